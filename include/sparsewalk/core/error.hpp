@@ -1,0 +1,43 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace sparsewalk {
+
+/// The base of every exception that the library throws.
+class error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A graph, expression or option is not acceptable. The message names the part at fault.
+class invalid_input : public error {
+ public:
+  using error::error;
+};
+
+/// A file cannot be opened, understood or written. The message names the file and the line.
+class io_error : public error {
+ public:
+  using error::error;
+};
+
+/// There is no usable GPU, or a CUDA call failed.
+class device_error : public error {
+ public:
+  using error::error;
+};
+
+/// An allocation was refused. The message gives its size.
+class out_of_memory : public error {
+ public:
+  using error::error;
+};
+
+/// An iterative solver did not reach the accuracy asked for.
+class convergence_error : public error {
+ public:
+  using error::error;
+};
+
+}  // namespace sparsewalk

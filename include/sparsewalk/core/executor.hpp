@@ -1,0 +1,120 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+
+#include "sparsewalk/core/memory_resource.hpp"
+#include "sparsewalk/core/memory_space.hpp"
+
+namespace sparsewalk {
+
+/// The vector instructions that CPU code may use, from the narrowest to the widest.
+enum class instruction_set { portable, avx2, avx512 };
+
+/// The widest instruction set that this processor runs.
+instruction_set best_instruction_set();
+const char* to_string(instruction_set instructions);
+
+struct host_options {
+  /// 0 takes OpenMP's default, which is every core unless `OMP_NUM_THREADS` is set.
+  int threads = 0;
+  /// The best one when unset.
+  std::optional<instruction_set> instructions{};
+};
+
+/// Runs algorithms on CPU threads. Calls return when their work is done.
+class host_executor {
+ public:
+  using space = host_space;
+
+  host_executor() : host_executor(host_options{}) {}
+  /// Throws `invalid_input` for a thread count outside 0 to 4096, or instructions that this
+  /// processor lacks.
+  explicit host_executor(const host_options& options);
+
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] instruction_set instructions() const { return instructions_; }
+
+  /// Does nothing; it lets one piece of code serve both executors.
+  void wait() const {}
+
+  /// Memory aligned to 64 bytes. Throws `out_of_memory`.
+  [[nodiscard]] void* allocate(std::size_t bytes) const;
+  void deallocate(void* memory, std::size_t bytes) const noexcept;
+
+ private:
+  int threads_;
+  instruction_set instructions_;
+};
+
+struct cuda_options {
+  int device = 0;
+  /// A stream of that device, which must outlive the executor and all that was allocated through
+  /// it. When unset the executor makes its own.
+  std::optional<cuda_stream> stream{};
+  /// A pool of the executor's own when null.
+  std::shared_ptr<device_memory_resource> memory{};
+};
+
+struct device_properties {
+  std::string name;
+  int multiprocessors = 0;
+  std::size_t memory_bytes = 0;
+  std::size_t shared_bytes_per_block = 0;
+  std::size_t shared_bytes_per_multiprocessor = 0;
+};
+
+/// Runs algorithms on one stream of one GPU. Copies share the stream and the memory pool.
+class cuda_executor {
+ public:
+  using space = device_space;
+
+  cuda_executor() : cuda_executor(cuda_options{}) {}
+  /// Throws `device_error`, with the reason, when that GPU cannot be used.
+  explicit cuda_executor(const cuda_options& options);
+
+  // No move operations: a moved-from executor would be unusable, and so would its array.
+  cuda_executor(const cuda_executor&) = default;
+  cuda_executor& operator=(const cuda_executor&) = default;
+  ~cuda_executor() = default;
+
+  [[nodiscard]] int device() const { return state_->device; }
+  [[nodiscard]] cuda_stream stream() const { return state_->stream.get(); }
+  [[nodiscard]] const device_properties& properties() const { return state_->properties; }
+
+  /// Blocks until the stream's work is done.
+  void wait() const;
+
+  /// Stream-ordered; neither call waits. Throws `out_of_memory`.
+  [[nodiscard]] void* allocate(std::size_t bytes) const;
+  void deallocate(void* memory, std::size_t bytes) const noexcept;
+
+ private:
+  struct state {
+    int device;
+    device_properties properties;
+    std::shared_ptr<CUstream_st> stream;
+    std::shared_ptr<device_memory_resource> memory;
+  };
+  std::shared_ptr<const state> state_;
+};
+
+template <class Executor>
+concept executor = std::same_as<Executor, host_executor> || std::same_as<Executor, cuda_executor>;
+
+/// The executor that works on a memory space.
+template <memory_space Space>
+using executor_for =
+    std::conditional_t<std::same_as<Space, host_space>, host_executor, cuda_executor>;
+
+/// How many GPUs can be used: 0 without a driver, and in a build without CUDA.
+int cuda_device_count();
+
+/// Why `cuda_device_count()` is 0, or an empty string when it is not.
+std::string cuda_unavailable_reason();
+
+}  // namespace sparsewalk

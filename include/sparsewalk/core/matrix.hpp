@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "sparsewalk/core/array.hpp"
+
+namespace sparsewalk {
+
+/// A view of a dense row-major matrix, whose rows start `stride` elements apart.
+template <class T, memory_space Space = host_space>
+class matrix_view {
+ public:
+  using space = Space;
+
+  matrix_view() = default;
+  SPARSEWALK_HOST_DEVICE matrix_view(T* data, std::size_t rows, std::size_t columns)
+      : matrix_view(data, rows, columns, columns) {}
+  SPARSEWALK_HOST_DEVICE matrix_view(T* data, std::size_t rows, std::size_t columns,
+                                     std::size_t stride)
+      : data_(data), rows_(rows), columns_(columns), stride_(stride) {}
+
+  template <detail::adds_const_at_most<T> U>
+  SPARSEWALK_HOST_DEVICE matrix_view(matrix_view<U, Space> other)
+      : matrix_view(other.data(), other.rows(), other.columns(), other.stride()) {}
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE T* data() const { return data_; }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::size_t rows() const { return rows_; }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::size_t columns() const { return columns_; }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::size_t stride() const { return stride_; }
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE span<T, Space> row(std::size_t index) const {
+    return {data_ + index * stride_, columns_};
+  }
+
+  SPARSEWALK_HOST_DEVICE T& operator()(std::size_t row, std::size_t column) const
+    requires detail::is_readable_here<Space>
+  {
+    return data_[row * stride_ + column];
+  }
+
+ private:
+  T* data_ = nullptr;
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::size_t stride_ = 0;
+};
+
+/// Owns a dense row-major matrix.
+template <class T, memory_space Space = host_space>
+class matrix {
+  static constexpr bool on_host = std::is_same_v<Space, host_space>;
+
+ public:
+  using space = Space;
+
+  /// The elements are uninitialised. Throws `out_of_memory`, with the size.
+  matrix(const executor_for<Space>& exec, std::size_t rows, std::size_t columns)
+      : elements_(exec, detail::checked_product(rows, columns)), rows_(rows), columns_(columns) {}
+
+  /// Takes over `rows * columns` elements.
+  matrix(array<T, Space> elements, std::size_t rows, std::size_t columns)
+      : elements_(std::move(elements)), rows_(rows), columns_(columns) {
+    if (elements_.size() != detail::checked_product(rows, columns)) {
+      throw invalid_input(detail::message(elements_.size(), " elements do not make a ", rows, " x ",
+                                          columns, " matrix"));
+    }
+  }
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] const array<T, Space>& elements() const { return elements_; }
+
+  [[nodiscard]] matrix_view<T, Space> view() { return {elements_.data(), rows_, columns_}; }
+  [[nodiscard]] matrix_view<const T, Space> view() const {
+    return {elements_.data(), rows_, columns_};
+  }
+
+  T& operator()(std::size_t row, std::size_t column)
+    requires on_host
+  {
+    return view()(row, column);
+  }
+  const T& operator()(std::size_t row, std::size_t column) const
+    requires on_host
+  {
+    return view()(row, column);
+  }
+
+ private:
+  array<T, Space> elements_;
+  std::size_t rows_;
+  std::size_t columns_;
+};
+
+/// A copy of a matrix in the executor's memory space. Waits.
+template <executor Executor, class T, class Space>
+matrix<T, typename Executor::space> copy_to(const Executor& exec, const matrix<T, Space>& from) {
+  return {copy_to(exec, from.elements()), from.rows(), from.columns()};
+}
+
+}  // namespace sparsewalk

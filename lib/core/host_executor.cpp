@@ -1,0 +1,75 @@
+#include <omp.h>
+#include <sys/sysinfo.h>
+
+#include <limits>
+#include <new>
+
+#include "sparsewalk/core/error.hpp"
+#include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/detail/message.hpp"
+
+namespace sparsewalk {
+namespace {
+
+using detail::byte_size_text;
+using detail::message;
+
+constexpr std::align_val_t cache_line{64};
+constexpr int max_threads = 4096;
+constexpr std::size_t small_allocation = std::size_t{1} << 26;
+
+double installed_memory() {
+  struct sysinfo machine{};
+  if (sysinfo(&machine) != 0) return std::numeric_limits<double>::infinity();
+  return static_cast<double>(machine.totalram + machine.totalswap) * machine.mem_unit;
+}
+
+}  // namespace
+
+instruction_set best_instruction_set() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl");
+    return has_avx512 ? instruction_set::avx512 : instruction_set::avx2;
+  }
+#endif
+  return instruction_set::portable;
+}
+
+const char* to_string(instruction_set instructions) {
+  if (instructions == instruction_set::avx512) return "avx512";
+  return instructions == instruction_set::avx2 ? "avx2" : "portable";
+}
+
+host_executor::host_executor(const host_options& options)
+    : threads_(options.threads == 0 ? omp_get_max_threads() : options.threads),
+      instructions_(options.instructions.value_or(best_instruction_set())) {
+  if (options.threads < 0 || options.threads > max_threads) {
+    throw invalid_input(
+        message("the thread count must be from 0 to ", max_threads, ", not ", options.threads));
+  }
+  if (instructions_ > best_instruction_set()) {
+    throw invalid_input(message("this processor does not run ", to_string(instructions_)));
+  }
+}
+
+void* host_executor::allocate(std::size_t bytes) const {
+  if (bytes == 0) return nullptr;
+  const auto size = static_cast<double>(bytes);
+  // Linux may grant more than it has, and then kill the process when the pages are used.
+  if (bytes > small_allocation && size > installed_memory()) {
+    throw out_of_memory(message("cannot allocate ", byte_size_text(size), ": this computer has ",
+                                byte_size_text(installed_memory())));
+  }
+  void* memory = ::operator new(bytes, cache_line, std::nothrow);
+  if (memory == nullptr) {
+    throw out_of_memory(message("cannot allocate ", byte_size_text(size), " of host memory"));
+  }
+  return memory;
+}
+
+void host_executor::deallocate(void* memory, std::size_t /*bytes*/) const noexcept {
+  ::operator delete(memory, cache_line);
+}
+
+}  // namespace sparsewalk
