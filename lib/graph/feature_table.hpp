@@ -1,0 +1,47 @@
+#pragma once
+
+// Operations on the features of one kind of item: vertices, edges or graphs.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sparsewalk/graph/feature.hpp"
+
+namespace sparsewalk::detail {
+
+using feature_table = std::vector<feature>;
+
+/// Value number `index` as 64 bits that are equal exactly when the values are.
+std::uint64_t value_bits(const feature& column, std::size_t index);
+
+/// "'a', 'b'", or "none".
+std::string feature_names(const feature_table& table);
+
+/// Such as "integers" or "vectors of 3 reals".
+std::string type_text(const feature& column);
+
+/// Checks that names are unique and that each column describes `items` items. `owner` begins the
+/// message, as in "graph 3: vertex".
+void check_features(const feature_table& table, std::size_t items, std::string_view owner);
+
+/// The same columns with no values.
+feature_table empty_like(const feature_table& table);
+
+/// Checks that two tables have columns of the same names and types, in any order.
+void check_same_features(const feature_table& expected, const feature_table& found,
+                         std::string_view owner);
+
+/// Appends the items from `first` up to `last` of `from`, which has the same columns as `to`.
+void append_items(feature_table& to, const feature_table& from, std::size_t first,
+                  std::size_t last);
+
+/// The table whose item `i` is item `order[i]` of `from`.
+feature_table gather_items(const feature_table& from, const std::vector<std::size_t>& order);
+
+/// Orders two items by all their values; negative, zero or positive.
+int compare_items(const feature_table& table, std::size_t left, std::size_t right);
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+// The form in which kernel solvers read a batch. It depends on no kernel, so it is made once.
+//
+// A solver keeps a value for each pair of vertices, as a matrix. One graph is *walked*: its
+// vertices are the rows, visited colour by colour. Rows of one colour share no edge, so they can be
+// updated at once. The other graph's vertices are the *columns*, in their own order, and go across
+// the lanes of a warp or a vector register. Every graph is laid out for both roles.
+//
+// A self loop would tie a row to itself. A graph that has one is walked as its bipartite double
+// cover, which has the same random walks and no loops: each vertex makes two rows.
+
+#include <cstdint>
+#include <vector>
+
+#include "core/mirror.hpp"
+#include "sparsewalk/graph/graph_batch.hpp"
+
+namespace sparsewalk::detail {
+
+struct graph_shape {
+  std::int64_t first_row;
+  std::int64_t first_colour;
+  std::int32_t first_vertex;
+  std::int32_t vertices;
+  std::int32_t rows;
+  std::int32_t row_edges;
+  std::int32_t colours;
+  std::int32_t first_colour_rows;
+  std::int32_t max_degree;
+  /// sqrt(mean degree x mean inverse degree): 1 for a regular graph, more as degrees differ.
+  float degree_spread;
+};
+
+struct walk_layout_view {
+  const graph_shape* shapes;
+
+  // By vertex and by stored edge, numbered as in the batch.
+  const std::int64_t* edge_offsets;
+  const std::int32_t* targets;
+  /// w / sqrt(d d'), for an edge of weight w between vertices of weighted degrees d and d'.
+  const double* scaled_weights;
+  /// sqrt(d), scaled so that the mean degree of each graph is 1.
+  const double* root_degrees;
+
+  // By row and by edge between rows. Rows are numbered from 0 in each graph.
+  /// Each graph has one entry more than it has colours.
+  const std::int32_t* colour_offsets;
+  const std::int32_t* row_vertices;
+  /// 1 for the second row of a vertex, which repeats the first and counts for nothing.
+  const std::uint8_t* row_is_copy;
+  const std::int64_t* row_offsets;
+  /// How many of a row's edges lead to earlier rows. They come first.
+  const std::int32_t* lower_degrees;
+  const std::int32_t* row_targets;
+  /// The stored edge that an edge between rows stands for.
+  const std::int64_t* row_edges;
+};
+
+struct walk_layout {
+  explicit walk_layout(const batch_arrays& arrays);
+
+  [[nodiscard]] walk_layout_view view(const batch_arrays& arrays, mirror& place) const;
+
+  std::vector<graph_shape> shapes;
+  std::vector<double> scaled_weights;
+  std::vector<double> root_degrees;
+  std::vector<std::int32_t> colour_offsets;
+  std::vector<std::int32_t> row_vertices;
+  std::vector<std::uint8_t> row_is_copy;
+  std::vector<std::int64_t> row_offsets{0};
+  std::vector<std::int32_t> lower_degrees;
+  std::vector<std::int32_t> row_targets;
+  std::vector<std::int64_t> row_edges;
+};
+
+}  // namespace sparsewalk::detail
