@@ -1,0 +1,136 @@
+#pragma once
+
+// The marginalized graph kernel compares all random walks of two labelled graphs (Kashima, Tsuda
+// and Inokuchi, 2003, in the form of Tang and de Jong, 2019). docs/kernel.md has the definition.
+//
+// Every function here
+// - waits for its result, and gives the same bits each time it is called with the same arguments;
+// - throws `invalid_input` for a bad option, an unknown feature, an edge feature that differs
+//   between an edge's two directions, or a microkernel value outside [0, 1];
+// - throws `convergence_error`, naming pairs, unless `solver_options::allow_unconverged` is set.
+//
+// The `_into` forms write to the caller's memory, whose content is unspecified after an exception.
+
+#include <utility>
+#include <vector>
+
+#include "sparsewalk/core/matrix.hpp"
+#include "sparsewalk/graph/graph_batch.hpp"
+#include "sparsewalk/kernel/options.hpp"
+
+namespace sparsewalk {
+
+template <memory_space Space>
+struct kernel_matrix {
+  matrix<double, Space> values;
+  solver_report report;
+};
+
+template <memory_space Space>
+struct kernel_values {
+  array<double, Space> values;
+  solver_report report;
+};
+
+/// The kernel between all pairs of `graphs`. The matrix is exactly symmetric.
+template <memory_space Space>
+solver_report gram_matrix_into(const executor_for<Space>& exec, const graph_batch<Space>& graphs,
+                               const marginalized_kernel& kernel, matrix_view<double, Space> out,
+                               const solver_options& options = {});
+
+/// The kernel between each graph of `rows` and each graph of `columns`.
+template <memory_space Space>
+solver_report cross_matrix_into(const executor_for<Space>& exec, const graph_batch<Space>& rows,
+                                const graph_batch<Space>& columns,
+                                const marginalized_kernel& kernel, matrix_view<double, Space> out,
+                                const solver_options& options = {});
+
+/// The kernel between each graph and itself.
+template <memory_space Space>
+solver_report gram_diagonal_into(const executor_for<Space>& exec, const graph_batch<Space>& graphs,
+                                 const marginalized_kernel& kernel, span<double, Space> out,
+                                 const solver_options& options = {});
+
+/// The kernel between `first[pair.first]` and `second[pair.second]`, for each pair. The two may be
+/// the same batch.
+template <memory_space Space>
+solver_report pair_values_into(const executor_for<Space>& exec, const graph_batch<Space>& first,
+                               const graph_batch<Space>& second,
+                               const std::vector<graph_pair>& pairs,
+                               const marginalized_kernel& kernel, span<double, Space> out,
+                               const solver_options& options = {});
+
+// The same four, allocating their output.
+
+template <memory_space Space>
+kernel_matrix<Space> gram_matrix(const executor_for<Space>& exec, const graph_batch<Space>& graphs,
+                                 const marginalized_kernel& kernel,
+                                 const solver_options& options = {}) {
+  matrix<double, Space> values(exec, graphs.size(), graphs.size());
+  auto report = gram_matrix_into(exec, graphs, kernel, values.view(), options);
+  return {std::move(values), std::move(report)};
+}
+
+template <memory_space Space>
+kernel_matrix<Space> cross_matrix(const executor_for<Space>& exec, const graph_batch<Space>& rows,
+                                  const graph_batch<Space>& columns,
+                                  const marginalized_kernel& kernel,
+                                  const solver_options& options = {}) {
+  matrix<double, Space> values(exec, rows.size(), columns.size());
+  auto report = cross_matrix_into(exec, rows, columns, kernel, values.view(), options);
+  return {std::move(values), std::move(report)};
+}
+
+template <memory_space Space>
+kernel_values<Space> gram_diagonal(const executor_for<Space>& exec,
+                                   const graph_batch<Space>& graphs,
+                                   const marginalized_kernel& kernel,
+                                   const solver_options& options = {}) {
+  array<double, Space> values(exec, graphs.size());
+  auto report = gram_diagonal_into(exec, graphs, kernel, values.view(), options);
+  return {std::move(values), std::move(report)};
+}
+
+template <memory_space Space>
+kernel_values<Space> pair_values(const executor_for<Space>& exec, const graph_batch<Space>& first,
+                                 const graph_batch<Space>& second,
+                                 const std::vector<graph_pair>& pairs,
+                                 const marginalized_kernel& kernel,
+                                 const solver_options& options = {}) {
+  array<double, Space> values(exec, pairs.size());
+  auto report = pair_values_into(exec, first, second, pairs, kernel, values.view(), options);
+  return {std::move(values), std::move(report)};
+}
+
+// The same four, on the executor of the first batch.
+
+template <memory_space Space>
+kernel_matrix<Space> gram_matrix(const graph_batch<Space>& graphs,
+                                 const marginalized_kernel& kernel,
+                                 const solver_options& options = {}) {
+  return gram_matrix(graphs.executor(), graphs, kernel, options);
+}
+
+template <memory_space Space>
+kernel_matrix<Space> cross_matrix(const graph_batch<Space>& rows, const graph_batch<Space>& columns,
+                                  const marginalized_kernel& kernel,
+                                  const solver_options& options = {}) {
+  return cross_matrix(rows.executor(), rows, columns, kernel, options);
+}
+
+template <memory_space Space>
+kernel_values<Space> gram_diagonal(const graph_batch<Space>& graphs,
+                                   const marginalized_kernel& kernel,
+                                   const solver_options& options = {}) {
+  return gram_diagonal(graphs.executor(), graphs, kernel, options);
+}
+
+template <memory_space Space>
+kernel_values<Space> pair_values(const graph_batch<Space>& first, const graph_batch<Space>& second,
+                                 const std::vector<graph_pair>& pairs,
+                                 const marginalized_kernel& kernel,
+                                 const solver_options& options = {}) {
+  return pair_values(first.executor(), first, second, pairs, kernel, options);
+}
+
+}  // namespace sparsewalk

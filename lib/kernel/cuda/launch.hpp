@@ -1,0 +1,88 @@
+#pragma once
+
+// What the host's launch plan and the device's solver agree on.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernel/backend.hpp"
+
+namespace sparsewalk::detail {
+
+inline constexpr int warp_size = 32;
+
+struct gpu_segment : segment {
+  /// Elements from one row of a vector to the next.
+  std::int32_t pitch;
+  std::int32_t split;
+};
+
+struct pass_state {
+  pass_totals totals;
+  /// Set by the host to abandon the pass.
+  std::int32_t stop = 0;
+};
+
+struct launch_arguments {
+  /// By `segment::walks_second`.
+  oriented_problem problems[2];
+  pass_settings settings;
+  job_output output;
+  const member* members;
+  const gpu_segment* segments;
+  std::int64_t num_segments;
+  std::int64_t num_items;
+  std::byte* scratch;
+  std::size_t scratch_per_block;
+  pass_state* state;
+};
+
+/// The sizes of a solver's types.
+struct record_sizes {
+  std::size_t value;
+  std::size_t half_row;
+  std::size_t edge;
+};
+
+/// A block's workspace: its walked graph's edges, rows and colours, and then its vectors.
+struct workspace_layout {
+  std::size_t half_rows;
+  std::size_t colours;
+  std::size_t vectors;
+  std::size_t bytes;
+
+  SPARSEWALK_HOST_DEVICE workspace_layout(const record_sizes& sizes, std::size_t row_edges,
+                                          std::size_t rows, std::size_t num_colours,
+                                          std::size_t vector_elements)
+      : half_rows(aligned(row_edges * sizes.edge)),
+        colours(half_rows + 2 * rows * sizes.half_row),
+        vectors(aligned(colours + (num_colours + 1) * sizeof(std::int32_t))),
+        bytes(aligned(vectors + vector_elements * sizes.value)) {}
+
+  SPARSEWALK_HOST_DEVICE static std::size_t aligned(std::size_t offset) {
+    return (offset + 15) / 16 * 16;
+  }
+};
+
+/// Shared memory for a block's sums, ahead of its workspace: two doubles a warp.
+SPARSEWALK_HOST_DEVICE std::size_t reduction_bytes(std::size_t threads) {
+  return threads / warp_size * 2 * sizeof(double);
+}
+
+/// A solver that holds at most this many edges a column is compiled for graphs that have no more.
+inline constexpr int max_exact_slots = 4;
+/// Stands for the solver that keeps its workspace in global memory, and takes any pair.
+inline constexpr int spilled_slots = 0;
+
+struct compiled_solver {
+  /// Edges that a thread keeps in registers, or `spilled_slots`.
+  int slots;
+  const void* kernel;
+  record_sizes sizes;
+};
+
+/// The solvers for an edge form, by ascending slots. The first is the spilled one.
+std::vector<compiled_solver> float32_solvers(edge_form form);
+std::vector<compiled_solver> float64_solvers(edge_form form);
+
+}  // namespace sparsewalk::detail

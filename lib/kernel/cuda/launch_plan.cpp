@@ -1,0 +1,199 @@
+#include "kernel/cuda/launch_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <map>
+#include <tuple>
+
+#include "kernel/cuda/tuning.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+constexpr std::size_t reserved_shared_bytes = 1024;  // The driver's share of every block.
+constexpr std::int64_t max_blocks = std::numeric_limits<std::int32_t>::max();
+
+std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
+
+std::int64_t whole_warps(std::int64_t threads) {
+  return std::max<std::int64_t>(divide_up(threads, warp_size), 1) * warp_size;
+}
+
+struct block_shape {
+  compiled_solver solver;
+  std::int64_t column_threads;
+  std::int64_t row_groups;
+  std::int64_t pitch;
+  std::int32_t split;
+  std::size_t workspace_bytes;
+  /// Segments share a launch only if this is equal too, so that none gets far more memory than it
+  /// needs.
+  std::int64_t memory_class;
+
+  [[nodiscard]] bool spills() const { return solver.slots == spilled_slots; }
+};
+
+class planner {
+ public:
+  planner(bool is_double, const device_properties& device,
+          const std::vector<compiled_solver>& solvers)
+      : device_(device), solvers_(solvers), max_threads_(tuning::max_block_threads(is_double)) {}
+
+  /// The cheapest way to spread a graph's columns and their edges over threads.
+  [[nodiscard]] lane_shape shape_lanes(const batch_storage& storage, std::int32_t graph) const {
+    const graph_shape& shape = storage.shape(graph);
+    const std::int64_t* offsets = storage.arrays().edge_offsets.data() + shape.first_vertex;
+    lane_shape best{spilled_slots};
+    double least = std::numeric_limits<double>::infinity();
+    for (const compiled_solver& solver : solvers_) {
+      if (solver.slots <= max_exact_slots) {
+        if (solver.slots != spilled_slots && shape.max_degree <= solver.slots)
+          return {solver.slots};
+        continue;
+      }
+      for (std::int32_t split = 1; split <= warp_size; split *= 2) {
+        if (std::int64_t{shape.vertices} * split > max_threads_) break;
+        const double cost = lane_cost(offsets, shape.vertices, {solver.slots, split});
+        if (cost < least) std::tie(least, best) = std::pair(cost, lane_shape{solver.slots, split});
+      }
+    }
+    return best;
+  }
+
+  [[nodiscard]] block_shape shape_block(const graph_extent& walked,
+                                        const graph_extent& lane) const {
+    const auto solver = std::ranges::find(solvers_, lane.lanes.slots, &compiled_solver::slots);
+    const std::int64_t threads = whole_warps(lane.vertices * lane.lanes.split);
+    const std::size_t bytes = workspace_bytes(*solver, walked, lane.vertices);
+    if (solver->slots == spilled_slots || threads > max_threads_ ||
+        bytes + reduction_bytes(max_threads_) > device_.shared_bytes_per_block) {
+      return shape_spilled_block(walked, lane);
+    }
+    const auto fitting =
+        static_cast<std::int64_t>(device_.shared_bytes_per_multiprocessor /
+                                  (bytes + reduction_bytes(threads) + reserved_shared_bytes));
+    const std::int64_t resident = std::clamp<std::int64_t>(fitting, 1, max_threads_ / threads);
+    const std::int64_t wanted =
+        divide_up(std::int64_t{tuning::wanted_warps} * warp_size, resident * threads);
+    const std::int64_t groups =
+        std::min({wanted, max_threads_ / threads, useful_row_groups(walked)});
+    return {*solver, threads, groups, lane.vertices, lane.lanes.split, bytes, resident};
+  }
+
+  [[nodiscard]] double cost(const graph_extent& walked, const graph_extent& lane) const {
+    const block_shape block = shape_block(walked, lane);
+    const auto slots = static_cast<double>(
+        std::max<std::int64_t>(block.solver.slots, divide_up(lane.max_degree, block.split)));
+    const double per_warp = static_cast<double>(walked.row_edges) * (slots + tuning::edge_cost) +
+                            static_cast<double>(walked.rows) * tuning::row_cost;
+    return per_warp * static_cast<double>(whole_warps(lane.vertices * block.split)) *
+           (block.spills() ? tuning::spill_penalty : 1);
+  }
+
+  /// Sets how many blocks a launch has. Blocks with scratch must be few, and loop over the items.
+  void size_grid(planned_launch& launch) const {
+    std::int64_t blocks = std::min(launch.num_items, max_blocks);
+    if (launch.scratch_per_block > 0) {
+      const std::int64_t resident =
+          max_threads_ / (std::int64_t{launch.column_threads} * launch.row_groups);
+      const std::size_t budget = std::min(tuning::scratch_bytes, device_.memory_bytes / 8);
+      const auto affordable = static_cast<std::int64_t>(budget / launch.scratch_per_block);
+      blocks = std::min(
+          {blocks, 4 * resident * device_.multiprocessors, std::max<std::int64_t>(affordable, 1)});
+    }
+    launch.blocks = static_cast<unsigned>(blocks);
+  }
+
+ private:
+  static double lane_cost(const std::int64_t* offsets, std::int32_t vertices, lane_shape lanes) {
+    double cost = 0;
+    const std::int32_t columns_per_warp = warp_size / lanes.split;
+    for (std::int32_t first = 0; first < vertices; first += columns_per_warp) {
+      std::int64_t degree = 0;
+      for (auto vertex = first; vertex < std::min(first + columns_per_warp, vertices); ++vertex) {
+        degree = std::max(degree, offsets[vertex + 1] - offsets[vertex]);
+      }
+      const auto overflow = std::max<std::int64_t>(divide_up(degree, lanes.split) - lanes.slots, 0);
+      cost += lanes.slots + 2 * tuning::edge_cost +
+              tuning::overflow_cost * static_cast<double>(overflow);
+    }
+    return cost;
+  }
+
+  static std::size_t workspace_bytes(const compiled_solver& solver, const graph_extent& walked,
+                                     std::int64_t pitch) {
+    return workspace_layout(solver.sizes, walked.row_edges, walked.rows, walked.colours,
+                            walked.vector_rows * pitch)
+        .bytes;
+  }
+
+  static std::int64_t useful_row_groups(const graph_extent& walked) {
+    const std::int64_t rows_per_colour = walked.rows / std::max<std::int64_t>(walked.colours, 1);
+    return std::max<std::int64_t>(rows_per_colour / tuning::min_rows_per_warp, 1);
+  }
+
+  [[nodiscard]] block_shape shape_spilled_block(const graph_extent& walked,
+                                                const graph_extent& lane) const {
+    const std::int64_t pitch = whole_warps(lane.vertices);
+    const std::int64_t turns = divide_up(pitch, tuning::spilled_block_columns);
+    const std::int64_t threads = whole_warps(divide_up(pitch, turns));
+    const std::int64_t groups =
+        std::min(tuning::spilled_block_threads / threads, useful_row_groups(walked));
+    const std::size_t bytes = workspace_bytes(solvers_.front(), walked, pitch);
+    const auto memory_class = static_cast<std::int64_t>(std::bit_width(bytes >> 19));
+    return {solvers_.front(), threads, groups, pitch, 1, bytes, memory_class};
+  }
+
+  const device_properties& device_;
+  const std::vector<compiled_solver>& solvers_;
+  std::int64_t max_threads_;
+};
+
+}  // namespace
+
+launch_plan plan_launches(const pass& work, const device_properties& device,
+                          const std::vector<compiled_solver>& solvers) {
+  const planner shapes(work.is_double, device, solvers);
+  schedule plan = make_schedule(
+      work.job, work.kernel,
+      {std::bind_front(&planner::shape_lanes, &shapes), std::bind_front(&planner::cost, &shapes),
+       tuning::item_size, tuning::items_per_multiprocessor * device.multiprocessors});
+
+  launch_plan result{std::move(plan.members), {}, {}};
+  std::vector<std::vector<gpu_segment>> segments_of_launch;
+  std::map<std::tuple<int, std::int64_t, std::int64_t, std::int64_t>, std::size_t> launch_numbers;
+  for (const auto& [work_segment, walked, lane] : plan.segments) {
+    const block_shape block = shapes.shape_block(walked, lane);
+    const auto [known, is_new] = launch_numbers.try_emplace(
+        {block.solver.slots, block.column_threads, block.row_groups, block.memory_class},
+        result.launches.size());
+    if (is_new) {
+      result.launches.push_back({block.solver, static_cast<unsigned>(block.column_threads),
+                                 static_cast<unsigned>(block.row_groups)});
+      segments_of_launch.emplace_back();
+    }
+    planned_launch& launch = result.launches[known->second];
+    const std::size_t on_chip = block.spills() ? 0 : block.workspace_bytes;
+    launch.shared_bytes = std::max(
+        launch.shared_bytes, reduction_bytes(block.column_threads * block.row_groups) + on_chip);
+    launch.scratch_per_block = std::max(launch.scratch_per_block, block.workspace_bytes - on_chip);
+
+    gpu_segment added{work_segment, static_cast<std::int32_t>(block.pitch), block.split};
+    added.first_item = std::exchange(launch.num_items, launch.num_items + added.num_items());
+    segments_of_launch[known->second].push_back(added);
+  }
+
+  for (std::size_t number = 0; number < result.launches.size(); ++number) {
+    planned_launch& launch = result.launches[number];
+    const auto& own = segments_of_launch[number];
+    launch.first_segment = std::ssize(result.segments);
+    launch.num_segments = std::ssize(own);
+    result.segments.insert(result.segments.end(), own.begin(), own.end());
+    shapes.size_grid(launch);
+    result.scratch_bytes = std::max(result.scratch_bytes, launch.blocks * launch.scratch_per_block);
+  }
+  return result;
+}
+
+}  // namespace sparsewalk::detail

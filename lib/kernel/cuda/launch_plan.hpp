@@ -1,0 +1,36 @@
+#pragma once
+
+// Chooses a solver and a block shape for each segment. It calls nothing of CUDA's.
+
+#include <vector>
+
+#include "kernel/cuda/launch.hpp"
+
+namespace sparsewalk::detail {
+
+struct planned_launch {
+  compiled_solver solver;
+  unsigned column_threads;
+  /// Each group of `column_threads` takes its own share of a colour's rows.
+  unsigned row_groups;
+  unsigned blocks = 0;
+  std::size_t shared_bytes = 0;
+  std::size_t scratch_per_block = 0;
+  std::int64_t first_segment = 0;
+  std::int64_t num_segments = 0;
+  std::int64_t num_items = 0;
+};
+
+struct launch_plan {
+  std::vector<member> members;
+  std::vector<gpu_segment> segments;
+  /// Those with the largest pairs first.
+  std::vector<planned_launch> launches;
+  /// Launches that spill take turns with one scratch area of this size.
+  std::size_t scratch_bytes = 0;
+};
+
+launch_plan plan_launches(const pass& work, const device_properties& device,
+                          const std::vector<compiled_solver>& solvers);
+
+}  // namespace sparsewalk::detail

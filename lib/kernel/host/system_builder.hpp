@@ -1,0 +1,206 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "kernel/host/pair_system.hpp"
+
+namespace sparsewalk::detail {
+
+/// Fills a `pair_system`, one walked graph and then any number of lane graphs at a time. Each
+/// thread has one, and reuses its memory.
+template <class T, class Coupling>
+class system_builder final : public pair_system<T> {
+  using key = typename Coupling::key;
+
+  // Past this, a pair's coefficients are computed again each time that they are used.
+  static constexpr std::size_t max_kept_coefficients = std::size_t{1} << 22;
+
+ public:
+  explicit system_builder(std::size_t lanes) : lanes_(lanes) {}
+
+  void set_walked(const oriented_problem& problem, std::int32_t graph) {
+    problem_ = &problem;
+    walked_graph_ = graph;
+    const walk_layout_view& layout = problem.walked;
+    const graph_shape& shape = this->walked = layout.shapes[graph];
+    this->colour_offsets = layout.colour_offsets + shape.first_colour;
+    this->rows.clear();
+    this->runs.clear();
+    this->edges.clear();
+    number_edge_classes();
+    for (std::int64_t row = shape.first_row; row < shape.first_row + shape.rows; ++row) {
+      const std::int64_t middle = layout.row_offsets[row] + layout.lower_degrees[row];
+      const std::int32_t first_run = add_runs(layout.row_offsets[row], middle);
+      const std::int32_t middle_run = add_runs(middle, layout.row_offsets[row + 1]);
+      const std::int32_t vertex = layout.row_vertices[row];
+      const double root = layout.root_degrees[vertex];
+      this->rows.push_back({first_run, middle_run, static_cast<std::int32_t>(this->runs.size()),
+                            vertex - shape.first_vertex,
+                            problem.vertex.walked.local_class_of[vertex], static_cast<T>(root),
+                            static_cast<T>(layout.row_is_copy[row] != 0 ? 0 : 1 / root)});
+    }
+  }
+
+  void set_lane(std::int32_t graph) {
+    this->lane = problem_->lane.shapes[graph];
+    this->slices = (this->lane.vertices + lanes_ - 1) / lanes_;
+    order_columns();
+    fill_slots();
+    fill_vectors();
+    const std::size_t slots = this->slot_columns.size();
+    this->keeps_coefficients = walked_keys_.size() * slots <= max_kept_coefficients;
+    const std::size_t kept = this->keeps_coefficients ? walked_keys_.size() : 0;
+    this->coefficient_rows = coefficients_.reserve(std::max<std::size_t>(kept, 1) * slots);
+    for (std::size_t edge_class = 0; edge_class < kept; ++edge_class) {
+      compute_coefficients(static_cast<std::int32_t>(edge_class),
+                           this->coefficient_rows + edge_class * slots);
+    }
+  }
+
+  void compute_coefficients(std::int32_t edge_class, T* out) const override {
+    const Coupling coupling{*problem_};
+    const key walked_key = walked_keys_[edge_class];
+    for (std::size_t slot = 0; slot < slot_keys_.size(); ++slot) {
+      out[slot] = slot_weights_[slot] * coupling(walked_key, slot_keys_[slot]);
+    }
+  }
+
+ private:
+  /// Numbers the walked graph's edge classes from 0, and keeps a key for each.
+  void number_edge_classes() {
+    const Coupling coupling{*problem_};
+    const walk_layout_view& layout = problem_->walked;
+    first_row_edge_ = layout.row_offsets[this->walked.first_row];
+    const std::int64_t* stored = layout.row_edges + first_row_edge_;
+    by_class_.clear();
+    for (std::int32_t edge = 0; edge < this->walked.row_edges; ++edge) {
+      by_class_.emplace_back(coupling.walked_class(stored[edge]), edge);
+    }
+    std::ranges::sort(by_class_);
+    walked_keys_.clear();
+    edge_classes_.resize(by_class_.size());
+    for (std::size_t at = 0; at < by_class_.size(); ++at) {
+      const auto [batch_class, edge] = by_class_[at];
+      if (at == 0 || batch_class != by_class_[at - 1].first) {
+        walked_keys_.push_back(coupling.walked_key(stored[edge]));
+      }
+      edge_classes_[edge] = static_cast<std::int32_t>(walked_keys_.size()) - 1;
+    }
+  }
+
+  /// Returns the number of the first run that it adds.
+  std::int32_t add_runs(std::int64_t first, std::int64_t last) {
+    const walk_layout_view& layout = problem_->walked;
+    by_class_.clear();
+    for (std::int64_t edge = first - first_row_edge_; edge < last - first_row_edge_; ++edge) {
+      by_class_.emplace_back(edge_classes_[edge], edge);
+    }
+    std::ranges::sort(by_class_);
+    const auto first_run = static_cast<std::int32_t>(this->runs.size());
+    for (const auto& [edge_class, edge] : by_class_) {
+      if (std::ssize(this->runs) == first_run || this->runs.back().edge_class != edge_class) {
+        const auto next = static_cast<std::int32_t>(this->edges.size());
+        this->runs.push_back({static_cast<std::int32_t>(edge_class), next, next});
+      }
+      const double weight = layout.scaled_weights[layout.row_edges[first_row_edge_ + edge]];
+      this->edges.push_back({layout.row_targets[first_row_edge_ + edge],
+                             static_cast<T>(weight * problem_->step_weight)});
+      ++this->runs.back().last_edge;
+    }
+    return first_run;
+  }
+
+  [[nodiscard]] std::int64_t lane_degree(std::int32_t vertex) const {
+    const std::int64_t* offsets = problem_->lane.edge_offsets + this->lane.first_vertex;
+    return offsets[vertex + 1] - offsets[vertex];
+  }
+
+  void order_columns() {
+    const std::int32_t vertices = this->lane.vertices;
+    const auto rank = [&](std::int32_t vertex) {
+      return this->lane.max_degree - lane_degree(vertex);
+    };
+    next_column_.assign(this->lane.max_degree + 2, 0);
+    for (std::int32_t vertex = 0; vertex < vertices; ++vertex) ++next_column_[rank(vertex) + 1];
+    std::partial_sum(next_column_.begin(), next_column_.end(), next_column_.begin());
+    this->column_vertices.resize(vertices);
+    column_of_.resize(vertices);
+    for (std::int32_t vertex = 0; vertex < vertices; ++vertex) {
+      column_of_[vertex] = next_column_[rank(vertex)]++;
+      this->column_vertices[column_of_[vertex]] = vertex;
+    }
+  }
+
+  void fill_slots() {
+    const Coupling coupling{*problem_};
+    const walk_layout_view& layout = problem_->lane;
+    auto& offsets = this->slice_offsets;
+    offsets.assign(1, 0);
+    for (std::size_t slice = 0; slice < this->slices; ++slice) {
+      offsets.push_back(offsets.back() + lane_degree(this->column_vertices[slice * lanes_]));
+    }
+    this->slot_columns.assign(offsets.back() * lanes_, 0);
+    slot_weights_.assign(offsets.back() * lanes_, 0);
+    slot_keys_.assign(offsets.back() * lanes_, coupling.padding_key());
+    const std::int32_t first_vertex = this->lane.first_vertex;
+    for (std::size_t column = 0; column < this->column_vertices.size(); ++column) {
+      const std::int32_t vertex = first_vertex + this->column_vertices[column];
+      std::size_t slot = offsets[column / lanes_] * lanes_ + column % lanes_;
+      for (auto edge = layout.edge_offsets[vertex]; edge < layout.edge_offsets[vertex + 1];
+           ++edge, slot += lanes_) {
+        this->slot_columns[slot] = column_of_[layout.targets[edge] - first_vertex];
+        slot_weights_[slot] = static_cast<T>(layout.scaled_weights[edge]);
+        slot_keys_[slot] = coupling.lane_key(edge);
+      }
+    }
+  }
+
+  void fill_vectors() {
+    const similarity_view& vertex_kernel = problem_->vertex;
+    const std::size_t pitch = this->slices * lanes_;
+    const std::size_t classes = vertex_kernel.walked.local_counts[walked_graph_];
+    const std::size_t rows = this->walked.rows;
+    const std::size_t kept_rows = rows - this->walked.first_colour_rows;
+    T* next = vectors_.reserve((4 + classes + rows + 2 * kept_rows) * pitch);
+    const auto take = [&](std::size_t count) { return std::exchange(next, next + count * pitch); };
+    this->column_roots = take(1);
+    this->column_shares = take(1);
+    this->similarity = take(classes);
+    std::fill(this->column_roots, next, T{0});
+    this->run_sum = take(1);
+    this->product = take(1);
+    this->t = take(rows);
+    this->z = take(kept_rows);
+    this->s = take(kept_rows);
+
+    const std::int32_t* walked_classes =
+        vertex_kernel.walked.local_classes + this->walked.first_vertex;
+    for (std::size_t column = 0; column < this->column_vertices.size(); ++column) {
+      const std::int32_t vertex = this->lane.first_vertex + this->column_vertices[column];
+      this->column_roots[column] = static_cast<T>(problem_->lane.root_degrees[vertex]);
+      this->column_shares[column] = 1 / this->column_roots[column];
+      for (std::size_t local = 0; local < classes; ++local) {
+        this->similarity[local * pitch + column] =
+            vertex_kernel.at<T>(walked_classes[local], vertex_kernel.lane.class_of[vertex]);
+      }
+    }
+  }
+
+  std::size_t lanes_;
+  const oriented_problem* problem_ = nullptr;
+  std::int32_t walked_graph_ = 0;
+  std::int64_t first_row_edge_ = 0;
+  std::vector<std::pair<std::int64_t, std::int32_t>> by_class_;
+  std::vector<std::int32_t> edge_classes_;
+  std::vector<key> walked_keys_;
+  std::vector<std::int32_t> next_column_;
+  std::vector<std::int32_t> column_of_;
+  std::vector<T> slot_weights_;
+  std::vector<key> slot_keys_;
+  aligned_scratch<T> vectors_;
+  aligned_scratch<T> coefficients_;
+};
+
+}  // namespace sparsewalk::detail
