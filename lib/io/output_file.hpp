@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace sparsewalk::detail {
+
+/// Writes beside `path`, and takes its place only on `commit`. Throws `io_error`.
+class output_file {
+ public:
+  explicit output_file(const std::filesystem::path& path);
+  output_file(const output_file&) = delete;
+  output_file& operator=(const output_file&) = delete;
+  ~output_file();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  /// Throws what `errno` says unless `succeeded`.
+  void check(bool succeeded) const;
+
+  struct closer {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  std::filesystem::path named_;
+  /// With links followed, so that a link stays one.
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  std::unique_ptr<std::FILE, closer> file_;
+};
+
+}  // namespace sparsewalk::detail
