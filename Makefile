@@ -1,0 +1,54 @@
+# Shortcuts over CMake. Each target first installs the Debian or Ubuntu packages that it lacks.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+SPARSEWALK_SHARED ?= ../shared
+export SPARSEWALK_SHARED
+
+CTEST = ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+MAKEFLAGS += --no-print-directory
+
+.NOTPARALLEL:
+.PHONY: all configure demo tests test test-gpu sanitize bench lint format install clean
+
+all: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target sparsewalk_cli
+
+configure:
+	@scripts/install-packages build
+	@test -z '$(CMAKE_FLAGS)' -a -f $(BUILD)/Makefile || \
+	  cmake -S . -B $(BUILD) -G 'Unix Makefiles' -D SPARSEWALK_TESTS=ON $(CMAKE_FLAGS)
+
+demo: all
+	cmake --build $(BUILD) --parallel $(JOBS) --target nearest_molecules
+	@echo
+	@$(BUILD)/bin/nearest_molecules
+
+tests: configure
+	cmake --build $(BUILD) --parallel $(JOBS)
+
+test: tests
+	$(CTEST)
+
+test-gpu: tests
+	SPARSEWALK_REQUIRE_GPU=1 $(CTEST) --tests-regex '\.gpu$$'
+
+sanitize: tests
+	scripts/sanitize $(BUILD)
+
+bench: all
+	cmake --build $(BUILD) --parallel $(JOBS) --target time_gram
+	@scripts/bench $(BUILD) '$(BENCH)'
+
+lint: configure
+	@scripts/lint $(BUILD)
+
+format:
+	@scripts/lint $(BUILD) --fix
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+clean:
+	rm -rf $(BUILD)

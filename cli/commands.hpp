@@ -1,0 +1,42 @@
+#pragma once
+
+// Each command takes a plain struct. Only main.cpp knows the flags, and so only it compiles CLI11.
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "sparsewalk/sparsewalk.hpp"
+
+namespace sparsewalk::cli {
+
+struct backend_flags {
+  std::string name = "auto";
+  std::optional<int> device;
+  int threads = 0;
+};
+
+using any_executor = std::variant<host_executor, cuda_executor>;
+
+/// With `auto`, says on standard error which backend it took.
+any_executor choose_backend(const backend_flags& flags);
+
+std::string describe(const host_executor& exec);
+std::string describe(const cuda_executor& exec);
+
+struct gram_request {
+  std::string input;
+  std::string output;
+  std::string against;
+  std::string pairs;
+  bool diagonal = false;
+  marginalized_kernel kernel;
+  solver_options solver;
+};
+
+void run_gram(const gram_request& request, const backend_flags& backend);
+
+/// Describes the input, or the build if there is none.
+void run_info(const std::string& input, const backend_flags& backend);
+
+}  // namespace sparsewalk::cli

@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <iostream>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace sparsewalk::cli {
+namespace {
+
+void print_build(const backend_flags& backend) {
+  const std::string cuda = cuda_version();
+  std::cout << "version: " << version() << '\n'
+            << "cuda: " << (cuda.empty() ? "not built" : cuda) << '\n'
+            << "backend: " << describe(host_executor({.threads = backend.threads})) << '\n';
+  for (int device = 0; device < cuda_device_count(); ++device) {
+    std::cout << "backend: " << describe(cuda_executor({.device = device})) << '\n';
+  }
+  if (cuda_device_count() == 0) std::cout << "gpu: none; " << cuda_unavailable_reason() << '\n';
+}
+
+void print_features(const char* kind, const std::vector<feature>& features) {
+  std::cout << kind << " features: " << (features.empty() ? "none" : "");
+  for (const feature& column : features) {
+    std::cout << (&column == features.data() ? "" : ", ") << printable(column.name) << " (";
+    if (column.width > 1) std::cout << column.width << " x ";
+    std::cout << (column.is_integer() ? "integer)" : "real)");
+  }
+  std::cout << '\n';
+}
+
+void print_input(const graph_file& file) {
+  const graph_batch<>& graphs = file.graphs;
+  std::size_t largest = 0;
+  for (std::size_t graph = 0; graph < graphs.size(); ++graph) {
+    largest = std::max(largest, graphs.num_vertices(graph));
+  }
+  std::cout << "format: " << file.format << '\n'
+            << "graphs: " << graphs.size() << '\n'
+            << "vertices: " << graphs.num_vertices() << '\n'
+            << "edges: " << graphs.num_edges() << '\n'
+            << "largest graph: " << largest << " vertices\n";
+  const batch_arrays features = graphs.slice(0, 0).arrays();
+  print_features("vertex", features.vertex_features);
+  print_features("edge", features.edge_features);
+  print_features("graph", features.graph_features);
+  for (const std::string& notice : file.notices) std::cout << "notice: " << notice << '\n';
+}
+
+}  // namespace
+
+void run_info(const std::string& input, const backend_flags& backend) {
+  if (backend.name == "cuda") choose_backend(backend);
+  if (input.empty()) {
+    print_build(backend);
+  } else {
+    print_input(read_graphs(input));
+  }
+  if (!std::cout.flush()) throw io_error("cannot write to standard output");
+}
+
+}  // namespace sparsewalk::cli

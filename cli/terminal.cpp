@@ -1,0 +1,41 @@
+#include "terminal.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <iostream>
+
+namespace sparsewalk::cli {
+namespace {
+
+constexpr std::string_view wipe_line = "\r\x1b[K";
+constexpr std::uint64_t bar_width = 24;
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace(shown, '\t', ' ');
+  std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  return shown;
+}
+
+void say(std::string_view text) { std::cerr << "sparsewalk: " << printable(text) << '\n'; }
+
+progress_bar::~progress_bar() {
+  if (is_drawn_) std::cerr << wipe_line;
+}
+
+bool progress_bar::is_wanted() { return isatty(STDERR_FILENO) != 0; }
+
+void progress_bar::update(std::uint64_t done, std::uint64_t total) {
+  const auto elapsed = std::chrono::steady_clock::now() - start_;
+  const std::uint64_t filled = done * bar_width / total;
+  std::cerr << wipe_line << '[' << std::string(filled, '#') << std::string(bar_width - filled, '.')
+            << "] " << done * 100 / total << "% of " << total << " pairs, "
+            << std::chrono::duration_cast<std::chrono::seconds>(elapsed).count() << " s";
+  is_drawn_ = true;
+}
+
+}  // namespace sparsewalk::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace sparsewalk::cli {
+
+/// Replaces control characters, which a file's content could otherwise send to the terminal.
+std::string printable(std::string_view text);
+
+/// Writes a line to standard error, after the command's name.
+void say(std::string_view text);
+
+/// Draws on standard error, and wipes itself when it goes.
+class progress_bar {
+ public:
+  progress_bar() = default;
+  progress_bar(const progress_bar&) = delete;
+  progress_bar& operator=(const progress_bar&) = delete;
+  ~progress_bar();
+
+  static bool is_wanted();
+  void update(std::uint64_t done, std::uint64_t total);
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool is_drawn_ = false;
+};
+
+}  // namespace sparsewalk::cli

@@ -1,0 +1,42 @@
+# Finds the CUDA toolkit, and sets SPARSEWALK_HAS_CUDA.
+
+set(SPARSEWALK_HAS_CUDA OFF)
+if(NOT SPARSEWALK_CUDA)
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(
+    SPARSEWALK_NVCC nvcc
+    HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT ENV CUDA_PATH
+    PATHS /usr/local/cuda
+    PATH_SUFFIXES bin)
+  set(sparsewalk_nvcc_release "")
+  if(SPARSEWALK_NVCC)
+    execute_process(COMMAND ${SPARSEWALK_NVCC} --version OUTPUT_VARIABLE sparsewalk_nvcc_banner)
+    string(REGEX MATCH "release ([0-9]+)" _ "${sparsewalk_nvcc_banner}")
+    set(sparsewalk_nvcc_release "${CMAKE_MATCH_1}")
+  endif()
+  if(NOT sparsewalk_nvcc_release GREATER_EQUAL 12)
+    if(NOT SPARSEWALK_CUDA STREQUAL "AUTO")
+      message(FATAL_ERROR "SPARSEWALK_CUDA is on, but no nvcc of version 12 or later was found")
+    endif()
+    message(STATUS "sparsewalk: no nvcc of version 12 or later; building for the CPU only")
+    return()
+  endif()
+  set(CMAKE_CUDA_COMPILER ${SPARSEWALK_NVCC} CACHE FILEPATH "The CUDA compiler" FORCE)
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE sparsewalk_no_gpu OUTPUT_QUIET ERROR_QUIET)
+  # With no GPU to ask: machine code for the H100, and PTX that a driver compiles for any other.
+  set(sparsewalk_architectures 75-virtual 90-real)
+  if(sparsewalk_no_gpu EQUAL 0)
+    set(sparsewalk_architectures native)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES "${sparsewalk_architectures}" CACHE STRING "The GPUs to compile for")
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+set(SPARSEWALK_HAS_CUDA ON)

@@ -1,0 +1,5 @@
+foreach(example nearest_molecules quick_start)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE sparsewalk::sparsewalk)
+  sparsewalk_enable_warnings(${example})
+endforeach()

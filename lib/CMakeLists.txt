@@ -1,0 +1,70 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(ZLIB REQUIRED)
+
+add_library(
+  sparsewalk
+  core/build_info.cpp
+  core/host_executor.cpp
+  core/message.cpp
+  graph/batch_arrays.cpp
+  graph/batch_storage.cpp
+  graph/batch_validation.cpp
+  graph/feature_classes.cpp
+  graph/feature_table.cpp
+  graph/graph_batch.cpp
+  graph/walk_layout.cpp
+  io/dense_writers.cpp
+  io/elements.cpp
+  io/output_file.cpp
+  io/pair_list.cpp
+  io/read_graphs.cpp
+  io/text_reader.cpp
+  io/tu.cpp
+  io/xyz.cpp
+  kernel/bound_microkernel.cpp
+  kernel/cuda/launch_plan.cpp # Plain C++, so that it is tested without the toolkit too.
+  kernel/host/host_backend.cpp
+  kernel/host/vector_solver.cpp
+  kernel/marginalized.cpp
+  kernel/microkernel.cpp
+  kernel/microkernel_parser.cpp
+  kernel/prepared_kernel.cpp
+  kernel/schedule.cpp
+  kernel/solve.cpp)
+add_library(sparsewalk::sparsewalk ALIAS sparsewalk)
+
+target_include_directories(
+  sparsewalk
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_features(sparsewalk PUBLIC cxx_std_20)
+target_link_libraries(sparsewalk PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
+set_target_properties(sparsewalk PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+                                            SOVERSION ${PROJECT_VERSION_MAJOR})
+sparsewalk_enable_warnings(sparsewalk)
+
+set(cuda_version "")
+if(SPARSEWALK_HAS_CUDA)
+  set(cuda_version ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
+  target_sources(
+    sparsewalk
+    PRIVATE core/cuda/cuda_executor.cpp
+            core/cuda/device_pool.cpp
+            kernel/cuda/cuda_backend.cpp
+            kernel/cuda/float32_solvers.cu
+            kernel/cuda/float64_solvers.cu
+            kernel/cuda/normalization.cu)
+  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static)
+  set_target_properties(sparsewalk PROPERTIES CUDA_RUNTIME_LIBRARY None LINKER_LANGUAGE CXX)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know CUDA C++20.
+    target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+  else()
+    set_target_properties(sparsewalk PROPERTIES CUDA_STANDARD 20)
+  endif()
+else()
+  target_sources(sparsewalk PRIVATE core/without_cuda.cpp kernel/without_cuda.cpp)
+endif()
+
+set_source_files_properties(
+  core/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
+                                 "SPARSEWALK_VERSION=\"${PROJECT_VERSION}\";SPARSEWALK_CUDA_VERSION=\"${cuda_version}\"")

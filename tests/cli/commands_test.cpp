@@ -1,0 +1,107 @@
+// Runs the command that was built beside the tests.
+
+#include <sys/wait.h>
+
+#include "support/catch.hpp"
+#include "support/files.hpp"
+
+using namespace sw::test;
+
+namespace {
+
+/// A folder with the data sets `two`, of CO and CCO, and `one`, of a lone C.
+class command_folder : public scratch_folder {
+ public:
+  command_folder() {
+    write("two/two_A.txt", "1,2\n2,1\n3,4\n4,3\n4,5\n5,4\n");
+    write("two/two_graph_indicator.txt", "1\n1\n2\n2\n2\n");
+    write("two/two_node_labels.txt", "6\n8\n6\n6\n8\n");
+    write("one/one_A.txt", "");
+    write("one/one_graph_indicator.txt", "1\n");
+    write("one/one_node_labels.txt", "6\n");
+  }
+
+  /// Checks the exit status, and returns all that was printed. `before` goes ahead of the command.
+  std::string run(const std::string& arguments, int expected_status,
+                  const std::string& before = "") const {
+    const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "sparsewalk";
+    const std::string line =
+        sw::detail::message("cd ", path, " && ", before, program, ' ', arguments, " >printed 2>&1");
+    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
+    const std::string printed = read_file(path / "printed");
+    CAPTURE(arguments, printed);
+    CHECK(WEXITSTATUS(status) == expected_status);
+    return printed;
+  }
+};
+
+}  // namespace
+
+BACKEND_TEST("gram writes each shape of result", "[cli]") {
+  const command_folder folder;
+  folder.write("pairs.txt", "1 0\n");
+  const auto check = [&](const std::string& flags, const std::vector<double>& expected) {
+    const std::string backend = std::is_same_v<Executor, sw::cuda_executor> ? "cuda " : "cpu ";
+    folder.run(
+        "gram two --vertex-kernel 'kronecker_delta(label, 0.5)' --edge-kernel 1 -q 0.05 "
+        "-o K.npy --backend " +
+            backend + flags,
+        0);
+    const auto found = read_npy<double>(folder.path / "K.npy");
+    REQUIRE(found.size() == expected.size());
+    for (std::size_t k = 0; k < found.size(); ++k)
+      CHECK(relative_error(found[k], expected[k]) < 2e-6);
+  };
+  check("", {22.3351439752, 15.9845764247, 15.9845764247, 28.2614324770});
+  check("--diagonal --precision double --threads 1", {22.3351439752, 28.2614324770});
+  check("--against one --normalize",
+        {1.5 / std::sqrt(22.3351439752), 2.5 / std::sqrt(28.2614324770)});
+  check("--pairs pairs.txt --lmin 1 --tolerance 1e-9", {11.4845764247});
+}
+
+TEST_CASE("gram says which backend it took, and warns when no label is used", "[cli]") {
+  const command_folder folder;
+  const std::string printed = folder.run("gram one -o K.csv", 0);
+  check_contains(printed, sw::cuda_device_count() > 0 ? "using cuda" : "using cpu");
+  check_contains(printed, "depend only on the graphs' sizes");
+  CHECK(printed.find('\r') == std::string::npos);
+  CHECK(read_file(folder.path / "K.csv") == "1\n");
+}
+
+TEST_CASE("info describes an input or the build", "[cli]") {
+  const command_folder folder;
+  const std::string printed = folder.run("info two", 0);
+  check_contains(printed, "graphs: 2\nvertices: 5\nedges: 6\n");
+  check_contains(printed, "vertex features: label (integer)\nedge features: none\n");
+  check_contains(folder.run("info", 0), std::string("version: ") + sw::version());
+  check_contains(folder.run("gram --help", 0), "Example:");
+}
+
+TEST_CASE("a wrong call exits with 2 and a failed job with 1, keeping the old output", "[cli]") {
+  const command_folder folder;
+  folder.write("K.npy", "old");
+  check_contains(folder.run("", 2), "gram or info");
+  check_contains(folder.run("gram two", 2), "--output");
+  check_contains(folder.run("gram two -o K.txt", 2), ".npy or .csv");
+  check_contains(folder.run("gram two -o K.npy -q 1", 2), "between 0 and 1");
+  check_contains(folder.run("gram two -o K.npy --edge-kernel '1 +'", 2), "column 4");
+  check_contains(folder.run("gram two -o K.npy --diagonal --against one", 2), "excludes");
+
+  check_contains(folder.run("gram absent -o K.npy", 1), "No such file");
+  check_contains(folder.run("gram two -o absent/K.npy", 1), "cannot write absent/K.npy");
+  check_contains(folder.run("gram two -o K.npy --vertex-kernel 'kronecker_delta(x, 0)'", 1),
+                 "'label'");
+  check_contains(folder.run("gram two -o K.npy --backend cuda", 1, "CUDA_VISIBLE_DEVICES= "),
+                 "no GPU");
+  folder.write("escape.xyz", "\x1b[2J\n");
+  check_contains(folder.run("gram escape.xyz -o K.npy", 1), "'?[2J'");
+
+  std::string atoms;
+  for (int frame = 0; frame < 40; ++frame) atoms += "1\n\nC 0 0 0\n";
+  folder.write("many.xyz", atoms);
+  const auto files = folder.count_files();
+  check_contains(folder.run("gram many.xyz -o K.npy --backend cpu", 1, "ulimit -f 4; "),
+                 "too large");
+  CHECK(folder.count_files() == files);
+  CHECK(read_file(folder.path / "K.npy") == "old");
+}

@@ -1,0 +1,52 @@
+#include "support/catch.hpp"
+#include "support/files.hpp"
+
+using namespace sw::test;
+
+namespace {
+
+sw::graph_file read(const std::string& text) {
+  return sw::read_graphs(scratch_folder().write("m.xyz", text));
+}
+
+}  // namespace
+
+TEST_CASE("atoms are joined by the tent weight", "[io]") {
+  const auto arrays = read("3\n\nC 0 0 0\nO 0 3 4\nH 0 0 1.5\n1\nlone\nCl 0 0 0\n").graphs.arrays();
+  CHECK(arrays.vertex_offsets == std::vector{0, 3, 4});
+  CHECK(arrays.vertex_features == std::vector{sw::integer_feature("element", {6, 8, 1, 17})});
+  // C to O is 5, past their reach of 4.82; O to H is 3.905, past 3.879.
+  CHECK(arrays.targets == std::vector{2, 0});
+  CHECK(arrays.edge_features == std::vector{sw::real_feature("length", {1.5, 1.5})});
+  CHECK(relative_error(arrays.weights[0], 1 - 1.5 / (3 * std::sqrt(1.7 * 1.1))) < 1e-15);
+}
+
+TEST_CASE("untidy XYZ files read as clean ones", "[io]") {
+  const auto clean = read("2\n\nCl 0 0 0\nH 0 0 1.25\n").graphs.arrays();
+  for (const char* text :
+       {"\n 2\r\n2\r\n\tCL\t0 0 0 \r\nh +0. -0 .125E1", "2\nx\n17 0 0 0\n\n1 0 0 1.25\n\n\n",
+        "2\nLattice=\"9 0 0 0 9 0 0 0 9\" pbc=\"F F F\" Properties=species:S:1:pos:R:3\n"
+        "Cl 0 0 0\nH 0 0 1.25\n"}) {
+    CHECK(read(text).graphs.arrays() == clean);
+    CHECK(read(text).notices.empty());
+  }
+  const auto wider = read("2\n\nCl 0 0 0 -0.2\nH 0 0 1.25 0.2\n");
+  CHECK(wider.graphs.arrays() == clean);
+  CHECK(wider.notices == std::vector<std::string>{"ignored the extra columns of 2 atom lines"});
+}
+
+TEST_CASE("a broken XYZ file is refused with its line and cause", "[io]") {
+  CHECK_REFUSED(io_error, "m.xyz, line 3: the file ends after 1 of this frame's 9000000000 atoms",
+                read("9000000000\n\nC 0 0 0\n"));
+  CHECK_REFUSED(io_error, "line 4: expected a number of atoms", read("1\n\nC 0 0 0\nC 0 0 1\n"));
+  CHECK_REFUSED(io_error, "-1 atoms", read("-1\n\n"));
+  CHECK_REFUSED(io_error, "'Xx' is not an element", read("1\n\nXx 0 0 0\n"));
+  CHECK_REFUSED(io_error, "'0' is not an element", read("1\n\n0 0 0 0\n"));
+  CHECK_REFUSED(io_error, "three coordinates", read("1\n\nC 0 0\n"));
+  CHECK_REFUSED(io_error, "not '0,5'", read("1\n\nC 0,5 0 0\n"));
+  CHECK_REFUSED(io_error, "finite", read("1\n\nC nan 0 0\n"));
+  CHECK_REFUSED(io_error, "line 2: periodic", read("1\nLattice=\"9 0 0 0 9 0 0 0 9\"\nC 0 0 0\n"));
+  CHECK_REFUSED(io_error, "periodic", read("1\npbc = [F, F, T]\nC 0 0 0\n"));
+  CHECK_REFUSED(io_error, "must begin with the element and the position",
+                read("1\nProperties=species:S:1:forces:R:3:pos:R:3\nC 1 1 1 0 0 0\n"));
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+// The kernel straight from its definition, serially and in double precision. It shares no code with
+// the library: its microkernels are plain functions, and it sums the walks one length after
+// another.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "sparsewalk/graph/graph_batch.hpp"
+
+namespace sparsewalk::test {
+
+/// Two vertices, or two edges.
+struct item_pair {
+  const std::vector<feature>& left_features;
+  std::size_t left;
+  const std::vector<feature>& right_features;
+  std::size_t right;
+
+  [[nodiscard]] double delta(const std::string& name, double mismatch) const;
+  [[nodiscard]] double gaussian(const std::string& name, double length_scale) const;
+};
+
+struct reference_kernel {
+  std::function<double(const item_pair&)> vertex;
+  std::function<double(const item_pair&)> edge;
+  double q;
+  int lmin = 0;
+
+  /// x for each vertex of `a` and each of `b`, where x = V (sources + D^-1 W x).
+  [[nodiscard]] std::vector<double> solution(const labelled_graph& a, const labelled_graph& b,
+                                             std::vector<double> sources = {}) const;
+  double operator()(const labelled_graph& a, const labelled_graph& b) const;
+};
+
+}  // namespace sparsewalk::test
