@@ -101,7 +101,8 @@ struct table_coupling {
   }
   SPARSEWALK_HOST_DEVICE T operator()(key walked, key lane) const {
 #ifdef __CUDA_ARCH__
-    return __ldg(table + walked.index + lane.index);
+    // Unsigned, the sum needs no 64-bit arithmetic.
+    return __ldg(table + static_cast<std::uint32_t>(walked.index + lane.index));
 #else
     return table[walked.index + lane.index];
 #endif

@@ -20,9 +20,9 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
     REQUIRE(layout.bytes <= launch.scratch_per_block);
     return;
   }
-  const std::size_t threads = std::size_t{launch.column_threads} * launch.row_groups;
+  const std::size_t threads = std::size_t{launch.block_width} * launch.block_height;
   REQUIRE(reduction_bytes(threads) + layout.bytes <= launch.shared_bytes);
-  REQUIRE(std::cmp_less_equal(lane.vertices * owner.split, launch.column_threads));
+  REQUIRE(std::cmp_less_equal(lane.vertices * owner.split, launch.block_width));
   REQUIRE((launch.solver.slots > max_exact_slots || lane.max_degree <= launch.solver.slots));
 }
 
@@ -30,10 +30,10 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
 std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) {
   const prepared_kernel kernel({}, job, std::nullopt);
   const record_sizes sizes{4, 16, 8};
-  const std::vector<compiled_solver> solvers{{spilled_slots, nullptr, {4, 32, 16}},
-                                             {3, nullptr, sizes},
-                                             {4, nullptr, sizes},
-                                             {8, nullptr, sizes}};
+  const std::vector<compiled_solver> solvers{{spilled_slots, nullptr, 768, {4, 32, 16}},
+                                             {3, nullptr, 1024, sizes},
+                                             {4, nullptr, 1024, sizes},
+                                             {8, nullptr, 640, sizes}};
   const sw::device_properties device{"", 1, std::size_t{1} << 33, shared_bytes,
                                      shared_bytes + 1024};
   const launch_plan plan = plan_launches({job, kernel, false, {}, {}}, device, solvers);
@@ -43,7 +43,8 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
   const job_output output{job.output.shape, visits.data(), job.second.graphs.size()};
   for (const planned_launch& launch : plan.launches) {
     REQUIRE(launch.shared_bytes <= shared_bytes);
-    REQUIRE(launch.column_threads * launch.row_groups <= 1024);
+    REQUIRE(
+        std::cmp_less_equal(launch.block_width * launch.block_height, launch.solver.max_threads));
     REQUIRE(launch.blocks * launch.scratch_per_block <= plan.scratch_bytes);
     for (std::int64_t number = 0; number < launch.num_items; ++number) {
       const auto& owner =

@@ -1,8 +1,8 @@
 #pragma once
 
-// The sweeps of conjugate_gradient.hpp on the GPU, with one block for a pair. Threads along x take
-// the columns, and groups along y share out the rows of a colour. Everything is gathered, with no
-// atomics, and summed in a fixed order, so results repeat bit for bit.
+// The sweeps of conjugate_gradient.hpp on the GPU, with one block for a pair. The threads of a
+// group take the columns, and the groups share out the rows of a colour. Everything is gathered,
+// with no atomics, and summed in a fixed order, so results repeat bit for bit.
 
 #include "kernel/cuda/column.cuh"
 
@@ -16,12 +16,16 @@ class block_solver {
   using space = workspace<T, Coupling, on_chip>;
 
   __device__ __forceinline__ block_solver(const oriented_problem& problem, const space& memory,
-                                          const pair_place& place, int split, block_sum& sum)
+                                          const pair_place& place, const gpu_segment& owner,
+                                          block_sum& sum)
       : problem_(problem),
         memory_(memory),
         place_(place),
         sum_(sum),
-        own_(problem, lane(), memory, static_cast<int>(threadIdx.x), split) {}
+        column_threads_(owner.column_threads),
+        row_group_(on_chip ? threadIdx.y : threadIdx.x / column_threads_),
+        row_groups_(on_chip ? blockDim.y : blockDim.x / column_threads_),
+        own_(problem, lane(), memory, static_cast<int>(threadIdx.x), owner.split) {}
 
   /// Ends with a barrier, after which the workspace is free.
   __device__ __forceinline__ pair_result solve(const pass_settings& settings) {
@@ -31,7 +35,7 @@ class block_solver {
     double value = start_first_colour(settings.drops_first_term, eliminated_rz);
     eliminated_rz = sum_(eliminated_rz);
     const T remaining_rz = sum_(start_other_colours(settings.drops_first_term));
-    const auto longest_sum = static_cast<std::int32_t>(memory_.eliminated / blockDim.y);
+    const std::int32_t longest_sum = memory_.eliminated / row_groups_;
     conjugate_gradient<T> iteration(settings, walked(), lane(), longest_sum, eliminated_rz,
                                     remaining_rz);
     keep_solution(1, 0, false);
@@ -83,7 +87,7 @@ class block_solver {
     const auto visit_column = [&](const column_type& at) -> double {
       T sum = 0;
 #pragma unroll 1
-      for (int row = first_row + threadIdx.y; row < last_row; row += blockDim.y) {
+      for (int row = first_row + row_group_; row < last_row; row += row_groups_) {
         if constexpr (std::is_void_v<decltype(step(row, at))>) {
           step(row, at);
         } else {
@@ -96,7 +100,9 @@ class block_solver {
       return own_.exists() ? visit_column(own_) : 0;
     } else {
       double value = 0;
-      for (int index = threadIdx.x; index < lane().vertices; index += blockDim.x) {
+      if (row_group_ >= row_groups_ || first_row + row_group_ >= last_row) return 0;
+      for (int index = threadIdx.x % column_threads_; index < lane().vertices;
+           index += column_threads_) {
         value += visit_column(column_type(problem_, lane(), memory_, index, 1));
       }
       return value;
@@ -240,6 +246,9 @@ class block_solver {
   const space& memory_;
   const pair_place& place_;
   block_sum& sum_;
+  int column_threads_;
+  int row_group_;
+  int row_groups_;
   /// Used on chip only. A spilled block has more columns than threads, and loads them in turn.
   column_type own_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/cuda/tuning.hpp"
 #include "kernel/cuda/workspace.cuh"
 
 namespace sparsewalk::detail {
@@ -13,7 +14,7 @@ class column {
   static constexpr bool on_chip = Slots != spilled_slots;
   static constexpr bool splits = Slots > max_exact_slots;
   static constexpr bool overflows = splits || !on_chip;
-  static constexpr int held = on_chip ? Slots : 4;
+  static constexpr int held = on_chip ? Slots : tuning::spilled_block_slots;
 
   using space = workspace<T, Coupling, on_chip>;
   using offset = typename space::offset;

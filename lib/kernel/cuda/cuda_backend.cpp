@@ -61,7 +61,7 @@ void start(const planned_launch& launch, launch_arguments arguments, cudaStream_
   arguments.scratch_per_block = launch.scratch_per_block;
   void* pointer = &arguments;
   check_cuda(cudaLaunchKernel(launch.solver.kernel, dim3(launch.blocks),
-                              dim3(launch.column_threads, launch.row_groups), &pointer,
+                              dim3(launch.block_width, launch.block_height), &pointer,
                               launch.shared_bytes, stream),
              "start the solver");
 }
@@ -117,9 +117,11 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
   arguments.state = state.data();
 
   const side_streams streams(std::min(plan.launches.size(), tuning::streams));
+  // Launches that spill share their scratch, so they take turns on a stream of their own.
   std::size_t turn = 0;
   for (const planned_launch& launch : plan.launches) {
-    start(launch, arguments, streams[launch.scratch_per_block > 0 ? 0 : ++turn]);
+    const bool spills = launch.scratch_per_block > 0;
+    start(launch, arguments, streams[spills ? 0 : 1 + turn++ % (tuning::streams - 1)]);
   }
   if (work.progress) report_progress(work, streams, state.data());
   streams.wait();

@@ -15,6 +15,9 @@ struct gpu_segment : segment {
   /// Elements from one row of a vector to the next.
   std::int32_t pitch;
   std::int32_t split;
+  /// A spilled block divides itself into groups of this many threads, so that pairs of any shape
+  /// can share a launch. On chip it is the block's width.
+  std::int32_t column_threads;
 };
 
 struct pass_state {
@@ -78,6 +81,7 @@ struct compiled_solver {
   /// Edges that a thread keeps in registers, or `spilled_slots`.
   int slots;
   const void* kernel;
+  int max_threads;
   record_sizes sizes;
 };
 

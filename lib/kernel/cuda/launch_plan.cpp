@@ -22,8 +22,9 @@ std::int64_t whole_warps(std::int64_t threads) {
 
 struct block_shape {
   compiled_solver solver;
+  std::int64_t width;
+  std::int64_t height;
   std::int64_t column_threads;
-  std::int64_t row_groups;
   std::int64_t pitch;
   std::int32_t split;
   std::size_t workspace_bytes;
@@ -36,9 +37,8 @@ struct block_shape {
 
 class planner {
  public:
-  planner(bool is_double, const device_properties& device,
-          const std::vector<compiled_solver>& solvers)
-      : device_(device), solvers_(solvers), max_threads_(tuning::max_block_threads(is_double)) {}
+  planner(const device_properties& device, const std::vector<compiled_solver>& solvers)
+      : device_(device), solvers_(solvers) {}
 
   /// The cheapest way to spread a graph's columns and their edges over threads.
   [[nodiscard]] lane_shape shape_lanes(const batch_storage& storage, std::int32_t graph) const {
@@ -53,7 +53,7 @@ class planner {
         continue;
       }
       for (std::int32_t split = 1; split <= warp_size; split *= 2) {
-        if (std::int64_t{shape.vertices} * split > max_threads_) break;
+        if (std::int64_t{shape.vertices} * split > solver.max_threads) break;
         const double cost = lane_cost(offsets, shape.vertices, {solver.slots, split});
         if (cost < least) std::tie(least, best) = std::pair(cost, lane_shape{solver.slots, split});
       }
@@ -64,21 +64,22 @@ class planner {
   [[nodiscard]] block_shape shape_block(const graph_extent& walked,
                                         const graph_extent& lane) const {
     const auto solver = std::ranges::find(solvers_, lane.lanes.slots, &compiled_solver::slots);
+    const std::int64_t max_threads = solver->max_threads;
     const std::int64_t threads = whole_warps(lane.vertices * lane.lanes.split);
     const std::size_t bytes = workspace_bytes(*solver, walked, lane.vertices);
-    if (solver->slots == spilled_slots || threads > max_threads_ ||
-        bytes + reduction_bytes(max_threads_) > device_.shared_bytes_per_block) {
+    if (solver->slots == spilled_slots || threads > max_threads ||
+        bytes + reduction_bytes(max_threads) > device_.shared_bytes_per_block) {
       return shape_spilled_block(walked, lane);
     }
     const auto fitting =
         static_cast<std::int64_t>(device_.shared_bytes_per_multiprocessor /
                                   (bytes + reduction_bytes(threads) + reserved_shared_bytes));
-    const std::int64_t resident = std::clamp<std::int64_t>(fitting, 1, max_threads_ / threads);
+    const std::int64_t resident = std::clamp<std::int64_t>(fitting, 1, max_threads / threads);
     const std::int64_t wanted =
         divide_up(std::int64_t{tuning::wanted_warps} * warp_size, resident * threads);
     const std::int64_t groups =
-        std::min({wanted, max_threads_ / threads, useful_row_groups(walked)});
-    return {*solver, threads, groups, lane.vertices, lane.lanes.split, bytes, resident};
+        std::min({wanted, max_threads / threads, useful_row_groups(walked)});
+    return {*solver, threads, groups, threads, lane.vertices, lane.lanes.split, bytes, resident};
   }
 
   [[nodiscard]] double cost(const graph_extent& walked, const graph_extent& lane) const {
@@ -95,12 +96,11 @@ class planner {
   void size_grid(planned_launch& launch) const {
     std::int64_t blocks = std::min(launch.num_items, max_blocks);
     if (launch.scratch_per_block > 0) {
-      const std::int64_t resident =
-          max_threads_ / (std::int64_t{launch.column_threads} * launch.row_groups);
       const std::size_t budget = std::min(tuning::scratch_bytes, device_.memory_bytes / 8);
       const auto affordable = static_cast<std::int64_t>(budget / launch.scratch_per_block);
-      blocks = std::min(
-          {blocks, 4 * resident * device_.multiprocessors, std::max<std::int64_t>(affordable, 1)});
+      blocks =
+          std::min({blocks, tuning::spilled_blocks_per_multiprocessor * device_.multiprocessors,
+                    std::max<std::int64_t>(affordable, 1)});
     }
     launch.blocks = static_cast<unsigned>(blocks);
   }
@@ -135,26 +135,32 @@ class planner {
 
   [[nodiscard]] block_shape shape_spilled_block(const graph_extent& walked,
                                                 const graph_extent& lane) const {
+    const compiled_solver& solver = solvers_.front();
     const std::int64_t pitch = whole_warps(lane.vertices);
-    const std::int64_t turns = divide_up(pitch, tuning::spilled_block_columns);
-    const std::int64_t threads = whole_warps(divide_up(pitch, turns));
-    const std::int64_t groups =
-        std::min(tuning::spilled_block_threads / threads, useful_row_groups(walked));
-    const std::size_t bytes = workspace_bytes(solvers_.front(), walked, pitch);
-    const auto memory_class = static_cast<std::int64_t>(std::bit_width(bytes >> 19));
-    return {solvers_.front(), threads, groups, pitch, 1, bytes, memory_class};
+    // The width that gives the busiest thread the fewest entries of a colour. Loading a column
+    // costs about as much as one entry.
+    const std::int64_t rows = divide_up(walked.rows, std::max<std::int64_t>(walked.colours, 1));
+    const auto entries = [&](std::int64_t width) {
+      return divide_up(pitch, width) * (divide_up(rows, solver.max_threads / width) + 1);
+    };
+    std::int64_t best = warp_size;
+    for (std::int64_t width = best; width <= solver.max_threads; width += warp_size) {
+      if (entries(width) <= entries(best)) best = width;
+    }
+    const std::size_t bytes = workspace_bytes(solver, walked, pitch);
+    const auto memory_class = static_cast<std::int64_t>(std::bit_width(bytes >> 23));
+    return {solver, solver.max_threads, 1, best, pitch, 1, bytes, memory_class};
   }
 
   const device_properties& device_;
   const std::vector<compiled_solver>& solvers_;
-  std::int64_t max_threads_;
 };
 
 }  // namespace
 
 launch_plan plan_launches(const pass& work, const device_properties& device,
                           const std::vector<compiled_solver>& solvers) {
-  const planner shapes(work.is_double, device, solvers);
+  const planner shapes(device, solvers);
   schedule plan = make_schedule(
       work.job, work.kernel,
       {std::bind_front(&planner::shape_lanes, &shapes), std::bind_front(&planner::cost, &shapes),
@@ -166,20 +172,21 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
   for (const auto& [work_segment, walked, lane] : plan.segments) {
     const block_shape block = shapes.shape_block(walked, lane);
     const auto [known, is_new] = launch_numbers.try_emplace(
-        {block.solver.slots, block.column_threads, block.row_groups, block.memory_class},
+        {block.solver.slots, block.width, block.height, block.memory_class},
         result.launches.size());
     if (is_new) {
-      result.launches.push_back({block.solver, static_cast<unsigned>(block.column_threads),
-                                 static_cast<unsigned>(block.row_groups)});
+      result.launches.push_back(
+          {block.solver, static_cast<unsigned>(block.width), static_cast<unsigned>(block.height)});
       segments_of_launch.emplace_back();
     }
     planned_launch& launch = result.launches[known->second];
     const std::size_t on_chip = block.spills() ? 0 : block.workspace_bytes;
-    launch.shared_bytes = std::max(
-        launch.shared_bytes, reduction_bytes(block.column_threads * block.row_groups) + on_chip);
+    launch.shared_bytes =
+        std::max(launch.shared_bytes, reduction_bytes(block.width * block.height) + on_chip);
     launch.scratch_per_block = std::max(launch.scratch_per_block, block.workspace_bytes - on_chip);
 
-    gpu_segment added{work_segment, static_cast<std::int32_t>(block.pitch), block.split};
+    gpu_segment added{work_segment, static_cast<std::int32_t>(block.pitch), block.split,
+                      static_cast<std::int32_t>(block.column_threads)};
     added.first_item = std::exchange(launch.num_items, launch.num_items + added.num_items());
     segments_of_launch[known->second].push_back(added);
   }

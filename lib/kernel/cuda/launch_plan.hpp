@@ -10,9 +10,8 @@ namespace sparsewalk::detail {
 
 struct planned_launch {
   compiled_solver solver;
-  unsigned column_threads;
-  /// Each group of `column_threads` takes its own share of a colour's rows.
-  unsigned row_groups;
+  unsigned block_width;
+  unsigned block_height;
   unsigned blocks = 0;
   std::size_t shared_bytes = 0;
   std::size_t scratch_per_block = 0;

@@ -41,17 +41,20 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
       // The solver has a barrier before it reads what is staged.
       if (!is_staged) memory.stage(problem, shape);
       is_staged = true;
-      result = solver(problem, memory, place, owner.split, sum).solve(launch.settings);
+      result = solver(problem, memory, place, owner, sum).solve(launch.settings);
     }
     if (thread_rank() == 0) publish(place, result, launch.state->totals);
   }
 }
 
-template <class T>
-inline constexpr int max_block_threads = tuning::max_block_threads(std::is_same_v<T, double>);
+/// A slot takes a register for its target, one for its weight, and those of its key.
+template <class T, class Coupling, int Slots, class Key = typename Coupling::key>
+inline constexpr int max_block_threads =
+    tuning::max_block_threads(Slots * (2 + (std::is_empty_v<Key> ? 0 : sizeof(Key) / 4)),
+                              std::is_same_v<T, double>, Slots == spilled_slots);
 
 template <class T, class Coupling, int Slots>
-__global__ void __launch_bounds__(max_block_threads<T>, 1)
+__global__ void __launch_bounds__((max_block_threads<T, Coupling, Slots>), 1)
     solve_pairs(const __grid_constant__ launch_arguments launch) {
   extern __shared__ __align__(16) std::byte shared_memory[];
   block_sum sum(shared_memory);
@@ -68,7 +71,7 @@ __global__ void __launch_bounds__(max_block_threads<T>, 1)
 template <class T, class Coupling, int Slots>
 compiled_solver compile_solver() {
   return {Slots, reinterpret_cast<const void*>(&solve_pairs<T, Coupling, Slots>),
-          block_solver<T, Coupling, Slots>::space::sizes};
+          max_block_threads<T, Coupling, Slots>, block_solver<T, Coupling, Slots>::space::sizes};
 }
 
 /// Running a program costs far more than reading global memory, so that form only spills.

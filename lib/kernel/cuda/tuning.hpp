@@ -8,24 +8,29 @@
 
 namespace sparsewalk::detail::tuning {
 
-/// These leave a thread 64 registers in single precision and 128 in double.
-constexpr int max_block_threads(bool is_double) { return is_double ? 512 : 1024; }
+/// The most threads in a block, which also caps a thread's registers: at 80, 96 and 128. A
+/// column's slots must fit beside the rest, or the inner loop reads them from local memory.
+constexpr int max_block_threads(std::size_t slot_registers, bool is_double, bool spills) {
+  if (is_double || spills) return 512;
+  if (slot_registers <= 12) return 768;
+  return slot_registers <= 18 ? 640 : 512;
+}
 
 /// When shared memory allows fewer warps than this on a multiprocessor, blocks get more warps,
 /// which share each colour's rows.
-inline constexpr int wanted_warps = 20;
+inline constexpr int wanted_warps = 24;
 inline constexpr int min_rows_per_warp = 2;
 
 /// The cost of a row, and of an edge apart from its slots, in units of one slot.
 inline constexpr double row_cost = 10;
 inline constexpr double edge_cost = 1.5;
 /// An edge that does not fit a thread's slots is read again for every row.
-inline constexpr double overflow_cost = 3;
+inline constexpr double overflow_cost = 6;
 inline constexpr double spill_penalty = 2;
 
 /// Blocks that keep their vectors in global memory.
-inline constexpr int spilled_block_threads = 512;
-inline constexpr int spilled_block_columns = 256;
+inline constexpr int spilled_block_slots = 6;
+inline constexpr std::int64_t spilled_blocks_per_multiprocessor = 4;
 /// Their scratch in all, unless a single pair needs more.
 inline constexpr std::size_t scratch_bytes = std::size_t{1} << 30;
 
@@ -33,6 +38,6 @@ inline constexpr std::int64_t item_size = 8192;
 inline constexpr std::int64_t items_per_multiprocessor = 256;
 
 /// Launches run side by side, so that the last blocks of one leave no multiprocessor idle.
-inline constexpr std::size_t streams = 6;
+inline constexpr std::size_t streams = 8;
 
 }  // namespace sparsewalk::detail::tuning
