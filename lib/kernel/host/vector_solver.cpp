@@ -2,6 +2,7 @@
 // vector types, and inlined into one entry point for each instruction set. No vector is passed by
 // value, since its calling convention would depend on the instruction set.
 
+#include <cstring>
 #include <utility>
 
 #include "kernel/host/pair_system.hpp"
@@ -9,7 +10,11 @@
 namespace sparsewalk::detail {
 namespace {
 
-template <class T, std::size_t Bytes>
+// Clang has no shuffle by run-time indices.
+constexpr bool can_permute = __has_builtin(__builtin_shuffle);
+
+/// `Slices` is the number of vectors in a row, or 0 for any number.
+template <class T, std::size_t Bytes, std::size_t Slices>
 class sweeps {
   static constexpr std::size_t lanes = Bytes / sizeof(T);
   // NOLINTNEXTLINE(modernize-use-using): GCC ignores these attributes on a dependent alias
@@ -19,7 +24,7 @@ class sweeps {
   sweeps(pair_system<T>& system, const pair_place& place)
       : system_(system),
         place_(place),
-        slices_(system.slices),
+
         rows_(system.walked.rows),
         eliminated_(system.walked.first_colour_rows),
         last_colour_(system.colour_offsets[system.walked.colours - 1]) {}
@@ -29,7 +34,7 @@ class sweeps {
     double value = 0;
     const T eliminated_rz = start(0, eliminated_, settings, value);
     const T remaining_rz = start(eliminated_, rows_, settings, value);
-    const auto longest_sum = static_cast<std::int32_t>(rows_per_sum + slices_);
+    const auto longest_sum = static_cast<std::int32_t>(rows_per_sum + slices());
     conjugate_gradient<T> iteration(settings, system_.walked, system_.lane, longest_sum,
                                     eliminated_rz, remaining_rz);
     keep_solution(1, 0, false);
@@ -47,8 +52,12 @@ class sweeps {
   /// The kernel value moves to double precision after this many rows.
   static constexpr std::int32_t rows_per_sum = 32;
 
+  [[nodiscard]] [[gnu::always_inline]] std::size_t slices() const {
+    return Slices > 0 ? Slices : system_.slices;
+  }
+
   [[gnu::always_inline]] vector* row_of(T* base, std::size_t row) const {
-    return reinterpret_cast<vector*>(base) + row * slices_;
+    return reinterpret_cast<vector*>(base) + row * slices();
   }
   [[gnu::always_inline]] const vector* similarity(std::int32_t row) const {
     return row_of(system_.similarity, system_.rows[row].vertex_class);
@@ -67,6 +76,21 @@ class sweeps {
     sum += factor * vector{from[columns[Lane]]...};
   }
 
+  /// Where a row is only a few vectors, permuting them is faster than loading lane by lane.
+  [[gnu::always_inline]] static void add_permuted(vector& sum, const vector& factor,
+                                                  const vector* from, const std::int32_t* columns) {
+    // NOLINTNEXTLINE(modernize-use-using): as above
+    typedef std::int32_t indices __attribute__((vector_size(Bytes)));
+    indices chosen;
+    std::memcpy(&chosen, columns, sizeof chosen);
+    vector gathered = __builtin_shuffle(from[0], from[Slices > 1 ? 1 : 0], chosen);
+    if constexpr (Slices > 2) {
+      const vector later = __builtin_shuffle(from[2], from[Slices - 1], chosen);
+      gathered = chosen < static_cast<std::int32_t>(2 * lanes) ? gathered : later;
+    }
+    sum += factor * gathered;
+  }
+
   /// The product of some runs of one row's couplings with t. It lasts until the next call.
   [[gnu::always_inline]] const vector* couple(std::int32_t first_run, std::int32_t last_run) {
     vector* product = row_of(system_.product, 0);
@@ -74,27 +98,31 @@ class sweeps {
     const vector* t = row_of(system_.t, 0);
     const std::size_t* slice_offsets = system_.slice_offsets.data();
     const std::int32_t* slot_columns = system_.slot_columns.data();
-    const std::size_t slices = slices_;
     if (first_run == last_run) {
-      for (std::size_t slice = 0; slice < slices; ++slice) product[slice] = vector{};
+      for (std::size_t slice = 0; slice < slices(); ++slice) product[slice] = vector{};
     }
     for (std::int32_t index = first_run; index < last_run; ++index) {
       const auto run = system_.runs[index];
       const auto* first_edge = system_.edges.data() + run.first_edge;
       const auto* last_edge = system_.edges.data() + run.last_edge;
-      for (std::size_t slice = 0; slice < slices; ++slice) {
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
         vector sum{};
         for (const auto* edge = first_edge; edge < last_edge; ++edge) {
-          sum += edge->weight * t[edge->row * slices + slice];
+          sum += edge->weight * t[edge->row * slices() + slice];
         }
         run_sum[slice] = sum;
       }
       const auto* factors = reinterpret_cast<const vector*>(system_.coefficients(run.edge_class));
-      for (std::size_t slice = 0; slice < slices; ++slice) {
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
         vector sum{};
         for (std::size_t slot = slice_offsets[slice]; slot < slice_offsets[slice + 1]; ++slot) {
-          add_gathered(sum, factors[slot], reinterpret_cast<const T*>(run_sum),
-                       slot_columns + slot * lanes, std::make_index_sequence<lanes>{});
+          const std::int32_t* columns = slot_columns + slot * lanes;
+          if constexpr (Slices > 0) {
+            add_permuted(sum, factors[slot], run_sum, columns);
+          } else {
+            add_gathered(sum, factors[slot], reinterpret_cast<const T*>(run_sum), columns,
+                         std::make_index_sequence<lanes>{});
+          }
         }
         product[slice] = index == first_run ? sum : sum + product[slice];
       }
@@ -106,7 +134,7 @@ class sweeps {
   [[gnu::always_inline]] void take_one_step() {
     const vector* roots = row_of(system_.column_roots, 0);
     for (std::int32_t row = 0; row < rows_; ++row) {
-      for (std::size_t slice = 0; slice < slices_; ++slice) {
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
         row_of(system_.t, row)[slice] =
             similarity(row)[slice] * roots[slice] * system_.rows[row].root_degree;
       }
@@ -114,7 +142,7 @@ class sweeps {
     for (std::int32_t row = eliminated_; row < rows_; ++row) {
       const vector* product = couple(system_.rows[row].first_run, system_.rows[row].last_run);
       vector* z = row_of(system_.z, row - eliminated_);
-      for (std::size_t slice = 0; slice < slices_; ++slice) z[slice] = product[slice];
+      for (std::size_t slice = 0; slice < slices(); ++slice) z[slice] = product[slice];
     }
   }
 
@@ -126,7 +154,7 @@ class sweeps {
   /// Writes one row of b.
   [[gnu::always_inline]] void set_right_side(std::int32_t row, vector* to) {
     const vector* roots = row_of(system_.column_roots, 0);
-    for (std::size_t slice = 0; slice < slices_; ++slice) {
+    for (std::size_t slice = 0; slice < slices(); ++slice) {
       to[slice] = roots[slice] * system_.rows[row].root_degree;
     }
     const double* sources = place_.output.vectors.sources;
@@ -149,12 +177,12 @@ class sweeps {
       if (!settings.drops_first_term) {
         set_right_side(row, z);
       } else if (!is_kept) {
-        for (std::size_t slice = 0; slice < slices_; ++slice) z[slice] = vector{};
+        for (std::size_t slice = 0; slice < slices(); ++slice) z[slice] = vector{};
       }
       const bool steps_here = settings.drops_first_term && !is_kept;
       const vector* product = couple(own.first_run, steps_here ? own.last_run : own.middle_run);
       vector row_value{};
-      for (std::size_t slice = 0; slice < slices_; ++slice) {
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
         const vector residual = z[slice] + product[slice];
         z[slice] = residual;
         t[slice] = similarity(row)[slice] * residual;
@@ -170,7 +198,6 @@ class sweeps {
   /// Returns the curvature, and adds the direction's kernel value to `value`.
   [[gnu::always_inline]] T sweep_backward(T beta, double& value) {
     const vector* shares = row_of(system_.column_shares, 0);
-    const std::size_t slices = slices_;
     vector curvature{};
     vector recent_value{};
     for (std::int32_t row = rows_ - 1; row >= 0; --row) {
@@ -182,7 +209,7 @@ class sweeps {
       if (row >= eliminated_) {
         const vector* z = row_of(system_.z, row - eliminated_);
         vector* s = row_of(system_.s, row - eliminated_);
-        for (std::size_t slice = 0; slice < slices; ++slice) {
+        for (std::size_t slice = 0; slice < slices(); ++slice) {
           const vector search = z[slice] + beta * s[slice];
           const vector direction = v[slice] * (search + product[slice]);
           curvature += direction * (search - product[slice]);
@@ -191,7 +218,7 @@ class sweeps {
           t[slice] = direction;
         }
       } else {
-        for (std::size_t slice = 0; slice < slices; ++slice) {
+        for (std::size_t slice = 0; slice < slices(); ++slice) {
           const vector direction = v[slice] * product[slice];
           curvature -= direction * product[slice];
           row_value += direction * shares[slice];
@@ -209,7 +236,6 @@ class sweeps {
 
   /// Returns rz.
   [[gnu::always_inline]] T sweep_forward(T alpha) {
-    const std::size_t slices = slices_;
     vector rz{};
     for (std::int32_t row = eliminated_; row < rows_; ++row) {
       const vector* product = couple(system_.rows[row].first_run, system_.rows[row].middle_run);
@@ -218,7 +244,7 @@ class sweeps {
       vector* z = row_of(system_.z, row - eliminated_);
       vector* t = row_of(system_.t, row);
       const bool is_read_later = row < last_colour_;
-      for (std::size_t slice = 0; slice < slices; ++slice) {
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
         const vector change = s[slice] + product[slice];
         const vector residual = z[slice] - alpha * change;
         rz += v[slice] * residual * residual;
@@ -236,7 +262,7 @@ class sweeps {
     for (std::int32_t row = 0; row < rows_; ++row) {
       if (system_.rows[row].share == 0) continue;
       const T scale = (row < eliminated_ ? eliminated_factor : factor) * system_.rows[row].share;
-      const T* t = system_.t + row * slices_ * lanes;
+      const T* t = system_.t + row * slices() * lanes;
       for (std::int32_t column = 0; column < system_.lane.vertices; ++column) {
         double& x = solution[vector_index(row, column)];
         x = (adds ? x : 0) + scale * system_.column_shares[column] * t[column];
@@ -246,17 +272,30 @@ class sweeps {
 
   pair_system<T>& system_;
   const pair_place& place_;
-  std::size_t slices_;
+
   std::int32_t rows_;
   std::int32_t eliminated_;
   /// The first row of the last colour.
   std::int32_t last_colour_;
 };
 
+template <class T, std::size_t Bytes>
+[[gnu::always_inline]] inline pair_result solve_by_width(pair_system<T>& system,
+                                                         const pass_settings& settings,
+                                                         const pair_place& place) {
+  if constexpr (can_permute && Bytes > 16 && std::is_same_v<T, float>) {
+    if (system.slices == 1) return sweeps<T, Bytes, 1>(system, place).solve(settings);
+    if (system.slices == 2) return sweeps<T, Bytes, 2>(system, place).solve(settings);
+    if (system.slices == 3) return sweeps<T, Bytes, 3>(system, place).solve(settings);
+    if (system.slices == 4) return sweeps<T, Bytes, 4>(system, place).solve(settings);
+  }
+  return sweeps<T, Bytes, 0>(system, place).solve(settings);
+}
+
 template <class T>
 pair_result solve_portable(pair_system<T>& system, const pass_settings& settings,
                            const pair_place& place) {
-  return sweeps<T, 16>(system, place).solve(settings);
+  return solve_by_width<T, 16>(system, settings, place);
 }
 
 #ifdef __x86_64__
@@ -264,14 +303,14 @@ template <class T>
 [[gnu::target("avx2,fma")]] pair_result solve_avx2(pair_system<T>& system,
                                                    const pass_settings& settings,
                                                    const pair_place& place) {
-  return sweeps<T, 32>(system, place).solve(settings);
+  return solve_by_width<T, 32>(system, settings, place);
 }
 
 template <class T>
 [[gnu::target("avx2,fma,avx512f,avx512vl")]] pair_result solve_avx512(pair_system<T>& system,
                                                                       const pass_settings& settings,
                                                                       const pair_place& place) {
-  return sweeps<T, 64>(system, place).solve(settings);
+  return solve_by_width<T, 64>(system, settings, place);
 }
 #endif
 
