@@ -78,11 +78,12 @@ class conjugate_gradient {
 
     if (!(first_rz >= 0)) {
       end_ = outcome::not_a_number;
-    } else if (target_rz_ < noise_floor && settings.refuses_tiny) {
+    } else if (tolerance * tolerance < noise_floor ||
+               (target_rz_ < noise_floor && settings.refuses_tiny)) {
       end_ = outcome::imprecise;
     } else {
       target_rz_ = target_rz_ < noise_floor ? noise_floor : target_rz_;
-      judge();
+      judge(true);
     }
   }
 
@@ -98,6 +99,7 @@ class conjugate_gradient {
   /// Takes the forward sweep's sum.
   SPARSEWALK_HOST_DEVICE void finish_step(T rz) {
     ++iterations_;
+    const bool is_sound = alpha_ > 0 && alpha_ * direction_norm_ <= max_amplification_ * rz_;
     beta_ = rz / rz_;
     // Steihaug's (1983) recurrences for the solution's norm under the preconditioner.
     energy_ += alpha_ * rz_;
@@ -105,7 +107,7 @@ class conjugate_gradient {
     cross_term_ = beta_ * (cross_term_ + alpha_ * direction_norm_);
     direction_norm_ = rz + beta_ * beta_ * direction_norm_;
     rz_ = rz;
-    judge();
+    judge(is_sound);
   }
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE pair_result result(double value) const {
@@ -113,10 +115,11 @@ class conjugate_gradient {
   }
 
  private:
-  // The solution's norm over its energy is the factor by which the system magnifies an error in its
-  // couplings: about 1 / 4q for unlabelled graphs, and near 1 where few walks match.
-  SPARSEWALK_HOST_DEVICE void judge() {
-    if (!(alpha_ > 0 && solution_norm_ <= max_amplification_ * energy_)) {
+  // A vector's norm over its energy is the factor by which the system magnifies an error in its
+  // couplings: about 1 / 4q for unlabelled graphs, and near 1 where few walks match. Each direction
+  // is judged as well as the solution, whose norm hardly sees a part of a graph with light weights.
+  SPARSEWALK_HOST_DEVICE void judge(bool direction_is_sound) {
+    if (!(direction_is_sound && solution_norm_ <= max_amplification_ * energy_)) {
       end_ = outcome::imprecise;
     } else if (rz_ <= target_rz_) {
       end_ = outcome::converged;

@@ -80,7 +80,7 @@ struct program_view {
 /// through the solver, so only values that a pair of graphs really uses are an error.
 SPARSEWALK_HOST_DEVICE double unit_or_nan(double value) {
   constexpr double slack = 1e-6;
-  if (!(value >= -slack && value <= 1 + slack)) return NAN;
+  if (value < -slack || value > 1 + slack) return NAN;
   return value < 0 ? 0 : (value > 1 ? 1 : value);
 }
 

@@ -133,6 +133,8 @@ class kernel_call {
     };
     std::vector<std::int64_t> rows;
     std::vector<std::int64_t> columns;
+    rows.reserve(job.first.graphs.size());
+    columns.reserve(job.second.graphs.size());
     for (const std::int32_t graph : job.first.graphs) rows.push_back(index_of(first, graph));
     for (const std::int32_t graph : job.second.graphs) {
       columns.push_back(is_shared(graph) ? index_of(first, graph)
@@ -173,9 +175,10 @@ class kernel_call {
       text += message("; the limit of ", options_.max_iterations, " iterations is too low");
     }
     if (failures_.imprecise > 0) {
-      text += options_.precision == precision::float32
-                  ? "; single precision is not enough for this q"
-                  : "; q is too small even for double precision";
+      text +=
+          options_.precision == precision::float32
+              ? "; single precision is not enough"
+              : "; even double precision is not enough for this q, tolerance and range of weights";
     }
     return text;
   }

@@ -54,8 +54,10 @@ BACKEND_TEST("a value that rounding would ruin is refused", "[kernel]") {
   const auto batch = batch_on(exec, {{5, path_edges(5)}});
   CHECK_REFUSED(convergence_error, "single precision is not enough",
                 sw::gram_matrix(batch, {.q = 1e-7}, {sw::precision::float32}));
-  CHECK_REFUSED(convergence_error, "too small even for double",
-                sw::gram_matrix(batch, {.q = 1e-15}));
+  CHECK_REFUSED(convergence_error, "even double precision", sw::gram_matrix(batch, {.q = 1e-15}));
+  const auto uneven = batch_on(exec, {{3, path_edges(3), {1, 1e-100}}});
+  CHECK_REFUSED(convergence_error, "single precision is not enough",
+                sw::gram_matrix(uneven, {.q = 0.5}, {sw::precision::float32}));
 }
 
 BACKEND_TEST("light parts of a graph count as much as heavy ones", "[kernel]") {
@@ -69,6 +71,31 @@ BACKEND_TEST("light parts of a graph count as much as heavy ones", "[kernel]") {
       const double found =
           value_of(exec, graph, partner, {sw::kronecker_delta("label", 0.5), 1, 0.05});
       CHECK(relative_error(found, by_label(1, 0.05)(graph, partner)) < 2e-6);
+    }
+  }
+}
+
+BACKEND_TEST("a light component that matches perfectly is not lost among heavy ones", "[kernel]") {
+  // The triangles share their label and the paths do not, so the value has a closed form.
+  const auto with_triangle = [](std::int64_t path_label, double light) {
+    sw::feature::integers labels(30, path_label);
+    edge_list edges = path_edges(30);
+    std::vector<double> weights(edges.size(), 1);
+    for (int corner = 0; corner < 3; ++corner) {
+      labels.push_back(0);
+      edges.emplace_back(30 + corner, 30 + (corner + 1) % 3);
+      weights.push_back(light);
+    }
+    return labelled(labels, edges, weights);
+  };
+  for (const double light : {1.0, 0.06, 1e-3}) {
+    for (const double q : {0.01, 3e-3, 1e-3, 1e-4}) {
+      CAPTURE(light, q);
+      const double step = (1 - q) * (1 - q);
+      const double expected = 9 / (1 - step) + (33 * 33 - 9) * 0.1 / (1 - 0.1 * step);
+      const double found = value_of(exec, with_triangle(1, light), with_triangle(2, light),
+                                    {sw::kronecker_delta("label", 0.1), 1, q});
+      CHECK(relative_error(found, expected) < 1e-5);
     }
   }
 }
