@@ -16,7 +16,7 @@ any_executor choose_backend(const backend_flags& flags) {
   const bool is_auto = flags.name == "auto";
   // Whoever names a GPU should not get the CPU in its place.
   if (flags.name == "cuda" || (is_auto && (flags.device || cuda_device_count() > 0))) {
-    const cuda_executor gpu({.device = flags.device.value_or(0)});
+    cuda_executor gpu({.device = flags.device.value_or(0)});
     if (is_auto) say("using " + describe(gpu));
     return gpu;
   }

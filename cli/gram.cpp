@@ -74,6 +74,7 @@ void run_gram(const gram_request& request, const backend_flags& backend) {
   gram_inputs inputs{load(request.input), {}, {}};
   if (!request.against.empty()) inputs.second = load(request.against);
   if (!request.pairs.empty()) inputs.pairs = read_pairs(request.pairs);
+  if (inputs.pairs && inputs.pairs->empty()) throw io_error(request.pairs + " has no pairs");
   if (request.kernel.vertex.features().empty() && request.kernel.edge.features().empty()) {
     say("warning: neither --vertex-kernel nor --edge-kernel reads a feature, so the values depend "
         "only on the graphs' sizes; 'sparsewalk info' lists an input's features");

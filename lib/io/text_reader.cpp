@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
+#include <cmath>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -98,8 +99,14 @@ std::int64_t text_reader::integer(std::string_view field) const {
   const std::string_view rest = read_number(*this, field, value);
   const bool ends_in_zeros = rest != field && rest.starts_with('.') &&
                              rest.find_first_not_of('0', 1) == std::string_view::npos;
-  if (!rest.empty() && !ends_in_zeros) refuse("expected an integer, not ", excerpt(field));
-  return value;
+  if (rest.empty() || ends_in_zeros) return value;
+  double rounded = 0;
+  // From 2^53 on, a double may have lost the last digits.
+  if (!read_number(*this, field, rounded).empty() || rounded != std::trunc(rounded) ||
+      std::abs(rounded) >= 0x1p53) {
+    refuse("expected an integer, not ", excerpt(field));
+  }
+  return static_cast<std::int64_t>(rounded);
 }
 
 double text_reader::real(std::string_view field) const {

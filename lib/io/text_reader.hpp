@@ -29,7 +29,7 @@ class text_reader {
   /// The current line's fields. They last until the next call.
   const std::vector<std::string_view>& fields(separators between);
 
-  /// Takes "3.0" too, as numeric tools write it.
+  /// Takes "3.0" and "3e+00" too, as numeric tools write them.
   [[nodiscard]] std::int64_t integer(std::string_view field) const;
   [[nodiscard]] double real(std::string_view field) const;
 

@@ -100,7 +100,7 @@ class tu_reader {
  private:
   [[nodiscard]] std::optional<fs::path> find_table(std::string_view name) const {
     for (const char* extension : {".txt", ".txt.gz"}) {
-      const fs::path path = message(prefix_.string(), '_', name, extension);
+      fs::path path = message(prefix_.string(), '_', name, extension);
       std::error_code failure;
       if (exists(symlink_status(path, failure))) return path;
     }
@@ -193,6 +193,7 @@ class tu_reader {
   void read_edges() {
     const table<std::int64_t> list(edge_file_, 2);
     std::size_t rows = list.rows();
+    if (rows == 0) notices_.emplace_back("the data set has no edges");
     arrays_.edge_features = read_features("edge", rows, "edges");
     std::vector<directed_edge> edges;
     edges.reserve(rows);

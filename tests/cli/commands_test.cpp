@@ -93,6 +93,8 @@ TEST_CASE("a wrong call exits with 2 and a failed job with 1, keeping the old ou
                  "'label'");
   check_contains(folder.run("gram two -o K.npy --backend cuda", 1, "CUDA_VISIBLE_DEVICES= "),
                  "no GPU");
+  check_contains(folder.run("gram one -o K.npy --pairs one/one_A.txt", 1), "has no pairs");
+  check_contains(folder.run("info one", 0), "notice: the data set has no edges");
   folder.write("escape.xyz", "\x1b[2J\n");
   check_contains(folder.run("gram escape.xyz -o K.npy", 1), "'?[2J'");
 

@@ -51,7 +51,7 @@ TEST_CASE("untidy TU files read as clean ones", "[io]") {
   check_reads_as_clean({{"A",
                          "\xEF\xBB\xBF"
                          "1,2\r\n2\t1 \r\n\r\n 2 , 3\r3, 2\n4, 5\n5, 4"}});
-  check_reads_as_clean({{"node_labels", "0.0\n-1.00\n+7\n0\n0\n\n"}});
+  check_reads_as_clean({{"node_labels", "0.0\n-1.00\n+0.70e+01\n0\n0\n\n"}});
   check_reads_as_clean(
       {{"A", "5,4\n3,2\n1,2\n2,3\n4,5\n2,1\n"}, {"edge_labels", "3\n2\n1\n2\n3\n1\n"}});
   check_reads_as_clean({{"A", "1,2\n1,2\n2,1\n2,3\n3,2\n4,5\n5,4\n2,1\n"},
