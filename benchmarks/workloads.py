@@ -1,6 +1,7 @@
 """The benchmark's graph collections and kernels."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +86,7 @@ def load_graphs(folder: Path, workload: Workload) -> list[Graph]:
     vertex_values = load(f"vertex_{workload.vertex.feature}")
     edge_values = load(f"edge_{workload.edge.feature}") if workload.edge.name else 0 * weights
     graphs = []
-    for first, last in zip(vertex_offsets[:-1], vertex_offsets[1:], strict=True):
+    for first, last in pairwise(vertex_offsets):
         own = slice(edge_offsets[first], edge_offsets[last])
         ends = sources[own] - first, targets[own] - first
         graphs.append(Graph(vertex_values[first:last], *ends, weights[own], edge_values[own]))

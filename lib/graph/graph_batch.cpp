@@ -143,7 +143,7 @@ std::uint64_t graph_batch<Space>::fingerprint() const {
 template <memory_space Space>
 executor_for<Space> graph_batch<Space>::executor() const {
   if constexpr (std::is_same_v<Space, device_space>) {
-    return storage_->gpu().value();
+    return *storage_->gpu();  // NOLINT(bugprone-unchecked-optional-access): set in this space
   } else {
     return {};
   }
