@@ -85,7 +85,7 @@ class Benchmark:
     def gram(self, workload: Workload, backend: str) -> Row:
         if backend == "cpu-1":
             workload = replace(workload, step=workload.step * ONE_THREAD_STEP)
-        ours = self.time(workload, backend, runs={"cuda": 5, "cpu": 1, "cpu-1": 1}[backend])
+        ours = self.time(workload, backend, runs=5 if backend == "cuda" else 1)
         graphs = load_graphs(self.scratch, workload)
         exact = scipy_peer.sample(graphs, workload)
         error = exact.max_error(ours.gram)
@@ -100,7 +100,8 @@ class Benchmark:
             print(f"  GraphDot's error: {exact.max_error(theirs):.2g}; largest gap: {gap:.2g}")
             require(gap <= MAX_DISAGREEMENT, "the two matrices differ")
         else:
-            peer = "SciPy (one thread; extrapolated)"
+            sampled = f"; both on 1 graph in {ONE_THREAD_STEP}" if backend == "cpu-1" else ""
+            peer = f"SciPy (one thread; extrapolated{sampled})"
             peer_ms = exact.ms_per_pair * len(graphs) * (len(graphs) + 1) / 2
         ratio = peer_ms / ours.ms
         hardware = ours.facts["hardware"]
