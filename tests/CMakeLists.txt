@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED)
 find_package(Catch2 REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -7,6 +8,8 @@ add_executable(
   core/array_test.cpp
   graph/csr_test.cpp
   graph/graph_batch_test.cpp
+  interop/boost_conversion_test.cpp
+  interop/boost_view_test.cpp
   io/dense_test.cpp
   io/tu_test.cpp
   io/xyz_test.cpp
@@ -20,9 +23,12 @@ add_executable(
   support/main.cpp
   support/reference_kernel.cpp)
 target_include_directories(sparsewalk_tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(sparsewalk_tests PRIVATE sparsewalk::sparsewalk Catch2::Catch2 ZLIB::ZLIB)
+target_link_libraries(sparsewalk_tests PRIVATE sparsewalk::sparsewalk Boost::headers Catch2::Catch2 ZLIB::ZLIB)
 add_dependencies(sparsewalk_tests sparsewalk_cli)
 sparsewalk_enable_warnings(sparsewalk_tests)
+# GCC raises this, wrongly, inside Boost's own edge iterators.
+set_source_files_properties(interop/boost_conversion_test.cpp interop/boost_view_test.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # Catch2 2 cannot skip a test, so each group is a CTest test that skips by its exit code.
 function(add_test_group name tags)
@@ -33,7 +39,7 @@ function(add_test_group name tags)
 endfunction()
 
 add_test_group(io "[io]~[data]")
-foreach(group core graph kernel cli)
+foreach(group core graph kernel interop cli)
   add_test_group(${group}.cpu "[${group}]~[data]~[gpu]")
   add_test_group(${group}.gpu "[${group}]~[data][gpu]")
 endforeach()
@@ -42,6 +48,8 @@ add_test_group(data.gpu "[data][gpu]")
 
 add_test(NAME example.nearest_molecules COMMAND nearest_molecules)
 set_tests_properties(example.nearest_molecules PROPERTIES PASS_REGULAR_EXPRESSION "\ncaffeine +theobromine")
+add_test(NAME example.boost_molecules COMMAND boost_molecules)
+set_tests_properties(example.boost_molecules PROPERTIES PASS_REGULAR_EXPRESSION "^15\\.9846\n")
 
 foreach(route installed fetched)
   add_test(NAME package.${route}

@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole library.
+// The whole library, except the headers in interop/, which need other libraries.
 
 #include "sparsewalk/core/array.hpp"
 #include "sparsewalk/core/build_info.hpp"
