@@ -69,7 +69,6 @@ void compute(const Executor& exec, const gram_inputs& inputs, const gram_request
 }  // namespace
 
 void run_gram(const gram_request& request, const backend_flags& backend) {
-  check_dense_output(request.output);
   const any_executor exec = choose_backend(backend);
   gram_inputs inputs{load(request.input), {}, {}};
   if (!request.against.empty()) inputs.second = load(request.against);

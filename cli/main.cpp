@@ -46,7 +46,8 @@ CLI::Validator fraction() {
           "in (0, 1)"};
 }
 
-CLI::Validator dense_extension() {
+// A bad extension is a wrong call. A path that cannot be written throws, as a failed job.
+CLI::Validator writable_output() {
   return {[](const std::string& path) -> std::string {
             try {
               check_dense_output(path);
@@ -65,7 +66,7 @@ CLI::App& add_gram(CLI::App& app, gram_request& request) {
   gram.add_option("INPUT", request.input, "A TU data set's folder, or a .xyz file")->required();
   gram.add_option("-o,--output", request.output, "A .npy or .csv file")
       ->required()
-      ->check(dense_extension());
+      ->check(writable_output());
   add_microkernel(gram, "--vertex-kernel", request.kernel.vertex, "Compares vertices (default 1)");
   add_microkernel(gram, "--edge-kernel", request.kernel.edge, "Compares edges (default 1)");
   gram.add_option("-q", request.kernel.q, "The probability that a walk stops at each step")
