@@ -2,6 +2,7 @@
 
 // What each backend provides to the marginalized kernel.
 
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -42,6 +43,9 @@ struct pass_totals {
     if (other.invalid_pair < invalid_pair) invalid_pair = other.invalid_pair;
   }
 };
+
+/// How often a pass reports its progress.
+inline constexpr std::chrono::milliseconds progress_period{100};
 
 /// Solves a job's pairs in one precision. A pair that fails is stored as NaN.
 struct pass {

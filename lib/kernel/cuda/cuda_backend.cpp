@@ -11,7 +11,6 @@
 namespace sparsewalk::detail {
 namespace {
 
-constexpr std::chrono::milliseconds progress_period{100};
 constexpr std::chrono::microseconds polling_period{500};
 
 /// Streams that are drained before they go, so that no kernel outlives the memory it uses.

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::int64_t item_size = 1 << 16;
 constexpr std::int64_t items_per_thread = 16;
-constexpr std::chrono::milliseconds progress_period{100};
 
 template <class T, class Coupling>
 class threaded_pass {
