@@ -40,3 +40,13 @@ endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 set(SPARSEWALK_HAS_CUDA ON)
+
+# For a target that has .cu files, and links the CUDA runtime by name.
+function(sparsewalk_enable_cuda target)
+  set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY None LINKER_LANGUAGE CXX)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know CUDA C++20.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+  else()
+    set_target_properties(${target} PROPERTIES CUDA_STANDARD 20)
+  endif()
+endfunction()

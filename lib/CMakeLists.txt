@@ -3,7 +3,12 @@ find_package(ZLIB REQUIRED)
 
 add_library(
   sparsewalk
+  algorithm/host/independent_set.cpp
+  algorithm/host/random_priorities.cpp
+  algorithm/host/reverse.cpp
+  algorithm/host/serial.cpp
   core/build_info.cpp
+  core/host/scan.cpp
   core/host_executor.cpp
   core/message.cpp
   graph/batch_arrays.cpp
@@ -12,12 +17,20 @@ add_library(
   graph/feature_classes.cpp
   graph/feature_table.cpp
   graph/graph_batch.cpp
+  graph/host/formats.cpp
+  graph/host/gallery.cpp
+  graph/host/group_by_key.cpp
   graph/walk_layout.cpp
   io/dense_writers.cpp
+  io/edge_list.cpp
   io/elements.cpp
+  io/matrix_market.cpp
+  io/matrix_writers.cpp
   io/output_file.cpp
   io/pair_list.cpp
   io/read_graphs.cpp
+  io/read_matrix.cpp
+  io/table_reader.cpp
   io/text_reader.cpp
   io/tu.cpp
   io/xyz.cpp
@@ -48,21 +61,26 @@ if(SPARSEWALK_HAS_CUDA)
   set(cuda_version ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
   target_sources(
     sparsewalk
-    PRIVATE core/cuda/cuda_executor.cpp
+    PRIVATE algorithm/cuda/cusparse_spmv.cpp
+            algorithm/cuda/independent_set.cu
+            algorithm/cuda/reverse.cu
+            algorithm/cuda/spmv.cu
+            core/cuda/cuda_executor.cpp
             core/cuda/device_pool.cpp
+            core/cuda/scan.cu
+            graph/cuda/formats.cu
+            graph/cuda/gallery.cu
+            graph/cuda/group_by_key.cu
             kernel/cuda/cuda_backend.cpp
             kernel/cuda/float32_solvers.cu
             kernel/cuda/float64_solvers.cu
             kernel/cuda/normalization.cu)
-  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static)
-  set_target_properties(sparsewalk PROPERTIES CUDA_RUNTIME_LIBRARY None LINKER_LANGUAGE CXX)
-  if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know CUDA C++20.
-    target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
-  else()
-    set_target_properties(sparsewalk PROPERTIES CUDA_STANDARD 20)
-  endif()
+  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static CUDA::cusparse)
+  target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
+  sparsewalk_enable_cuda(sparsewalk)
 else()
-  target_sources(sparsewalk PRIVATE core/without_cuda.cpp kernel/without_cuda.cpp)
+  target_sources(sparsewalk PRIVATE algorithm/without_cuda.cpp core/without_cuda.cpp kernel/without_cuda.cpp)
+  target_compile_definitions(sparsewalk PRIVATE SPARSEWALK_WITHOUT_CUDA)
 endif()
 
 set_source_files_properties(

@@ -1,11 +1,15 @@
 #include <omp.h>
+#include <sys/mman.h>
 #include <sys/sysinfo.h>
 
+#include <algorithm>
+#include <exception>
 #include <limits>
 #include <new>
 
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/detail/host/tasks.hpp"
 #include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {
@@ -18,13 +22,37 @@ constexpr std::align_val_t cache_line{64};
 constexpr int max_threads = 4096;
 constexpr std::size_t small_allocation = std::size_t{1} << 26;
 
-double installed_memory() {
+/// Huge pages are several times quicker to touch for the first time, and to access at random.
+void ask_for_huge_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+    madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+}
+
+}  // namespace
+
+double detail::memory_bytes(const host_executor& /*exec*/) {
   struct sysinfo machine{};
   if (sysinfo(&machine) != 0) return std::numeric_limits<double>::infinity();
   return static_cast<double>(machine.totalram + machine.totalswap) * machine.mem_unit;
 }
 
-}  // namespace
+void detail::run_tasks(const host_executor& exec, std::size_t count,
+                       const std::function<void(std::size_t)>& task) {
+  const auto threads = static_cast<int>(std::clamp<std::size_t>(count, 1, exec.threads()));
+  std::exception_ptr failure;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1)
+  for (std::size_t index = 0; index < count; ++index) {
+    try {
+      task(index);
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
 
 instruction_set best_instruction_set() {
 #ifdef __x86_64__
@@ -57,14 +85,15 @@ void* host_executor::allocate(std::size_t bytes) const {
   if (bytes == 0) return nullptr;
   const auto size = static_cast<double>(bytes);
   // Linux may grant more than it has, and then kill the process when the pages are used.
-  if (bytes > small_allocation && size > installed_memory()) {
+  if (bytes > small_allocation && size > detail::memory_bytes(*this)) {
     throw out_of_memory(message("cannot allocate ", byte_size_text(size), ": this computer has ",
-                                byte_size_text(installed_memory())));
+                                byte_size_text(detail::memory_bytes(*this))));
   }
   void* memory = ::operator new(bytes, cache_line, std::nothrow);
   if (memory == nullptr) {
     throw out_of_memory(message("cannot allocate ", byte_size_text(size), " of host memory"));
   }
+  ask_for_huge_pages(memory, bytes);
   return memory;
 }
 

@@ -38,12 +38,17 @@ std::string read_whole(const std::filesystem::path& path) {
   return text;
 }
 
+template <class Number>
+std::from_chars_result scan_number(std::string_view field, Number& value) {
+  const bool has_plus = field.starts_with('+') && !field.starts_with("+-");
+  return std::from_chars(field.data() + (has_plus ? 1 : 0), field.data() + field.size(), value);
+}
+
 /// Reads the start of a field, and returns what is left, or the whole field if that is no number.
 template <class Number>
 std::string_view read_number(const text_reader& file, std::string_view field, Number& value) {
-  const bool has_plus = field.starts_with('+') && !field.starts_with("+-");
   const char* last = field.data() + field.size();
-  const auto [end, status] = std::from_chars(field.data() + (has_plus ? 1 : 0), last, value);
+  const auto [end, status] = scan_number(field, value);
   if (status == std::errc::result_out_of_range) file.refuse(excerpt(field), " is out of range");
   return status == std::errc{} ? std::string_view(end, last) : field;
 }
@@ -52,8 +57,13 @@ std::string_view read_number(const text_reader& file, std::string_view field, Nu
 
 text_reader::text_reader(std::filesystem::path path)
     : path_(std::move(path)), text_(read_whole(path_)) {
+  rewind();
+}
+
+void text_reader::rewind() {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text_.starts_with(byte_order_mark)) position_ = byte_order_mark.size();
+  position_ = text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+  line_number_ = 0;
 }
 
 bool text_reader::next_line() {
@@ -117,7 +127,20 @@ double text_reader::real(std::string_view field) const {
 
 void text_reader::refuse_line(const std::filesystem::path& path, std::size_t line,
                               std::string_view cause) {
+  if (line == 0) throw io_error(message(path.string(), " is empty: ", cause));
   throw io_error(message(path.string(), ", line ", line, ": ", cause));
+}
+
+std::optional<double> parse_real(std::string_view field) {
+  double value = 0;
+  const auto [end, status] = scan_number(field, value);
+  return status == std::errc{} && end == field.data() + field.size() ? std::optional(value)
+                                                                     : std::nullopt;
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 std::string excerpt(std::string_view text) {

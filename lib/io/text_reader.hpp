@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,10 @@ class text_reader {
   bool next_line();
   /// The same, past blank lines.
   bool next_filled_line();
+  /// Goes back to before the first line.
+  void rewind();
 
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::string_view line() const { return line_; }
   [[nodiscard]] std::size_t line_number() const { return line_number_; }
 
@@ -48,6 +52,12 @@ class text_reader {
   std::size_t line_number_ = 0;
   std::vector<std::string_view> fields_;
 };
+
+/// A whole field as a number, if it is one that a double holds.
+std::optional<double> parse_real(std::string_view field);
+
+/// Without blanks and tabs at either end.
+std::string_view trimmed(std::string_view text);
 
 /// The start of some text, in quotes, for a message.
 std::string excerpt(std::string_view text);

@@ -25,6 +25,8 @@ inline std::size_t checked_product(std::size_t count, std::size_t size) {
   }
   return count * size;
 }
+
+struct array_access;
 }  // namespace detail
 
 /// Owns uninitialised elements in one memory space. It can be moved; copies are explicit, through
@@ -76,10 +78,33 @@ class array {
   // clang-format on
 
  private:
+  friend struct detail::array_access;
+
   executor_for<Space> exec_;
   T* data_;
   std::size_t size_;
 };
+
+namespace detail {
+struct array_access {
+  /// The same memory as elements of another type. It is how compiled code, which knows only the
+  /// sizes of a user's types, hands over its results.
+  template <class To, class From, class Space>
+  static array<To, Space> retype(array<From, Space> from) {
+    array<To, Space> to(from.exec_, 0);
+    to.data_ = reinterpret_cast<To*>(std::exchange(from.data_, nullptr));
+    to.size_ = std::exchange(from.size_, 0) * sizeof(From) / sizeof(To);
+    return to;
+  }
+
+  /// Drops the elements from `end` on. Host memory that was never written takes no room.
+  template <class T>
+  static array<T> shorten(array<T> from, const T* end) {
+    from.size_ = end - from.data_;
+    return from;
+  }
+};
+}  // namespace detail
 
 /// Copies between views of equal size, and waits. Device memory on either side needs a
 /// `cuda_executor`.
@@ -114,12 +139,19 @@ array<T, typename Executor::space> copy_to(const Executor& exec, const array<T, 
   return to;
 }
 
+/// A copy of a view's elements in the executor's memory space. Waits.
+template <executor Executor, class T, class Space>
+array<std::remove_const_t<T>, typename Executor::space> copy_to(const Executor& exec,
+                                                                span<T, Space> from) {
+  array<std::remove_const_t<T>, typename Executor::space> to(exec, from.size());
+  copy(exec, from, to.view());
+  return to;
+}
+
 /// A copy of a standard container in the executor's memory space. Waits.
 template <executor Executor, class T>
 array<T, typename Executor::space> copy_to(const Executor& exec, const std::vector<T>& from) {
-  array<T, typename Executor::space> to(exec, from.size());
-  copy(exec, span<const T>(from), to.view());
-  return to;
+  return copy_to(exec, span<const T>(from));
 }
 
 /// An array's elements as a `std::vector`. Waits.

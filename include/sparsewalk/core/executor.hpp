@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -68,6 +69,15 @@ struct device_properties {
   std::size_t shared_bytes_per_multiprocessor = 0;
 };
 
+namespace detail {
+/// A handle of another library, which is slow to make, and so is kept with the executor.
+struct cached_handle {
+  std::mutex in_use;
+  std::shared_ptr<void> handle;
+};
+struct executor_access;
+}  // namespace detail
+
 /// Runs algorithms on one stream of one GPU. Copies share the stream and the memory pool.
 class cuda_executor {
  public:
@@ -94,14 +104,29 @@ class cuda_executor {
   void deallocate(void* memory, std::size_t bytes) const noexcept;
 
  private:
+  friend struct detail::executor_access;
+
   struct state {
     int device;
     device_properties properties;
     std::shared_ptr<CUstream_st> stream;
     std::shared_ptr<device_memory_resource> memory;
+    std::unique_ptr<detail::cached_handle> cusparse = std::make_unique<detail::cached_handle>();
   };
   std::shared_ptr<const state> state_;
 };
+
+namespace detail {
+struct executor_access {
+  static cached_handle& cusparse(const cuda_executor& exec) { return *exec.state_->cusparse; }
+};
+
+/// All the memory that the executor's side has, free or not.
+double memory_bytes(const host_executor& exec);
+inline double memory_bytes(const cuda_executor& exec) {
+  return static_cast<double>(exec.properties().memory_bytes);
+}
+}  // namespace detail
 
 template <class Executor>
 concept executor = std::same_as<Executor, host_executor> || std::same_as<Executor, cuda_executor>;

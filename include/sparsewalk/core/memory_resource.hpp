@@ -23,7 +23,7 @@ class device_memory_resource {
   virtual void deallocate(void* memory, std::size_t bytes, cuda_stream stream) noexcept = 0;
 };
 
-/// A new stream-ordered pool on a GPU. It keeps up to 2 GiB of freed memory for reuse.
+/// A new stream-ordered pool on a GPU. It keeps freed memory for reuse, for as long as it lives.
 std::shared_ptr<device_memory_resource> make_device_pool(int device = 0);
 
 }  // namespace sparsewalk

@@ -1,28 +1,21 @@
 #pragma once
 
-#include <concepts>
-#include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
-#include "sparsewalk/core/array.hpp"
+#include "sparsewalk/graph/traits.hpp"
 
 namespace sparsewalk {
-
-/// The payload of a graph whose edges carry nothing. Its array is empty.
-struct no_payload {};
-
-/// What is known about the targets within each row.
-enum class row_order { unknown, sorted, sorted_unique };
 
 /// A view of a graph, or a rectangular matrix, in compressed sparse row form. The edges that leave
 /// vertex `v` are numbered from `offsets[v]` up to `offsets[v + 1]`.
 template <std::integral Index = std::int32_t, std::integral Offset = Index,
           class Payload = no_payload, memory_space Space = host_space>
 struct csr_view {
+  static constexpr graph_format format = graph_format::csr;
+  using index_type = Index;
+  using offset_type = Offset;
+  using payload_type = Payload;
   using space = Space;
 
   Index num_rows = 0;
@@ -31,28 +24,22 @@ struct csr_view {
   span<const Index, Space> targets;
   span<const Payload, Space> payloads{};
   row_order order = row_order::unknown;
+  /// Every algorithm first validates a view that is not trusted. `validated` sets this.
+  bool trusted = false;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::size_t num_edges() const { return targets.size(); }
+  [[nodiscard]] csr_view view() const { return *this; }
 };
 
 namespace detail {
 template <class Index, class Offset, class Payload, class Space>
-void check_csr_sizes(const csr_view<Index, Offset, Payload, Space>& graph) {
-  if (std::cmp_less(graph.num_rows, 0) || std::cmp_less(graph.num_columns, 0)) {
-    throw invalid_input(
-        message("a graph cannot have the shape ", graph.num_rows, " x ", graph.num_columns));
-  }
+void check_sizes(const csr_view<Index, Offset, Payload, Space>& graph) {
+  check_shape_and_payloads(graph);
   if (graph.offsets.size() != static_cast<std::size_t>(graph.num_rows) + 1) {
-    throw invalid_input(message(graph.num_rows, " rows need one offset more than that, not ",
+    throw invalid_input(message(+graph.num_rows, " rows need one offset more than that, not ",
                                 graph.offsets.size()));
   }
-  if (std::cmp_greater(graph.num_edges(), std::numeric_limits<Offset>::max())) {
-    throw invalid_input(message(graph.num_edges(), " edges are more than the offset type holds"));
-  }
-  if (!std::is_same_v<Payload, no_payload> && graph.payloads.size() != graph.num_edges()) {
-    throw invalid_input(
-        message(graph.num_edges(), " edges need as many payloads, not ", graph.payloads.size()));
-  }
+  check_edge_count<Offset>(graph.num_edges());
 }
 }  // namespace detail
 
@@ -61,7 +48,7 @@ void check_csr_sizes(const csr_view<Index, Offset, Payload, Space>& graph) {
 template <class Index, class Offset, class Payload>
 row_order validate(const csr_view<Index, Offset, Payload, host_space>& graph) {
   using detail::message;
-  detail::check_csr_sizes(graph);
+  detail::check_sizes(graph);
   const auto rows = static_cast<std::size_t>(graph.num_rows);
   if (graph.offsets[0] != 0 || std::cmp_not_equal(graph.offsets[rows], graph.num_edges())) {
     throw invalid_input(message("offsets must run from 0 to the ", graph.num_edges(),
@@ -77,13 +64,9 @@ row_order validate(const csr_view<Index, Offset, Payload, host_space>& graph) {
   for (std::size_t row = 0; row < rows; ++row) {
     for (Offset edge = graph.offsets[row]; edge < graph.offsets[row + 1]; ++edge) {
       const Index target = graph.targets[edge];
-      if (std::cmp_less(target, 0) || target >= graph.num_columns) {
-        throw invalid_input(message("edge ", row, " -> ", target, " is out of range: there are ",
-                                    graph.num_columns, " columns"));
-      }
+      detail::check_target(row, target, graph.num_columns);
       if (edge == graph.offsets[row] || target > graph.targets[edge - 1]) continue;
-      const bool only_repeats = target == graph.targets[edge - 1] && found != row_order::unknown;
-      found = only_repeats ? row_order::sorted : row_order::unknown;
+      found = detail::weaker_order(found, target == graph.targets[edge - 1]);
       if (found < graph.order) {
         throw invalid_input(message("row ", row, " is not in the order that the graph claims"));
       }
@@ -95,24 +78,26 @@ row_order validate(const csr_view<Index, Offset, Payload, host_space>& graph) {
 /// Owns a graph in compressed sparse row form.
 template <std::integral Index = std::int32_t, std::integral Offset = Index,
           class Payload = no_payload, memory_space Space = host_space>
-class csr_graph {
+class csr_graph : public detail::graph_types<graph_format::csr, Index, Offset, Payload, Space> {
  public:
-  using space = Space;
   using view_type = csr_view<Index, Offset, Payload, Space>;
 
-  /// Takes over the arrays, and checks only that their sizes agree. `make_csr` checks everything.
+  /// Takes over the arrays, and checks that their sizes agree. Unless they are `trusted`, every
+  /// algorithm validates them.
   csr_graph(Index num_rows, Index num_columns, array<Offset, Space> offsets,
             array<Index, Space> targets, array<Payload, Space> payloads,
-            row_order order = row_order::unknown)
+            row_order order = row_order::unknown, bool trusted = false)
       : num_rows_(num_rows),
         num_columns_(num_columns),
         offsets_(std::move(offsets)),
         targets_(std::move(targets)),
         payloads_(std::move(payloads)),
-        order_(order) {
-    detail::check_csr_sizes(view());
+        order_(order),
+        trusted_(trusted) {
+    detail::check_sizes(view());
   }
 
+  [[nodiscard]] const executor_for<Space>& executor() const { return targets_.executor(); }
   [[nodiscard]] Index num_rows() const { return num_rows_; }
   [[nodiscard]] Index num_columns() const { return num_columns_; }
   [[nodiscard]] std::size_t num_edges() const { return targets_.size(); }
@@ -123,7 +108,8 @@ class csr_graph {
   [[nodiscard]] const array<Payload, Space>& payloads() const { return payloads_; }
 
   [[nodiscard]] view_type view() const {
-    return {num_rows_, num_columns_, offsets_.view(), targets_.view(), payloads_.view(), order_};
+    return {num_rows_,        num_columns_, offsets_.view(), targets_.view(),
+            payloads_.view(), order_,       trusted_};
   }
 
  private:
@@ -133,6 +119,7 @@ class csr_graph {
   array<Index, Space> targets_;
   array<Payload, Space> payloads_;
   row_order order_;
+  bool trusted_;
 };
 
 /// Validates host arrays, and copies them into a graph in the executor's memory space. Waits.
@@ -148,7 +135,8 @@ csr_graph<Index, Offset, Payload, typename Executor::space> make_csr(
           copy_to(exec, offsets),
           copy_to(exec, targets),
           copy_to(exec, payloads),
-          order};
+          order,
+          true};
 }
 
 /// A copy of a graph in the executor's memory space. Waits.
@@ -160,7 +148,8 @@ csr_graph<Index, Offset, Payload, typename Executor::space> copy_to(
           copy_to(exec, from.offsets()),
           copy_to(exec, from.targets()),
           copy_to(exec, from.payloads()),
-          from.order()};
+          from.order(),
+          from.view().trusted};
 }
 
 }  // namespace sparsewalk

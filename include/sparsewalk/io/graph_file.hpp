@@ -21,4 +21,7 @@ struct graph_file {
 /// Files may be compressed with gzip. Throws `io_error`, naming the file, the line and the cause.
 graph_file read_graphs(const std::filesystem::path& path);
 
+/// Whether a path is of a kind that `read_graphs` takes.
+bool is_graph_collection(const std::filesystem::path& path);
+
 }  // namespace sparsewalk

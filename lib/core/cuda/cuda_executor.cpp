@@ -1,6 +1,6 @@
-#include "core/cuda/runtime.hpp"
 #include "sparsewalk/core/array.hpp"
 #include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
 
 namespace sparsewalk {
 namespace {

@@ -1,7 +1,7 @@
 #include <cstdint>
 
-#include "core/cuda/runtime.hpp"
 #include "sparsewalk/core/memory_resource.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -19,7 +19,8 @@ class device_pool final : public device_memory_resource {
     cudaMemPool_t pool = nullptr;
     check_cuda(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
     pool_.reset(pool);
-    std::uint64_t kept_bytes = std::uint64_t{2} << 30;
+    // Past any lower limit, which counts memory in use too, every call would map its scratch anew.
+    std::uint64_t kept_bytes = UINT64_MAX;
     check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
                "configure a memory pool");
   }

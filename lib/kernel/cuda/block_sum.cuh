@@ -1,10 +1,9 @@
 #pragma once
 
 #include "kernel/cuda/launch.hpp"
+#include "sparsewalk/detail/cuda/warp.cuh"
 
 namespace sparsewalk::detail {
-
-inline constexpr unsigned all_lanes = 0xffffffff;
 
 __device__ __forceinline__ int thread_rank() { return threadIdx.y * blockDim.x + threadIdx.x; }
 __device__ __forceinline__ int block_threads() { return blockDim.x * blockDim.y; }

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <thread>
 
-#include "core/cuda/runtime.hpp"
 #include "kernel/cuda/launch_plan.hpp"
 #include "kernel/cuda/tuning.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
 
 namespace sparsewalk::detail {
 namespace {

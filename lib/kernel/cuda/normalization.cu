@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "core/cuda/runtime.hpp"
 #include "kernel/backend.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
 
 namespace sparsewalk::detail {
 namespace {

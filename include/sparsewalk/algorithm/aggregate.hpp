@@ -1,0 +1,97 @@
+#pragma once
+
+// Aggregates around the members of an independent set, and the graph between them, for multigrid
+// and graph pooling. Both backends give the same bytes. All calls wait.
+
+#include "sparsewalk/algorithm/independent_set.hpp"
+
+namespace sparsewalk {
+
+/// Which member a vertex joins.
+enum class join_rule {
+  /// The nearest, and of those the one of highest priority.
+  nearest,
+  /// The one of highest priority within k edges.
+  highest_priority
+};
+
+template <memory_space Space = host_space>
+struct aggregate_options {
+  /// How the roots are chosen.
+  independent_set_options<Space> set{};
+  join_rule join = join_rule::nearest;
+  /// A vertex with no neighbour is an aggregate of its own, or else is in none.
+  bool keep_isolated = true;
+};
+
+template <class Index, memory_space Space>
+struct aggregation {
+  /// For each vertex; -1 for one that is in none.
+  array<std::make_signed_t<Index>, Space> aggregate_of;
+  /// For each aggregate, ascending. So none is empty.
+  array<Index, Space> roots;
+
+  [[nodiscard]] std::size_t size() const { return roots.size(); }
+};
+
+struct coarsen_options {
+  /// Whether the edges inside an aggregate become its self loop.
+  bool keep_self_loops = true;
+};
+
+namespace detail {
+template <class Index, class Offset, class Space>
+struct aggregations {
+  using csr = csr_pattern<Index, Offset, Space>;
+
+  static aggregation<Index, Space> find(const executor_for<Space>& exec, const csr& graph,
+                                        std::uint64_t k, const aggregate_options<Space>& options);
+  static raw_csr<Index, Offset, Space> coarsen(const executor_for<Space>& exec, const csr& graph,
+                                               raw_payloads weights,
+                                               span<const Index, Space> aggregate_of,
+                                               std::size_t count, const coarsen_options& options);
+};
+
+template <sparse_graph Graph>
+using aggregation_of = aggregation<typename Graph::index_type, typename Graph::space>;
+}  // namespace detail
+
+/// Takes a distance-k maximal independent set as roots, and joins every vertex to one.
+template <sparse_graph Graph>
+detail::aggregation_of<Graph> aggregate(
+    const executor_of<Graph>& exec, const Graph& graph, detail::hop_count k = 2,
+    const aggregate_options<typename Graph::space>& options = {}) {
+  using index = Graph::index_type;
+  auto found = detail::compiled_for<detail::aggregations, Graph>::find(
+      exec, detail::as_csr(exec, graph).pattern(), k.value, options);
+  return {detail::retype<std::make_signed_t<index>>(std::move(found.aggregate_of)),
+          detail::retype<index>(std::move(found.roots))};
+}
+
+/// The graph of the aggregates, in the same format, with sorted rows and no parallel edges. Each
+/// payload is the sum over the edges that it stands for, as `merge_rule::sum` gives it. A graph
+/// with no payloads gets none.
+template <sparse_graph Graph>
+auto coarsen(const executor_of<Graph>& exec, const Graph& graph,
+             const detail::aggregation_of<Graph>& aggregates, const coarsen_options& options = {}) {
+  const detail::as_csr rows(exec, graph);
+  return detail::restore_like<typename Graph::payload_type>(
+      exec, graph,
+      detail::compiled_for<detail::aggregations, Graph>::coarsen(
+          exec, rows.pattern(), rows.payloads(), detail::erased(aggregates.aggregate_of.view()),
+          aggregates.size(), options));
+}
+
+template <sparse_graph Graph>
+auto aggregate(const Graph& graph, detail::hop_count k = 2,
+               const aggregate_options<typename Graph::space>& options = {}) {
+  return aggregate(detail::default_executor(graph), graph, k, options);
+}
+
+template <sparse_graph Graph>
+auto coarsen(const Graph& graph, const detail::aggregation_of<Graph>& aggregates,
+             const coarsen_options& options = {}) {
+  return coarsen(detail::default_executor(graph), graph, aggregates, options);
+}
+
+}  // namespace sparsewalk

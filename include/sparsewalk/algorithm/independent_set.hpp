@@ -1,0 +1,168 @@
+#pragma once
+
+// Distance-k maximal independent sets: any two members are more than k edges apart, and every
+// vertex is within k edges of one. The set is the one that a serial pass would take, going through
+// the vertices by descending priority, and then by descending number. So it depends only on the
+// graph, k and the order: not on the backend, the format or the threads.
+//
+// Self loops and payloads are ignored. Graphs have fewer than 2^31 vertices. All calls wait.
+
+#include <cstdint>
+#include <string>
+
+#include "sparsewalk/graph/convert.hpp"
+
+namespace sparsewalk {
+
+enum class vertex_order {
+  /// Vertex `v` has the priority that cuRAND's Philox gives first after `curand_init(seed, v, 0)`.
+  random,
+  /// Fewest distinct neighbours first, which gives larger sets.
+  degree,
+  /// Vertex 0 first.
+  index,
+  /// The caller's `priorities`.
+  given
+};
+
+/// What to do about edges that have no reverse.
+enum class one_way_edges {
+  /// Throw an error that names the first. Looking for them costs about one reversal.
+  refuse,
+  /// Take them in both directions.
+  symmetrize,
+  /// Trust that there are none. If there are, the result means nothing.
+  assume_none
+};
+
+/// What `one_way_edges::refuse` throws.
+class one_way_edge_error : public invalid_input {
+ public:
+  one_way_edge_error(std::size_t from, std::size_t to)
+      : invalid_input(detail::message("the graph is not symmetric: it has the edge ", from, " -> ",
+                                      to, ", but not ", to, " -> ", from)),
+        source(from),
+        target(to) {}
+
+  std::size_t source;
+  std::size_t target;
+};
+
+template <memory_space Space = host_space>
+struct independent_set_options {
+  vertex_order order = vertex_order::random;
+  std::uint64_t seed = 0;
+  /// For `vertex_order::given`, and only then: one for each vertex. NaN is refused.
+  span<const double, Space> priorities{};
+  /// If it is not empty, a vertex whose value is 0 is removed, and carries no paths.
+  span<const std::uint8_t, Space> mask{};
+  one_way_edges one_way = one_way_edges::refuse;
+};
+
+template <class Index, memory_space Space>
+struct independent_set {
+  /// Ascending.
+  array<Index, Space> members;
+  /// The order or a large k made long chains of dependent choices, so one CPU thread found the set.
+  bool found_serially = false;
+
+  [[nodiscard]] std::size_t size() const { return members.size(); }
+};
+
+struct set_verdict {
+  bool is_independent = true;
+  bool is_maximal = true;
+  /// Names two members that are too close, or else a vertex that is too far from all.
+  std::string fault;
+
+  explicit operator bool() const { return is_independent && is_maximal; }
+};
+
+template <class Index, memory_space Space>
+struct coloring {
+  /// For each vertex; -1 for one that the mask removed.
+  array<std::make_signed_t<Index>, Space> colors;
+  std::size_t num_colors = 0;
+};
+
+namespace detail {
+/// A distance of any integer type, up to that type's largest value.
+struct hop_count {
+  template <std::integral Integer>
+  hop_count(Integer k) : value(static_cast<std::uint64_t>(k)) {
+    if (std::cmp_less(k, 0)) throw invalid_input(message("k cannot be negative, but is ", k));
+  }
+  std::uint64_t value;
+};
+
+template <class Index, class Offset, class Space>
+struct independent_sets {
+  using executor_type = executor_for<Space>;
+  using csr = csr_pattern<Index, Offset, Space>;
+  using options_type = independent_set_options<Space>;
+
+  static independent_set<Index, Space> find(const executor_type& exec, const csr& graph,
+                                            std::uint64_t k, const options_type& options);
+  static set_verdict verify(const executor_type& exec, const csr& graph, std::uint64_t k,
+                            span<const Index, Space> members, const options_type& options);
+  static coloring<Index, Space> color(const executor_type& exec, const csr& graph, std::uint64_t k,
+                                      const options_type& options);
+};
+
+template <sparse_graph Graph>
+using set_options_of = independent_set_options<typename Graph::space>;
+}  // namespace detail
+
+/// The greedy set. `k = 0` takes every vertex. Memory is linear in the graph, whatever k.
+template <sparse_graph Graph>
+independent_set<typename Graph::index_type, typename Graph::space> maximal_independent_set(
+    const executor_of<Graph>& exec, const Graph& graph, detail::hop_count k = 1,
+    const detail::set_options_of<Graph>& options = {}) {
+  auto set = detail::compiled_for<detail::independent_sets, Graph>::find(
+      exec, detail::as_csr(exec, graph).pattern(), k.value, options);
+  return {detail::retype<typename Graph::index_type>(std::move(set.members)), set.found_serially};
+}
+
+/// Whether any list of vertices is a distance-k maximal independent set. Of the options it reads
+/// `mask` and `one_way`. Throws `invalid_input` for a member that is out of range, removed or
+/// listed twice.
+template <sparse_graph Graph, viewable Members>
+set_verdict verify_independent_set(const executor_of<Graph>& exec, const Graph& graph,
+                                   detail::hop_count k, const Members& members,
+                                   const detail::set_options_of<Graph>& options = {}) {
+  const span<const typename Graph::index_type, typename Graph::space> listed = view_of(members);
+  return detail::compiled_for<detail::independent_sets, Graph>::verify(
+      exec, detail::as_csr(exec, graph).pattern(), k.value, detail::erased(listed), options);
+}
+
+/// Gives each vertex in turn the smallest colour that is not used within k edges, so colour 0 is
+/// the independent set. At worst it searches k edges around every vertex.
+template <sparse_graph Graph>
+coloring<typename Graph::index_type, typename Graph::space> greedy_coloring(
+    const executor_of<Graph>& exec, const Graph& graph, detail::hop_count k = 1,
+    const detail::set_options_of<Graph>& options = {}) {
+  auto found = detail::compiled_for<detail::independent_sets, Graph>::color(
+      exec, detail::as_csr(exec, graph).pattern(), k.value, options);
+  return {detail::retype<std::make_signed_t<typename Graph::index_type>>(std::move(found.colors)),
+          found.num_colors};
+}
+
+template <sparse_graph Graph>
+auto maximal_independent_set(const Graph& graph, detail::hop_count k = 1,
+                             const detail::set_options_of<Graph>& options = {}) {
+  return maximal_independent_set(detail::default_executor(graph), graph, k, options);
+}
+
+template <sparse_graph Graph, viewable Members>
+set_verdict verify_independent_set(const Graph& graph, detail::hop_count k, const Members& members,
+                                   const detail::set_options_of<Graph>& options = {}) {
+  return verify_independent_set(detail::default_executor(graph), graph, k, members, options);
+}
+
+template <sparse_graph Graph>
+auto greedy_coloring(const Graph& graph, detail::hop_count k = 1,
+                     const detail::set_options_of<Graph>& options = {}) {
+  return greedy_coloring(detail::default_executor(graph), graph, k, options);
+}
+
+}  // namespace sparsewalk

@@ -1,0 +1,87 @@
+#pragma once
+
+// Owners of cuSPARSE's handles and descriptors.
+
+#include <cusparse.h>
+
+#include <complex>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
+
+namespace sparsewalk::detail {
+
+inline void check_cusparse(cusparseStatus_t status, const char* action) {
+  if (status != CUSPARSE_STATUS_SUCCESS)
+    throw device_error(
+        message("cuSPARSE could not ", action, ": ", cusparseGetErrorString(status)));
+}
+
+struct cusparse_deleter {
+  void operator()(cusparseHandle_t handle) const { cusparseDestroy(handle); }
+  void operator()(cusparseSpMatDescr_t matrix) const { cusparseDestroySpMat(matrix); }
+  void operator()(cusparseDnVecDescr_t vector) const { cusparseDestroyDnVec(vector); }
+};
+
+template <class Pointer>
+using cusparse_owner = std::unique_ptr<std::remove_pointer_t<Pointer>, cusparse_deleter>;
+
+template <class Value>
+constexpr cudaDataType cusparse_type() {
+  if constexpr (std::is_same_v<Value, float>) {
+    return CUDA_R_32F;
+  } else if constexpr (std::is_same_v<Value, double>) {
+    return CUDA_R_64F;
+  } else if constexpr (std::is_same_v<Value, std::complex<float>>) {
+    return CUDA_C_32F;
+  } else {
+    static_assert(std::is_same_v<Value, std::complex<double>>,
+                  "cuSPARSE values are float, double, or std::complex of those");
+    return CUDA_C_64F;
+  }
+}
+
+template <class Integer>
+constexpr cusparseIndexType_t cusparse_index_type() {
+  static_assert(std::is_signed_v<Integer> && (sizeof(Integer) == 4 || sizeof(Integer) == 8),
+                "cuSPARSE indices are signed, and have 32 or 64 bits");
+  return sizeof(Integer) == 4 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
+}
+
+inline cusparse_owner<cusparseHandle_t> make_cusparse_handle(const cuda_executor& exec) {
+  const device_scope scope(exec.device());
+  cusparseHandle_t handle = nullptr;
+  check_cusparse(cusparseCreate(&handle), "start");
+  cusparse_owner<cusparseHandle_t> owned(handle);
+  check_cusparse(cusparseSetStream(handle, exec.stream()), "take a stream");
+  return owned;
+}
+
+// Descriptors of constant data cannot be passed to every routine, so constness is cast away.
+
+template <class Index, class Offset, class Value>
+cusparse_owner<cusparseSpMatDescr_t> describe_csr(std::int64_t rows, std::int64_t columns,
+                                                  std::int64_t edges, const Offset* offsets,
+                                                  const Index* targets, const Value* values) {
+  cusparseSpMatDescr_t matrix = nullptr;
+  check_cusparse(cusparseCreateCsr(&matrix, rows, columns, edges, const_cast<Offset*>(offsets),
+                                   const_cast<Index*>(targets), const_cast<Value*>(values),
+                                   cusparse_index_type<Offset>(), cusparse_index_type<Index>(),
+                                   CUSPARSE_INDEX_BASE_ZERO, cusparse_type<Value>()),
+                 "describe a CSR matrix");
+  return cusparse_owner<cusparseSpMatDescr_t>(matrix);
+}
+
+template <class Value>
+cusparse_owner<cusparseDnVecDescr_t> describe_vector(const Value* values, std::int64_t size) {
+  cusparseDnVecDescr_t vector = nullptr;
+  check_cusparse(
+      cusparseCreateDnVec(&vector, size, const_cast<Value*>(values), cusparse_type<Value>()),
+      "describe a vector");
+  return cusparse_owner<cusparseDnVecDescr_t>(vector);
+}
+
+}  // namespace sparsewalk::detail

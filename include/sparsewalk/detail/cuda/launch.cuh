@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+
+#include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
+
+namespace sparsewalk::detail {
+
+struct launch_shape {
+  std::size_t blocks;
+  unsigned threads;
+  std::size_t shared_bytes = 0;
+};
+
+/// Queues a kernel on the executor's device and stream, unless it has no blocks.
+template <class... Parameters, class... Arguments>
+void launch_kernel(const cuda_executor& exec, void (*kernel)(Parameters...), launch_shape shape,
+                   const Arguments&... arguments) {
+  constexpr std::size_t most_blocks = 0x7fffffff;
+  if (shape.blocks == 0) return;
+  if (shape.blocks > most_blocks)
+    throw device_error(message("cannot launch ", shape.blocks, " blocks"));
+  const device_scope scope(exec.device());
+  kernel<<<static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes, exec.stream()>>>(
+      arguments...);
+  check_cuda(cudaGetLastError(), "launch a kernel");
+}
+
+__device__ inline std::size_t grid_thread() {
+  return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+}  // namespace sparsewalk::detail

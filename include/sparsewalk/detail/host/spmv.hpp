@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sparsewalk/detail/host/tasks.hpp"
+#include "sparsewalk/detail/spmv_job.hpp"
+
+namespace sparsewalk::detail {
+
+template <class Job, class Combine, class Reduce>
+void run_spmv(const host_executor& exec, const Job& job, Combine combine, Reduce reduce) {
+  using value = Job::value_type;
+  // Not by the thread count, which would then change the rounding.
+  constexpr std::size_t tile_steps = 1 << 15;
+  const std::size_t tiles = divide_up(job.num_rows + job.num_edges, tile_steps);
+  std::vector<std::optional<value>> carries(tiles);
+
+  const auto term = [job, &combine](std::size_t edge) -> value {
+    return combine(job.weight(edge), job.x[job.targets[edge]]);
+  };
+  const auto fold = [term, &reduce](value total, std::size_t first, std::size_t last) {
+    for (std::size_t edge = first; edge < last; ++edge) total = reduce(total, term(edge));
+    return total;
+  };
+  run_tasks(exec, tiles, [&](std::size_t tile) {
+    auto [row, edge] = job.corner(tile * tile_steps);
+    const tile_corner end = job.corner((tile + 1) * tile_steps);
+    for (; row < end.row; edge = job.offsets[++row]) {
+      job.y[row] = fold(job.initial(row), edge, job.offsets[row + 1]);
+    }
+    if (edge < end.edge) carries[tile] = fold(term(edge), edge + 1, end.edge);
+  });
+  for (std::size_t tile = 0; tile < tiles; ++tile) {
+    if (const std::optional<value>& carry = carries[tile]) {
+      value& total = job.y[job.corner((tile + 1) * tile_steps).row];
+      total = reduce(total, *carry);
+    }
+  }
+}
+
+}  // namespace sparsewalk::detail

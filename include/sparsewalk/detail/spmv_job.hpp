@@ -1,0 +1,67 @@
+#pragma once
+
+// A product is cut into tiles of equally many steps, where a step is an edge or the end of a row
+// (the merge path of Merrill and Garland, 2016). So neither a hub nor a run of empty rows stalls a
+// tile. A tile finishes the rows that end in it, and leaves a carry for the row that goes on.
+
+#include <cstddef>
+#include <type_traits>
+
+#include "sparsewalk/detail/search.hpp"
+#include "sparsewalk/graph/traits.hpp"
+
+namespace sparsewalk::detail {
+
+/// Where a tile begins.
+struct tile_corner {
+  std::size_t row;
+  std::size_t edge;
+};
+
+template <class Index, class Offset, class Weight, class X, class Y>
+struct spmv_job {
+  using value_type = Y;
+
+  std::size_t num_rows;
+  std::size_t num_columns;
+  std::size_t num_edges;
+  row_order order;
+  const Offset* offsets;
+  const Index* targets;
+  /// Null for a graph with no payloads.
+  const Weight* weights;
+  const X* x;
+  /// Null if every row starts from `initial_value`.
+  const Y* initials;
+  Y initial_value;
+  Y* y;
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE Weight weight(std::size_t edge) const {
+    if constexpr (std::is_arithmetic_v<Weight>) {
+      return weights != nullptr ? weights[edge] : Weight{1};
+    } else if constexpr (has_payload<Weight>) {
+      return weights[edge];
+    } else {
+      return {};
+    }
+  }
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE Y initial(std::size_t row) const {
+    return initials != nullptr ? initials[row] : initial_value;
+  }
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE tile_corner corner(std::size_t steps) const {
+    steps = lesser(steps, num_rows + num_edges);
+    const std::size_t row =
+        partition_point(steps - lesser(steps, num_edges), lesser(steps, num_rows),
+                        [&](std::size_t each) { return offsets[each + 1] + each < steps; });
+    return {row, steps - row};
+  }
+
+  /// Whether the tile that ends at `end` has edges of a row that it does not finish.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool leaves_carry(tile_corner end) const {
+    return static_cast<std::size_t>(offsets[end.row]) < end.edge;
+  }
+};
+
+}  // namespace sparsewalk::detail

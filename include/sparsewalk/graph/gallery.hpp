@@ -1,0 +1,63 @@
+#pragma once
+
+// Graphs for tests and benchmarks. Each is symmetric CSR with sorted rows and no payloads, self
+// loops or parallel edges, and is the same on both backends. Each call waits, and throws
+// `invalid_input` for a graph that `Index` or `Offset` cannot number.
+
+#include <cstdint>
+#include <vector>
+
+#include "sparsewalk/detail/erasure.hpp"
+
+namespace sparsewalk {
+
+namespace gallery {
+/// Which cells of a grid are neighbours: 2, 4 or 6 that share a face, or all 2, 8 or 26 that touch.
+enum class stencil { faces, touching };
+}  // namespace gallery
+
+namespace detail {
+template <class Index, class Offset, class Space>
+struct generators {
+  using result = raw_csr<Index, Offset, Space>;
+
+  static result grid(const executor_for<Space>& exec, const std::vector<std::size_t>& extents,
+                     gallery::stencil neighbours);
+  static result uniform(const executor_for<Space>& exec, std::size_t vertices, std::size_t draws,
+                        std::uint64_t seed);
+  static result rmat(const executor_for<Space>& exec, int scale, std::size_t draws,
+                     std::uint64_t seed);
+};
+}  // namespace detail
+
+namespace gallery {
+
+/// A path, or a grid of two or three extents. The first coordinate runs fastest.
+template <std::integral Index = std::int32_t, std::integral Offset = Index, executor Executor>
+auto grid(const Executor& exec, const std::vector<std::size_t>& extents,
+          stencil neighbours = stencil::faces) {
+  using graph = csr_graph<Index, Offset, no_payload, typename Executor::space>;
+  return detail::restore<graph>(
+      detail::compiled_for<detail::generators, graph>::grid(exec, extents, neighbours));
+}
+
+/// Joins `draws` pairs of vertices, each drawn uniformly by SplitMix64.
+template <std::integral Index = std::int32_t, std::integral Offset = Index, executor Executor>
+auto uniform(const Executor& exec, std::size_t vertices, std::size_t draws,
+             std::uint64_t seed = 0) {
+  using graph = csr_graph<Index, Offset, no_payload, typename Executor::space>;
+  return detail::restore<graph>(
+      detail::compiled_for<detail::generators, graph>::uniform(exec, vertices, draws, seed));
+}
+
+/// Joins `draws` pairs of `2^scale` vertices by R-MAT, with the quadrant probabilities 0.57, 0.19,
+/// 0.19 and 0.05, and scrambles the numbering. Its degrees are very uneven.
+template <std::integral Index = std::int32_t, std::integral Offset = Index, executor Executor>
+auto rmat(const Executor& exec, int scale, std::size_t draws, std::uint64_t seed = 0) {
+  using graph = csr_graph<Index, Offset, no_payload, typename Executor::space>;
+  return detail::restore<graph>(
+      detail::compiled_for<detail::generators, graph>::rmat(exec, scale, draws, seed));
+}
+
+}  // namespace gallery
+}  // namespace sparsewalk

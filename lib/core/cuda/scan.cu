@@ -1,0 +1,24 @@
+#include <cstdint>
+#include <cub/device/device_scan.cuh>
+
+#include "core/scan.hpp"
+#include "sparsewalk/core/array.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
+
+namespace sparsewalk::detail {
+
+template <class Integer>
+void exclusive_scan(const cuda_executor& exec, Integer* values, std::size_t count) {
+  const device_scope scope(exec.device());
+  std::size_t bytes = 0;
+  const auto scan = [&](void* scratch) {
+    check_cuda(cub::DeviceScan::ExclusiveSum(scratch, bytes, values, count, exec.stream()), "scan");
+  };
+  scan(nullptr);
+  scan(array<std::byte, device_space>(exec, bytes).data());
+}
+
+template void exclusive_scan(const cuda_executor&, std::int32_t*, std::size_t);
+template void exclusive_scan(const cuda_executor&, std::int64_t*, std::size_t);
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "io/text_reader.hpp"
+#include "sparsewalk/io/matrix_file.hpp"
+
+namespace sparsewalk::detail {
+
+/// Edges as a reader meets them.
+struct edge_columns {
+  std::vector<std::int32_t> sources;
+  std::vector<std::int32_t> targets;
+  std::vector<double> weights;
+
+  void add(std::int32_t source, std::int32_t target, double weight) {
+    sources.push_back(source);
+    targets.push_back(target);
+    weights.push_back(weight);
+  }
+
+  [[nodiscard]] coo_graph<std::int32_t, std::int64_t, double> to_graph(std::int32_t rows,
+                                                                       std::int32_t columns) const {
+    return make_coo<std::int64_t>(host_executor{}, rows, columns, sources, targets, weights);
+  }
+};
+
+matrix_file parse_matrix_market(text_reader& file, const matrix_read_options& options);
+matrix_file parse_edge_list(text_reader& file, const matrix_read_options& options);
+
+}  // namespace sparsewalk::detail
