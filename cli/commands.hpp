@@ -36,6 +36,22 @@ struct gram_request {
 
 void run_gram(const gram_request& request, const backend_flags& backend);
 
+void run_reverse(const std::string& input, const std::string& output, const backend_flags& backend);
+
+struct set_request {
+  std::string input;
+  std::string output;
+  /// Only for `aggregate`.
+  std::string coarse;
+  std::uint64_t k = 1;
+  vertex_order order = vertex_order::random;
+  std::uint64_t seed = 0;
+  bool symmetrize = false;
+};
+
+void run_mis(const set_request& request, const backend_flags& backend);
+void run_aggregate(const set_request& request, const backend_flags& backend);
+
 /// Describes the input, or the build if there is none.
 void run_info(const std::string& input, const backend_flags& backend);
 

@@ -28,6 +28,10 @@ void print_features(const char* kind, const std::vector<feature>& features) {
   std::cout << '\n';
 }
 
+void print_notices(const std::vector<std::string>& notices) {
+  for (const std::string& notice : notices) std::cout << "notice: " << printable(notice) << '\n';
+}
+
 void print_input(const graph_file& file) {
   const graph_batch<>& graphs = file.graphs;
   std::size_t largest = 0;
@@ -43,7 +47,27 @@ void print_input(const graph_file& file) {
   print_features("vertex", features.vertex_features);
   print_features("edge", features.edge_features);
   print_features("graph", features.graph_features);
-  for (const std::string& notice : file.notices) std::cout << "notice: " << notice << '\n';
+  print_notices(file.notices);
+}
+
+void print_input(const matrix_file& file) {
+  const auto graph = file.graph.view();
+  std::size_t loops = 0;
+  for (std::size_t edge = 0; edge < graph.num_edges(); ++edge)
+    loops += graph.sources[edge] == graph.targets[edge] ? 1 : 0;
+  const value_kind values = file.metadata.values;
+  std::cout << "format: " << file.format << '\n'
+            << "graphs: 1\n"
+            << "vertices: " << std::max(graph.num_rows, graph.num_columns) << '\n'
+            << "edges: " << graph.num_edges() << '\n'
+            << "shape: " << graph.num_rows << " x " << graph.num_columns << '\n'
+            << "self loops: " << loops << '\n'
+            << "weights: "
+            << (values == value_kind::none   ? "none"
+                : values == value_kind::real ? "real"
+                                             : "integer")
+            << '\n';
+  print_notices(file.notices);
 }
 
 }  // namespace
@@ -52,8 +76,10 @@ void run_info(const std::string& input, const backend_flags& backend) {
   if (backend.name == "cuda") choose_backend(backend);
   if (input.empty()) {
     print_build(backend);
-  } else {
+  } else if (is_graph_collection(input)) {
     print_input(read_graphs(input));
+  } else {
+    print_input(read_matrix(input));
   }
   if (!std::cout.flush()) throw io_error("cannot write to standard output");
 }

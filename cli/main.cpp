@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <csignal>
 #include <map>
 
@@ -47,10 +48,10 @@ CLI::Validator fraction() {
 }
 
 // A bad extension is a wrong call. A path that cannot be written throws, as a failed job.
-CLI::Validator writable_output() {
-  return {[](const std::string& path) -> std::string {
+CLI::Validator writable(void (*check_output)(const std::filesystem::path&)) {
+  return {[check_output](const std::string& path) -> std::string {
             try {
-              check_dense_output(path);
+              check_output(path);
             } catch (const invalid_input& fault) {
               return fault.what();
             }
@@ -66,7 +67,7 @@ CLI::App& add_gram(CLI::App& app, gram_request& request) {
   gram.add_option("INPUT", request.input, "A TU data set's folder, or a .xyz file")->required();
   gram.add_option("-o,--output", request.output, "A .npy or .csv file")
       ->required()
-      ->check(writable_output());
+      ->check(writable(check_dense_output));
   add_microkernel(gram, "--vertex-kernel", request.kernel.vertex, "Compares vertices (default 1)");
   add_microkernel(gram, "--edge-kernel", request.kernel.edge, "Compares edges (default 1)");
   gram.add_option("-q", request.kernel.q, "The probability that a walk stops at each step")
@@ -106,6 +107,75 @@ CLI::App& add_gram(CLI::App& app, gram_request& request) {
   return gram;
 }
 
+constexpr const char* graph_input = "A Matrix Market file or an edge list";
+
+// CLI11 would wrap a negative number around, and read a leading zero as octal.
+void add_count(CLI::App& command, const std::string& flag, std::uint64_t& count,
+               const std::string& help) {
+  const auto parse = [flag, &count](const std::string& text) {
+    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (status != std::errc{} || end != text.data() + text.size())
+      throw CLI::ValidationError(flag, "must be a whole number from 0 to 2^64 - 1, but is " + text);
+  };
+  command.add_option_function<std::string>(flag, parse, help)
+      ->type_name("N")
+      ->default_str(std::to_string(count));
+}
+
+void add_set_flags(CLI::App& command, set_request& request) {
+  static const std::map<std::string, vertex_order> orders{{"random", vertex_order::random},
+                                                          {"degree", vertex_order::degree},
+                                                          {"index", vertex_order::index}};
+  command.add_option("INPUT", request.input, graph_input)->required();
+  command.add_option("-o,--output", request.output, "A .txt, .tsv or .csv file")
+      ->required()
+      ->check(writable(check_vertices_output));
+  add_count(command, "-k", request.k, "Members are more than this many edges apart");
+  command
+      .add_option_function<std::string>(
+          "--order", [&](const std::string& name) { request.order = orders.at(name); },
+          "Which vertices come first: degree takes the lowest")
+      ->check(CLI::IsMember(orders))
+      ->default_str("random");
+  add_count(command, "--seed", request.seed, "For the random order");
+  command.add_flag("--symmetrize", request.symmetrize, "Take one-way edges in both directions");
+}
+
+CLI::App& add_mis(CLI::App& app, set_request& request) {
+  CLI::App& mis = *app.add_subcommand("mis", "List a distance-k maximal independent set");
+  add_set_flags(mis, request);
+  mis.footer("Example:\n  sparsewalk mis mesh.mtx -k 2 -o members.txt");
+  return mis;
+}
+
+CLI::App& add_aggregate(CLI::App& app, set_request& request) {
+  CLI::App& aggregate =
+      *app.add_subcommand("aggregate", "Join each vertex to the nearest member of such a set");
+  add_set_flags(aggregate, request);
+  aggregate.add_option("--coarse", request.coarse, "Also write the graph of the aggregates")
+      ->check(writable(check_matrix_output));
+  aggregate.final_callback([&] {
+    if (!request.coarse.empty() &&
+        weakly_canonical(std::filesystem::absolute(request.coarse)) ==
+            weakly_canonical(std::filesystem::absolute(request.output))) {
+      throw CLI::ValidationError("--coarse", "is the same file as --output");
+    }
+  });
+  aggregate.footer(
+      "Example:\n  sparsewalk aggregate mesh.mtx -k 2 -o aggregates.txt --coarse coarse.mtx");
+  return aggregate;
+}
+
+CLI::App& add_reverse(CLI::App& app, std::string& input, std::string& output) {
+  CLI::App& reverse = *app.add_subcommand("reverse", "Reverse every edge, or transpose a matrix");
+  reverse.add_option("INPUT", input, graph_input)->required();
+  reverse.add_option("-o,--output", output, "A .mtx file, or a .txt, .tsv or .csv edge list")
+      ->required()
+      ->check(writable(check_matrix_output));
+  reverse.footer("Example:\n  sparsewalk reverse links.csv -o backlinks.csv");
+  return reverse;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Sparse-graph algorithms for GPUs and CPUs", "sparsewalk");
   app.set_version_flag("--version", version());
@@ -114,24 +184,34 @@ int run(int argc, char** argv) {
   backend_flags backend;
   gram_request request;
   CLI::App& gram = add_gram(app, request);
-  add_backend_flags(gram, backend);
-
-  std::string described;
+  std::string input;
+  std::string output;
+  CLI::App& reverse = add_reverse(app, input, output);
+  set_request set;
+  CLI::App& mis = add_mis(app, set);
+  set_request roots;
+  roots.k = 2;
+  CLI::App& aggregate = add_aggregate(app, roots);
   CLI::App& info = *app.add_subcommand("info", "Describe an input, or this build and its GPUs");
-  info.add_option("INPUT", described, "A TU data set's folder, or a .xyz file");
+  info.add_option("INPUT", input, "A TU data set's folder, a .xyz or .mtx file, or an edge list");
   info.footer("Example:\n  sparsewalk info molecules.xyz");
-  add_backend_flags(info, backend);
+  for (CLI::App* command : {&gram, &reverse, &mis, &aggregate, &info})
+    add_backend_flags(*command, backend);
 
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, gram or info,");
+    if (app.get_subcommands().empty())
+      throw CLI::RequiredError("A command (gram, reverse, mis, aggregate or info)");
   } catch (const CLI::ParseError& fault) {
     if (fault.get_exit_code() == 0) return app.exit(fault);
     say(std::string(fault.what()) + " (see --help)");
     return wrong_call;
   }
   if (gram.parsed()) run_gram(request, backend);
-  if (info.parsed()) run_info(described, backend);
+  if (reverse.parsed()) run_reverse(input, output, backend);
+  if (mis.parsed()) run_mis(set, backend);
+  if (aggregate.parsed()) run_aggregate(roots, backend);
+  if (info.parsed()) run_info(input, backend);
   return 0;
 }
 
