@@ -4,13 +4,23 @@ find_package(ZLIB REQUIRED)
 
 add_executable(
   sparsewalk_tests
+  algorithm/aggregate_test.cpp
+  algorithm/independent_set_test.cpp
+  algorithm/public_data_test.cpp
+  algorithm/reverse_test.cpp
+  algorithm/spmv_test.cpp
   cli/commands_test.cpp
+  cli/graph_commands_test.cpp
   core/array_test.cpp
+  graph/convert_test.cpp
   graph/csr_test.cpp
+  graph/gallery_test.cpp
   graph/graph_batch_test.cpp
+  graph/transform_test.cpp
   interop/boost_conversion_test.cpp
   interop/boost_view_test.cpp
   io/dense_test.cpp
+  io/matrix_file_test.cpp
   io/tu_test.cpp
   io/xyz_test.cpp
   kernel/bad_input_test.cpp
@@ -26,8 +36,13 @@ target_include_directories(sparsewalk_tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(sparsewalk_tests PRIVATE sparsewalk::sparsewalk Boost::headers Catch2::Catch2 ZLIB::ZLIB)
 add_dependencies(sparsewalk_tests sparsewalk_cli)
 sparsewalk_enable_warnings(sparsewalk_tests)
+if(SPARSEWALK_HAS_CUDA)
+  target_sources(sparsewalk_tests PRIVATE interop/cusparse_test.cpp interop/nvcc_user_test.cu)
+  target_link_libraries(sparsewalk_tests PRIVATE CUDA::cudart_static CUDA::cusparse)
+  sparsewalk_enable_cuda(sparsewalk_tests)
+endif()
 # GCC raises this, wrongly, inside Boost's own edge iterators.
-set_source_files_properties(interop/boost_conversion_test.cpp interop/boost_view_test.cpp
+set_source_files_properties(algorithm/reverse_test.cpp interop/boost_conversion_test.cpp interop/boost_view_test.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # Catch2 2 cannot skip a test, so each group is a CTest test that skips by its exit code.
@@ -39,20 +54,39 @@ function(add_test_group name tags)
 endfunction()
 
 add_test_group(io "[io]~[data]")
-foreach(group core graph kernel interop cli)
+foreach(group core graph algorithm kernel interop cli)
   add_test_group(${group}.cpu "[${group}]~[data]~[gpu]")
   add_test_group(${group}.gpu "[${group}]~[data][gpu]")
 endforeach()
 add_test_group(data.cpu "[data]~[gpu]")
 add_test_group(data.gpu "[data][gpu]")
 
-add_test(NAME example.nearest_molecules COMMAND nearest_molecules)
-set_tests_properties(example.nearest_molecules PROPERTIES PASS_REGULAR_EXPRESSION "\ncaffeine +theobromine")
-add_test(NAME example.boost_molecules COMMAND boost_molecules)
-set_tests_properties(example.boost_molecules PROPERTIES PASS_REGULAR_EXPRESSION "^15\\.9846\n")
+function(add_example_test name pattern)
+  add_test(NAME example.${name} COMMAND ${name})
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+endfunction()
+
+add_example_test(backlinks "^page 0 got 3 from page 2\npage 1 got 5 from page 0\npage 2 got 8")
+add_example_test(boost_molecules "^15\\.9846\n")
+add_example_test(multigrid_levels "^10000 vertices in 5 colours\n1[0-9][0-9][0-9] vertices")
+add_example_test(nearest_molecules "\ncaffeine +theobromine")
+add_example_test(shortest_paths "^7 6 4 0 \n")
 
 foreach(route installed fetched)
   add_test(NAME package.${route}
            COMMAND ${CMAKE_COMMAND} -D route=${route} -D source=${PROJECT_SOURCE_DIR} -D build=${PROJECT_BINARY_DIR}
                    -D compiler=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/use_package.cmake)
 endforeach()
+
+function(add_gpu_program_test name program expected)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -D command=$<TARGET_FILE:sparsewalk_cli> -D program=${program}
+                                -D expected=${expected} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/on_gpu.cmake)
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
+endfunction()
+
+if(SPARSEWALK_HAS_CUDA)
+  add_gpu_program_test(example.count_routes.gpu $<TARGET_FILE:count_routes> "2 routes of length 3")
+  add_gpu_program_test(package.installed.gpu ${PROJECT_BINARY_DIR}/package/installed/build/ring_on_gpu "18 3")
+  set_tests_properties(package.installed PROPERTIES FIXTURES_SETUP installed)
+  set_tests_properties(package.installed.gpu PROPERTIES FIXTURES_REQUIRED installed)
+endif()

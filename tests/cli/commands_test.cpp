@@ -1,16 +1,11 @@
-// Runs the command that was built beside the tests.
-
-#include <sys/wait.h>
-
-#include "support/catch.hpp"
-#include "support/files.hpp"
+#include "support/command.hpp"
 
 using namespace sw::test;
 
 namespace {
 
 /// A folder with the data sets `two`, of CO and CCO, and `one`, of a lone C.
-class command_folder : public scratch_folder {
+class command_folder : public command_runner {
  public:
   command_folder() {
     write("two/two_A.txt", "1,2\n2,1\n3,4\n4,3\n4,5\n5,4\n");
@@ -19,19 +14,6 @@ class command_folder : public scratch_folder {
     write("one/one_A.txt", "");
     write("one/one_graph_indicator.txt", "1\n");
     write("one/one_node_labels.txt", "6\n");
-  }
-
-  /// Checks the exit status, and returns all that was printed. `before` goes ahead of the command.
-  std::string run(const std::string& arguments, int expected_status,
-                  const std::string& before = "") const {
-    const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "sparsewalk";
-    const std::string line =
-        sw::detail::message("cd ", path, " && ", before, program, ' ', arguments, " >printed 2>&1");
-    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
-    const std::string printed = read_file(path / "printed");
-    CAPTURE(arguments, printed);
-    CHECK(WEXITSTATUS(status) == expected_status);
-    return printed;
   }
 };
 
@@ -80,7 +62,7 @@ TEST_CASE("info describes an input or the build", "[cli]") {
 TEST_CASE("a wrong call exits with 2 and a failed job with 1, keeping the old output", "[cli]") {
   const command_folder folder;
   folder.write("K.npy", "old");
-  check_contains(folder.run("", 2), "gram or info");
+  check_contains(folder.run("", 2), "aggregate or info");
   check_contains(folder.run("gram two", 2), "--output");
   check_contains(folder.run("gram two -o K.txt", 2), ".npy or .csv");
   check_contains(folder.run("gram two -o K.npy -q 1", 2), "between 0 and 1");

@@ -13,3 +13,10 @@ endif()
 
 add_executable(user ${source}/examples/quick_start.cpp)
 target_link_libraries(user PRIVATE sparsewalk::sparsewalk)
+
+find_package(Boost CONFIG REQUIRED)
+foreach(program ring ring_on_gpu)
+  add_executable(${program} ${source}/examples/boost_ring.cpp)
+  target_link_libraries(${program} PRIVATE sparsewalk::sparsewalk Boost::headers)
+endforeach()
+target_compile_definitions(ring_on_gpu PRIVATE ON_GPU)

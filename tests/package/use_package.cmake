@@ -20,7 +20,13 @@ cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/build -D route=${route} -D source=${source}
     -D CMAKE_CXX_COMPILER=${compiler} ${options})
 run(${CMAKE_COMMAND} --build ${work}/build --parallel ${cores})
-run(${work}/build/user)
-if(NOT output STREQUAL "15.9846\n")
-  message(FATAL_ERROR "The program printed '${output}'")
-endif()
+
+function(check_output program expected)
+  run(${work}/build/${program})
+  if(NOT output STREQUAL "${expected}\n")
+    message(FATAL_ERROR "${program} printed '${output}'")
+  endif()
+endfunction()
+
+check_output(user "15.9846")
+check_output(ring "18 3")

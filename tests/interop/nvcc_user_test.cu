@@ -1,0 +1,105 @@
+// What only a program that nvcc compiles can do: Thrust, cuRAND and its own operators.
+
+#include <curand_kernel.h>
+#include <thrust/reduce.h>
+#include <thrust/tabulate.h>
+
+#include "algorithm/priority.hpp"
+#include "sparsewalk/interop/thrust.hpp"
+#include "support/catch.hpp"
+#include "support/counting_memory.hpp"
+#include "support/edge_lists.hpp"
+
+using namespace sw::test;
+
+namespace {
+
+constexpr std::uint64_t wide_seed = 0x0123456789abcdef;
+
+struct first_draw {
+  __device__ unsigned operator()(std::ptrdiff_t vertex) const {
+    curandStatePhilox4_32_10_t state;
+    curand_init(wide_seed, vertex, 0, &state);
+    return curand(&state);
+  }
+};
+
+/// A result of several words, which has no identity that the library could know.
+template <int size>
+struct histogram {
+  int counts[size];
+
+  bool operator==(const histogram&) const = default;
+};
+
+template <int size>
+struct count_weight {
+  __host__ __device__ histogram<size> operator()(float weight, short bin) const {
+    histogram<size> one{};
+    one.counts[bin % size] = static_cast<int>(weight);
+    return one;
+  }
+};
+
+template <int size>
+struct add_counts {
+  __host__ __device__ histogram<size> operator()(histogram<size> a,
+                                                 const histogram<size>& b) const {
+    for (int bin = 0; bin < size; ++bin) a.counts[bin] += b.counts[bin];
+    return a;
+  }
+};
+
+template <int size>
+void check_histograms() {
+  const sw::cuda_executor gpu;
+  const edge_list list = random_edges(4000, 900, 50000, 1, 6);
+  std::vector<short> bins(list.columns);
+  for (int column = 0; column < list.columns; ++column) bins[column] = static_cast<short>(column);
+  std::vector<histogram<size>> expected(list.rows, histogram<size>{{7}});
+  for (const edge& each : list.edges)
+    expected[each.source].counts[each.target % size] += static_cast<int>(each.weight);
+  const auto found = sw::spmv(gpu, csr_of(gpu, list), sw::copy_to(gpu, bins), histogram<size>{{7}},
+                              count_weight<size>{}, add_counts<size>{});
+  CHECK((sw::to_vector(found) == expected));
+}
+
+}  // namespace
+
+TEST_CASE("the CPU's priorities are cuRAND's", "[interop][gpu]") {
+  const sw::cuda_executor gpu;
+  sw::array<unsigned, sw::device_space> drawn(gpu, 1000);
+  thrust::tabulate(sw::thrust_policy(gpu), sw::thrust_begin(drawn), sw::thrust_end(drawn),
+                   first_draw{});
+  std::vector<unsigned> expected;
+  for (unsigned vertex = 0; vertex < drawn.size(); ++vertex)
+    expected.push_back(sw::detail::random_priority(wide_seed, vertex));
+  CHECK(sw::to_vector(drawn) == expected);
+}
+
+TEST_CASE("algorithms work on Thrust vectors in place", "[interop][gpu]") {
+  const auto stream = sw::detail::make_stream();
+  const auto memory = std::make_shared<counting_memory>();
+  const sw::cuda_executor gpu({.stream = stream.get(), .memory = memory});
+  const thrust::device_vector<int> offsets{0, 2, 3};
+  const thrust::device_vector<int> targets{0, 1, 0};
+  const thrust::device_vector<double> weights{2, 3, 4};
+  const thrust::device_vector<double> x{1, 10};
+  thrust::device_vector<double> y(2);
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+
+  const sw::csr_view<int, int, double, sw::device_space> graph{
+      2, 2, sw::view_of(offsets), sw::view_of(targets), sw::view_of(weights)};
+  sw::spmv_into(gpu, graph, x, 0, y);
+  memory->peak = memory->in_use;
+  CHECK(thrust::reduce(sw::thrust_policy(gpu), y.begin(), y.end()) == 36);
+  CHECK(memory->peak > memory->in_use);
+  CHECK(edges_of(sw::reverse(gpu, graph)) == edge_list{2, 2, {{0, 0, 2}, {0, 1, 4}, {1, 0, 3}}});
+  static_assert(std::is_same_v<decltype(sw::view_of(thrust::host_vector<int>())), sw::span<int>>);
+}
+
+TEST_CASE("a product takes the user's own types and operators", "[interop][gpu]") {
+  check_histograms<1>();
+  check_histograms<3>();
+  check_histograms<40>();
+}

@@ -1,0 +1,173 @@
+#include "support/catch.hpp"
+#include "support/edge_lists.hpp"
+#include "support/files.hpp"
+
+using namespace sw::test;
+using names = std::vector<std::string>;
+
+namespace {
+
+sw::matrix_file read_text(const std::string& name, const std::string& content,
+                          sw::matrix_read_options options = {}) {
+  return sw::read_matrix(scratch_folder().write(name, content), options);
+}
+
+sw::matrix_file market(const std::string& rest) {
+  return read_text("a.mtx", "%%MatrixMarket matrix " + rest);
+}
+sw::matrix_file listed(const std::string& content) { return read_text("a.txt", content); }
+
+}  // namespace
+
+TEST_CASE("Matrix Market kinds are expanded", "[io]") {
+  CHECK(edges_of(market("Coordinate REAL general\r\n% c\n2 3 3\n\n% c\n2 3 -.25\n1 1 0\n2 3 +1e1")
+                     .graph) == edge_list{2, 3, {{1, 2, -0.25}, {0, 0, 0}, {1, 2, 10}}});
+  CHECK(edges_of(market("coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n").graph) ==
+        edge_list{2, 2, {{0, 0}, {1, 0}, {0, 1}}});
+  CHECK(edges_of(market("coordinate integer skew-symmetric\n2 2 1\n2 1 5\n").graph) ==
+        edge_list{2, 2, {{1, 0, 5}, {0, 1, -5}}});
+  CHECK(edges_of(market("array real general\n2 2\n1\n2\n0\n4\n").graph) ==
+        edge_list{2, 2, {{0, 0, 1}, {1, 0, 2}, {0, 1, 0}, {1, 1, 4}}});
+  CHECK(edges_of(market("array real symmetric\n2 2\n1\n2\n3\n").graph) ==
+        edge_list{2, 2, {{0, 0, 1}, {1, 0, 2}, {0, 1, 2}, {1, 1, 3}}});
+  CHECK(edges_of(market("array real skew-symmetric\n3 3\n1\n2\n3\n").graph).edges.at(4) ==
+        edge{2, 1, 3});
+  CHECK(read_text("no-extension", "%%MatrixMarket matrix coordinate real general\n4 4 0\n")
+            .graph.num_rows() == 4);
+  check_contains(market("coordinate integer general\n1 1 1\n1 1 9007199254740993\n").notices.at(0),
+                 "rounded");
+  check_contains(market("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n").notices.at(0),
+                 "both triangles");
+}
+
+TEST_CASE("a broken Matrix Market file is refused with its line", "[io]") {
+  const std::string complex = "%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 2 3\n";
+  CHECK_REFUSED(io_error, "line 1: the values are complex", read_text("a.mtx", complex));
+  CHECK(read_text("a.mtx", complex, {.structure_only = true}).graph.num_edges() == 1);
+  CHECK_REFUSED(io_error, "expected the banner", read_text("a.mtx", "2 2 1\n1 1 1\n"));
+  CHECK_REFUSED(io_error, "field must be", market("coordinate text general\n"));
+  CHECK_REFUSED(io_error, "line 3: row 3 is not from 1 to 2",
+                market("coordinate real general\n2 2 1\n3 1 1\n"));
+  CHECK_REFUSED(io_error, "must have 3 fields, not 2",
+                market("coordinate real general\n2 2 1\n1 1\n"));
+  CHECK_REFUSED(io_error, "after 1 of its 999999999999 entries",
+                market("coordinate real general\n2 2 999999999999\n1 1 1\n"));
+  CHECK_REFUSED(io_error, "more than the 0 entries",
+                market("coordinate real general\n2 2 0\n1 1 1\n"));
+  CHECK_REFUSED(io_error, "must be square", market("coordinate real symmetric\n2 3 0\n"));
+  CHECK_REFUSED(io_error, "says integer", market("coordinate integer general\n1 1 1\n1 1 0.5\n"));
+  CHECK_REFUSED(io_error, "zeros on its diagonal",
+                market("coordinate real skew-symmetric\n1 1 1\n1 1 2\n"));
+}
+
+TEST_CASE("an edge list reads the same in every ordinary form", "[io]") {
+  for (const char* content :
+       {"30 7 0.5\n7 100 2\n", "# a b\n% c\n\n 30\t7\t0.5 \r\n7\t100\t2", "30 7\t0.5\n7 100\t2\n",
+        "30  7 .5 # first\n7 100 2\n", "\xEF\xBB\xBFu,v,w\n30, 7, 0.5\n7,100,2\n",
+        "\"30\",\"7\",\"0.5\",\n,,\n7,100,2,,\n", "a;b;c\n30;7;0,5\n7;100;2\n",
+        "sep=|\n30|7|0.5\n7|100|2\n", "My links, 2024\nfrom node,to node,km\n30,7,0.5\n7,100,2\n",
+        "Links\t\t\n30\t7\t0,5\n7\t100\t2\n", "weight,Target,Source\n0.5,7,30\n2,100,7\n",
+        "Source,Target,Type,Weight,Label\n30,7,Directed,0.5,\n7,100,Directed,2,x\n"}) {
+    CAPTURE(content);
+    const sw::matrix_file file = listed(content);
+    CHECK(file.metadata.names == names{"7", "30", "100"});
+    CHECK(edges_of(file.graph) == edge_list{3, 3, {{1, 0, 0.5}, {0, 2, 2}}});
+  }
+}
+
+TEST_CASE("an edge list's ids may be names or very large", "[io]") {
+  CHECK(listed("b a\na c\n").metadata.names == names{"b", "a", "c"});
+  CHECK(listed("New York\tSan Jose\nOslo\tNew York\n").metadata.names ==
+        names{"New York", "San Jose", "Oslo"});
+  CHECK(listed("\"a, \"\"b\"\"\",#c\n").metadata.names == names{"a, \"b\"", "#c"});
+  CHECK(listed("18446744073709551615 -3\n18446744073709551614 2.0\n").metadata.names ==
+        names{"-3", "2.0", "18446744073709551614", "18446744073709551615"});
+  CHECK(listed("1 2\n").metadata.values == sw::value_kind::none);
+  check_contains(listed("source,target\nb,a\n").notices.at(0),
+                 "line 1, 'source,target', is taken as a header");
+  check_contains(listed("u,v\n1,2\n").notices.at(0), "header");
+  check_contains(listed("1 2\n2 x\n").notices.at(0), "'x' on line 2 is not an integer");
+}
+
+TEST_CASE("a broken edge list is refused with its line", "[io]") {
+  CHECK_REFUSED(io_error, "no edges", listed("# nothing\n"));
+  CHECK_REFUSED(io_error, "no edges", listed("source,target\n"));
+  CHECK_REFUSED(io_error, "line 3: this row has 2 cells, and others have 3",
+                listed("1 2 1\n2 3 1\n3 4\n"));
+  CHECK_REFUSED(io_error, "line 1: this row has 1 cells", listed("a\nb c\nc d\n"));
+  CHECK_REFUSED(io_error, "line 2: expected a weight, not 'x'", listed("1 2 1\n2 3 x\n"));
+  CHECK_REFUSED(io_error, "not 4 columns", listed("1 2 3 4\n"));
+  CHECK_REFUSED(io_error, "line 2: an id is empty", listed("1,2\n,3\n"));
+  CHECK_REFUSED(io_error, "line 2: a quote is not closed", listed("1,2\n3,\"4\n"));
+  CHECK_REFUSED(io_error, "'07' and '7' may or may not", listed("7 1\n07 1\n"));
+}
+
+TEST_CASE("what is written reads back exactly", "[io]") {
+  const scratch_folder folder;
+  const edge_list list{4, 4, {{0, 1, 0.1}, {2, 3, -1e-300}, {3, 3, INFINITY}, {0, 1, 1.0 / 3}}};
+  const auto graph = coo_of<int, std::int64_t, double>(sw::host_executor{}, list);
+  const sw::matrix_metadata metadata{.names = {"#a b", "c,d;e", "\"", "\xC3\xA9\tf"}};
+  for (const char* name : {"a.txt", "a.tsv", "a.CSV"}) {
+    CHECK(sw::write_matrix(folder.path / name, graph.view(), metadata).empty());
+    const sw::matrix_file file = sw::read_matrix(folder.path / name);
+    CHECK(edges_of(file.graph) == list);
+    CHECK(file.metadata.names == metadata.names);
+  }
+  check_contains(sw::write_matrix(folder.path / "a.mtx", graph.view(), metadata).at(0),
+                 "comments give their ids");
+  CHECK(edges_of(sw::read_matrix(folder.path / "a.mtx").graph) == list);
+
+  const auto sparse =
+      coo_of<int, std::int64_t, double>(sw::host_executor{}, {5, 5, {{0, 1, 1e18}}});
+  check_contains(
+      sw::write_matrix(folder.path / "b.csv", sparse.view(), {.values = sw::value_kind::integer})
+          .at(0),
+      "3 vertices");
+  CHECK(read_file(folder.path / "b.csv") == "0,1,1000000000000000000\n");
+  CHECK_REFUSED(invalid_input, "must end in .mtx",
+                sw::write_matrix(folder.path / "c.npy", graph.view()));
+  CHECK_REFUSED(
+      invalid_input, "line break",
+      sw::write_matrix(folder.path / "c.txt", graph.view(), {.names = {"a", "b", "c", "d\n"}}));
+  CHECK(folder.count_files() == 5);
+}
+
+TEST_CASE("other readers' Matrix Market test files", "[io][data]") {
+  const fs::path folder = shared_folder() / "data/formats/mtx";
+  const auto entries = [&](const fs::path& name, bool structure_only = false) {
+    return by_both_ends(edges_of(sw::read_matrix(folder / name, {structure_only}).graph));
+  };
+  int invalid = 0;
+  for (const auto& file : fs::directory_iterator(folder / "invalid")) {
+    CHECK_REFUSED(io_error, file.path().filename().string() + ", line ",
+                  sw::read_matrix(file.path()));
+    ++invalid;
+  }
+  CHECK(invalid == 31);
+  const std::pair<const char*, std::size_t> counts[]{{"2col_array", 6},
+                                                     {"cholmod/pts5ldd03", 745},
+                                                     {"eye3_array", 9},
+                                                     {"eye3_pattern", 3},
+                                                     {"kepner_gilbert_graph", 12},
+                                                     {"lagraph/comments_cover", 12},
+                                                     {"lagraph/empty", 0},
+                                                     {"lagraph/matrix_int64", 12},
+                                                     {"lagraph/skew_fp64", 20},
+                                                     {"nist_ex1", 8},
+                                                     {"row_3by4", 4},
+                                                     {"permissive/permissive_lines_indented", 1}};
+  for (const auto& [name, count] : counts)
+    CHECK(entries(std::string(name) + ".mtx").edges.size() == count);
+  for (const char* name : {"nist_ex1_freeformat.mtx", "nist_ex1_more_freeformat.mtx",
+                           "permissive/windows_lineendings_nist_ex1_more_freeformat.mtx"})
+    CHECK(entries(name) == entries("nist_ex1.mtx"));
+  for (const std::string name :
+       {"symmetry/coordinate_hermitian_real_row", "symmetry/coordinate_pattern_symmetric_row",
+        "symmetry/coordinate_skew_symmetric_row", "symmetry/coordinate_symmetric_row",
+        "symmetry_array/array_symmetric"}) {
+    CHECK(entries(name + ".mtx") == entries(name + "_general.mtx"));
+  }
+  CHECK(entries("symmetry/coordinate_hermitian_row.mtx", true) ==
+        entries("symmetry/coordinate_hermitian_row_general.mtx", true));
+  CHECK(entries("lagraph/west0067_jumbled.mtx") == entries("../../matrices/west0067.mtx"));
+}
