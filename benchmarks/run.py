@@ -1,135 +1,20 @@
 """Times sparsewalk beside its peers, checks every result, and writes results.csv."""
 
 import argparse
-import csv
-import re
 import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
-import numpy as np
-import scipy_peer
-from scipy.linalg import cho_factor, cho_solve
-from workloads import QM7, WORKLOADS, Reals, Workload, load_graphs
-
-MAX_ERROR = 2e-6
-# GraphDot's own error is part of this one.
-MAX_DISAGREEMENT = 1e-5
-MAX_SCRATCH_BYTES = 2e9
-QM7_ERROR_KCAL = 0.68
-# One thread takes this sample of a collection; all of it would take minutes.
-ONE_THREAD_STEP = 4
+from gram_benchmark import GramBenchmark
+from graph_benchmark import GraphBenchmark
+from results import require, write_results
 
 
-@dataclass(frozen=True)
-class Row:
-    workload: str
-    operation: str
-    backend: str
-    ms: float
-    peer: str = ""
-    peer_ms: float | None = None
-    ratio: float | None = None
-    max_error: float | None = None
-    hardware: str = ""
-
-
-@dataclass(frozen=True)
-class Timing:
-    gram: Reals
-    facts: dict[str, str]
-
-    @property
-    def ms(self) -> float:
-        return float(self.facts["ms"])
-
-
-def require(holds: bool, failure: str) -> None:
-    if not holds:
-        sys.exit(f"benchmark failed: {failure}")
-
-
-def processor_name() -> str:
-    found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return found[1] if found else "CPU"
-
-
-@dataclass(frozen=True)
-class Benchmark:
-    binaries: Path
-    data: Path
-    scratch: Path
-
-    def backends(self) -> list[str]:
-        command = [str(self.binaries / "sparsewalk"), "info"]
-        has_gpu = "backend: cuda" in subprocess.check_output(command, text=True)
-        return ["cuda", "cpu", "cpu-1"] if has_gpu else ["cpu", "cpu-1"]
-
-    def time(self, workload: Workload, backend: str, runs: int) -> Timing:
-        arguments = [self.binaries / "time_gram", self.data / workload.path, workload.step]
-        arguments += [workload.vertex, workload.edge, workload.q, backend, runs, self.scratch]
-        output = subprocess.check_output([str(each) for each in arguments], text=True)
-        facts = dict(line.split(": ", 1) for line in output.splitlines())
-        if backend != "cuda":
-            facts["hardware"] = f"{processor_name()} ({facts['hardware']})"
-        print(f"{workload.name} on {backend}: {facts}", flush=True)
-
-        gram = np.load(self.scratch / "gram.npy")
-        require(np.array_equal(gram, gram.T), "the matrix is not symmetric")
-        require(float(facts.get("scratch bytes", 0)) < MAX_SCRATCH_BYTES, "too much scratch")
-        return Timing(gram, facts)
-
-    def gram(self, workload: Workload, backend: str) -> Row:
-        if backend == "cpu-1":
-            workload = replace(workload, step=workload.step * ONE_THREAD_STEP)
-        ours = self.time(workload, backend, runs=5 if backend == "cuda" else 1)
-        graphs = load_graphs(self.scratch, workload)
-        exact = scipy_peer.sample(graphs, workload)
-        error = exact.max_error(ours.gram)
-        require(error <= MAX_ERROR, f"an entry is off by {error:.2g}")
-
-        if backend == "cuda":
-            import graphdot_peer
-
-            peer = "GraphDot"
-            theirs, peer_ms = graphdot_peer.solve(graphs, workload)
-            gap = np.max(np.abs(ours.gram / theirs - 1))
-            print(f"  GraphDot's error: {exact.max_error(theirs):.2g}; largest gap: {gap:.2g}")
-            require(gap <= MAX_DISAGREEMENT, "the two matrices differ")
-        else:
-            sampled = f"; both on 1 graph in {ONE_THREAD_STEP}" if backend == "cpu-1" else ""
-            peer = f"SciPy (one thread; extrapolated{sampled})"
-            peer_ms = exact.ms_per_pair * len(graphs) * (len(graphs) + 1) / 2
-        ratio = peer_ms / ours.ms
-        hardware = ours.facts["hardware"]
-        return Row(workload.name, "gram", backend, ours.ms, peer, peer_ms, ratio, error, hardware)
-
-    def regression(self, backend: str) -> Row:
-        """Ridge regression of QM7's energies, with every fourth molecule held out."""
-        ours = self.time(replace(QM7, step=1), backend, runs=1)
-        energies = np.loadtxt(self.data / "molecules/qm7_energies.txt", usecols=1)
-        train = np.arange(len(energies)) % 4 != 0
-        ridged = ours.gram[np.ix_(train, train)] + 1e-3 * np.eye(train.sum())
-        weights = cho_solve(cho_factor(ridged), energies[train])
-        error = np.mean(np.abs(ours.gram[np.ix_(~train, train)] @ weights - energies[~train]))
-        print(f"  mean absolute error: {error:.4f} kcal/mol")
-        require(round(error, 2) == QM7_ERROR_KCAL, f"expected {QM7_ERROR_KCAL} kcal/mol")
-        return Row("qm7-all", "regression", backend, ours.ms, hardware=ours.facts["hardware"])
-
-    def rows(self, pattern: str) -> Iterator[Row]:
-        for backend in self.backends():
-            for workload in WORKLOADS:
-                if re.search(pattern, f"{workload.name},gram,{backend}"):
-                    yield self.gram(workload, backend)
-            if backend != "cpu-1" and re.search(pattern, f"qm7-all,regression,{backend}"):
-                yield self.regression(backend)
-
-
-def cell(value: object) -> object:
-    return f"{value:.5g}" if isinstance(value, float) else value
+def find_backends(binaries: Path) -> list[str]:
+    has_gpu = "backend: cuda" in subprocess.check_output(
+        [binaries / "sparsewalk", "info"], text=True
+    )
+    return ["cuda", "cpu", "cpu-1"] if has_gpu else ["cpu", "cpu-1"]
 
 
 def main() -> None:
@@ -138,19 +23,17 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds tu/ and molecules/")
     parser.add_argument("--select", default="", help="matches 'workload,operation,backend'")
     options = parser.parse_args()
-    require(options.data.is_dir(), f"there is no data in {options.data}; see docs/benchmarks.md")
 
-    results = options.build / "bench" / "results.csv"
-    results.parent.mkdir(exist_ok=True)
+    binaries = options.build / "bin"
+    backends = find_backends(binaries)
     with tempfile.TemporaryDirectory() as scratch:
-        rows = list(
-            Benchmark(options.build / "bin", options.data, Path(scratch)).rows(options.select)
-        )
+        rows = [
+            *GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
+            *GraphBenchmark(binaries, Path(scratch)).rows(backends, options.select),
+        ]
     require(bool(rows), f"no row matches '{options.select}'")
-    with results.open("w", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(field.name for field in fields(Row))
-        writer.writerows(map(cell, asdict(row).values()) for row in rows)
+    results = options.build / "bench" / "results.csv"
+    write_results(results, rows)
     print(f"\n{results}\n{results.read_text()}", end="")
 
 

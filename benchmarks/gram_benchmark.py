@@ -1,0 +1,98 @@
+"""Times Gram matrices beside GraphDot and SciPy."""
+
+import re
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import scipy_peer
+from results import Row, processor_name, require
+from scipy.linalg import cho_factor, cho_solve
+from workloads import QM7, WORKLOADS, Reals, Workload, load_graphs
+
+MAX_ERROR = 2e-6
+# GraphDot's own error is part of this one.
+MAX_DISAGREEMENT = 1e-5
+MAX_SCRATCH_BYTES = 2e9
+QM7_ERROR_KCAL = 0.68
+# One thread takes this sample of a collection; all of it would take minutes.
+ONE_THREAD_STEP = 4
+
+
+@dataclass(frozen=True)
+class Timing:
+    gram: Reals
+    facts: dict[str, str]
+
+    @property
+    def ms(self) -> float:
+        return float(self.facts["ms"])
+
+
+@dataclass(frozen=True)
+class GramBenchmark:
+    binaries: Path
+    data: Path
+    scratch: Path
+
+    def time(self, workload: Workload, backend: str, runs: int) -> Timing:
+        require(self.data.is_dir(), f"there is no data in {self.data}; see docs/benchmarks.md")
+        arguments = [self.binaries / "time_gram", self.data / workload.path, workload.step]
+        arguments += [workload.vertex, workload.edge, workload.q, backend, runs, self.scratch]
+        output = subprocess.check_output([str(each) for each in arguments], text=True)
+        facts = dict(line.split(": ", 1) for line in output.splitlines())
+        if backend != "cuda":
+            facts["hardware"] = f"{processor_name()} ({facts['hardware']})"
+        print(f"{workload.name} on {backend}: {facts}", flush=True)
+
+        gram = np.load(self.scratch / "gram.npy")
+        require(np.array_equal(gram, gram.T), "the matrix is not symmetric")
+        require(float(facts.get("scratch bytes", 0)) < MAX_SCRATCH_BYTES, "too much scratch")
+        return Timing(gram, facts)
+
+    def gram(self, workload: Workload, backend: str) -> Row:
+        if backend == "cpu-1":
+            workload = replace(workload, step=workload.step * ONE_THREAD_STEP)
+        ours = self.time(workload, backend, runs=5 if backend == "cuda" else 1)
+        graphs = load_graphs(self.scratch, workload)
+        exact = scipy_peer.sample(graphs, workload)
+        error = exact.max_error(ours.gram)
+        require(error <= MAX_ERROR, f"an entry is off by {error:.2g}")
+
+        if backend == "cuda":
+            import graphdot_peer
+
+            peer = "GraphDot"
+            theirs, peer_ms = graphdot_peer.solve(graphs, workload)
+            gap = np.max(np.abs(ours.gram / theirs - 1))
+            print(f"  GraphDot's error: {exact.max_error(theirs):.2g}; largest gap: {gap:.2g}")
+            require(gap <= MAX_DISAGREEMENT, "the two matrices differ")
+        else:
+            sampled = f"; both on 1 graph in {ONE_THREAD_STEP}" if backend == "cpu-1" else ""
+            peer = f"SciPy (one thread; extrapolated{sampled})"
+            peer_ms = exact.ms_per_pair * len(graphs) * (len(graphs) + 1) / 2
+        ratio = peer_ms / ours.ms
+        hardware = ours.facts["hardware"]
+        return Row(workload.name, "gram", backend, ours.ms, peer, peer_ms, ratio, error, hardware)
+
+    def regression(self, backend: str) -> Row:
+        """Ridge regression of QM7's energies, with every fourth molecule held out."""
+        ours = self.time(replace(QM7, step=1), backend, runs=1)
+        energies = np.loadtxt(self.data / "molecules/qm7_energies.txt", usecols=1)
+        train = np.arange(len(energies)) % 4 != 0
+        ridged = ours.gram[np.ix_(train, train)] + 1e-3 * np.eye(train.sum())
+        weights = cho_solve(cho_factor(ridged), energies[train])
+        error = np.mean(np.abs(ours.gram[np.ix_(~train, train)] @ weights - energies[~train]))
+        print(f"  mean absolute error: {error:.4f} kcal/mol")
+        require(round(error, 2) == QM7_ERROR_KCAL, f"expected {QM7_ERROR_KCAL} kcal/mol")
+        return Row("qm7-all", "regression", backend, ours.ms, hardware=ours.facts["hardware"])
+
+    def rows(self, backends: list[str], pattern: str) -> Iterator[Row]:
+        for backend in backends:
+            for workload in WORKLOADS:
+                if re.search(pattern, f"{workload.name},gram,{backend}"):
+                    yield self.gram(workload, backend)
+            if backend != "cpu-1" and re.search(pattern, f"qm7-all,regression,{backend}"):
+                yield self.regression(backend)

@@ -1,0 +1,224 @@
+// Times and checks graph algorithms for run.py, which runs the peers that are Python packages.
+//
+//   time_graphs WORKLOAD BACKEND FOLDER OPERATION...
+//
+// It prints a JSON object for each operation. The operation "save" leaves the graph's arrays in
+// FOLDER.
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <optional>
+
+#include "graph_checks.hpp"
+#include "support/counting_memory.hpp"
+#include "timing.hpp"
+#ifdef SPARSEWALK_BENCH_CUSPARSE
+#include "cusparse_peer.hpp"
+#endif
+
+namespace sparsewalk::bench {
+namespace {
+
+using facts = std::map<std::string, double>;
+
+template <class T>
+void save(const std::filesystem::path& path, const array<T>& values) {
+  std::ofstream file(path, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(values.data()),
+             static_cast<std::streamsize>(values.size() * sizeof(T)));
+  if (!file.flush()) throw io_error("cannot write " + path.string());
+}
+
+template <class Executor>
+struct stopwatch {
+  static constexpr bool is_gpu = std::is_same_v<Executor, cuda_executor>;
+
+  /// The last result of `call`. Scratch is the pool's peak beyond what is held after the call.
+  template <class Call>
+  auto time(facts& found, Call call) const {
+    std::optional<decltype(call())> result;
+    const auto run = [&] {
+      result.reset();
+      result.emplace(call());
+    };
+    if constexpr (is_gpu) {
+      memory->peak = memory->in_use;
+      found["ms"] = warm_median_ms(run);
+      found["scratch_bytes"] = static_cast<double>(memory->peak - memory->in_use);
+    } else {
+      found["ms"] = median_ms(3, run);
+    }
+    return std::move(result).value();
+  }
+
+  Executor exec;
+  test::counting_memory* memory;
+};
+
+template <class Offset, class Executor>
+class csr_benchmark {
+ public:
+  csr_benchmark(const stopwatch<Executor>& watch, const std::string& workload)
+      : watch_(watch),
+        exec_(watch.exec),
+        pattern_(make_workload<Offset>(exec_, workload)),
+        on_host_(copy_to(host_executor{}, pattern_)),
+        weights_(copy_to(exec_, make_weights())),
+        graph_(with_payloads(pattern_, weights_)) {}
+
+  facts run(const std::string& operation, const std::filesystem::path& folder) const {
+    facts found{{"edges", graph_.num_edges()}};
+    if (operation == "save") {
+      save(folder / "offsets", on_host_.offsets());
+      save(folder / "targets", on_host_.targets());
+      save(folder / "weights", make_weights());
+    } else if (operation == "reverse") {
+      time_reversal(found);
+    } else if (operation.starts_with("spmv")) {
+      time_product(found, operation == "spmv");
+    } else if (operation == "validate") {
+      watch_.time(found, [&] { return validated(exec_, graph_); });
+    } else {
+      time_set(found, operation);
+    }
+    return found;
+  }
+
+ private:
+  using space = Executor::space;
+  static constexpr bool has_peer = stopwatch<Executor>::is_gpu && sizeof(Offset) == 4;
+
+  [[nodiscard]] array<float> make_weights() const {
+    array<float> weights(host_executor{}, on_host_.num_edges());
+#pragma omp parallel for schedule(dynamic, 4096)
+    for (int row = 0; row < on_host_.num_rows(); ++row) {
+      for (auto edge = on_host_.offsets()[row]; edge < on_host_.offsets()[row + 1]; ++edge)
+        weights[edge] = weight_of(row, on_host_.targets()[edge]);
+    }
+    return weights;
+  }
+
+  [[nodiscard]] std::vector<float> make_x() const {
+    std::vector<float> x(graph_.num_columns);
+    for (std::size_t column = 0; column < x.size(); ++column) x[column] = weight_of(column, column);
+    return x;
+  }
+
+  void time_reversal(facts& found) const {
+    check_reversal(on_host_, copy_to(host_executor{},
+                                     watch_.time(found, [&] { return reverse(exec_, graph_); })));
+#ifdef SPARSEWALK_BENCH_CUSPARSE
+    if constexpr (has_peer) {
+      const peer_reversal peer = time_cusparse_reversal(exec_, graph_);
+      found["peer_ms"] = peer.ms;
+      found["peer_scratch_bytes"] = static_cast<double>(peer.scratch_bytes);
+    }
+#endif
+  }
+
+  void time_peer_product([[maybe_unused]] facts& found) const {
+#ifdef SPARSEWALK_BENCH_CUSPARSE
+    if constexpr (has_peer)
+      found["peer_ms"] = time_cusparse_product(exec_, graph_, copy_to(exec_, make_x()));
+#endif
+  }
+
+  void time_product(facts& found, bool is_min_plus) const {
+    const std::vector<float> values = make_x();
+    const auto x = copy_to(exec_, values);
+    array<float, space> y(exec_, graph_.num_rows);
+    const auto multiply = [&] {
+      if (is_min_plus) return spmv_into(exec_, graph_, x, INFINITY, y, plus{}, minimum{});
+      spmv_into(exec_, graph_, x, 0, y);
+    };
+    found["ms"] = stopwatch<Executor>::is_gpu ? queued_ms(exec_, multiply) : median_ms(3, multiply);
+    found["error"] = check_products(on_host_, values, to_vector(y), is_min_plus);
+    time_peer_product(found);
+  }
+
+  /// "mis-K", and then "-index" for that order, or "-checked" to look for one-way edges too.
+  void time_set(facts& found, const std::string& operation) const {
+    const int k = std::stoi(operation.substr(std::string_view("mis-").size()));
+    const independent_set_options<space> options{
+        .order = operation.ends_with("-index") ? vertex_order::index : vertex_order::random,
+        .one_way =
+            operation.ends_with("-checked") ? one_way_edges::refuse : one_way_edges::assume_none};
+    const auto set =
+        watch_.time(found, [&] { return maximal_independent_set(exec_, graph_, k, options); });
+    check_greedy(on_host_, k, options.order, to_vector(set.members));
+    found["members"] = static_cast<double>(set.size());
+    found["serial"] = set.found_serially ? 1 : 0;
+    time_peer_product(found);
+  }
+
+  stopwatch<Executor> watch_;
+  Executor exec_;
+  csr_graph<int, Offset, no_payload, space> pattern_;
+  csr_graph<int, Offset> on_host_;
+  array<float, space> weights_;
+  csr_view<int, Offset, float, space> graph_;
+};
+
+template <class Executor>
+class padded_benchmark {
+ public:
+  explicit padded_benchmark(const stopwatch<Executor>& watch) : watch_(watch) {}
+
+  facts run(const std::string& operation, const std::filesystem::path& folder) const {
+    facts found{{"width", on_host_.width()}};
+    if (operation == "save") {
+      save(folder / "targets", on_host_.targets());
+      save(folder / "weights", on_host_.payloads());
+      return found;
+    }
+    const auto graph = copy_to(watch_.exec, on_host_);
+    const auto trusted = validated(graph);
+    check_padded_reversal(on_host_, copy_to(host_executor{}, watch_.time(found, [&] {
+                            return reverse(watch_.exec, trusted);
+                          })));
+    return found;
+  }
+
+ private:
+  stopwatch<Executor> watch_;
+  padded_graph<int, int, float> on_host_ = make_padded_workload();
+};
+
+template <class Executor>
+void run_all(const stopwatch<Executor>& watch, const std::string& hardware,
+             const std::vector<std::string>& arguments) {
+  const auto run = [&](const auto& benchmark) {
+    for (const std::string& operation : arguments | std::views::drop(3)) {
+      const facts found = benchmark.run(operation, arguments[2]);
+      std::cout << R"({"operation": ")" << operation << R"(", "hardware": ")" << hardware << '"';
+      for (const auto& [name, value] : found)
+        std::cout << ", \"" << name << "\": " << detail::exact_text(value);
+      std::cout << "}\n" << std::flush;
+    }
+  };
+  const std::string& workload = arguments[0];
+  if (workload == "padded-256") return run(padded_benchmark(watch));
+  if (workload == huge_workload) return run(csr_benchmark<std::int64_t, Executor>(watch, workload));
+  run(csr_benchmark<std::int32_t, Executor>(watch, workload));
+}
+
+}  // namespace
+}  // namespace sparsewalk::bench
+
+int main(int argc, char** argv) {
+  namespace sw = sparsewalk;
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  const std::string& backend = arguments.at(1);
+  if (backend == "cuda") {
+    const auto memory = std::make_shared<sw::test::counting_memory>();
+    const sw::cuda_executor gpu({.memory = memory});
+    sw::bench::run_all(sw::bench::stopwatch<sw::cuda_executor>{gpu, memory.get()},
+                       gpu.properties().name, arguments);
+  } else {
+    const sw::host_executor cpu({.threads = backend == "cpu" ? 0 : std::stoi(backend.substr(4))});
+    sw::bench::run_all(sw::bench::stopwatch<sw::host_executor>{cpu, nullptr},
+                       std::to_string(cpu.threads()) + " threads", arguments);
+  }
+}
