@@ -61,7 +61,7 @@ class GraphBenchmark:
             )
 
     def rows(self, backends: list[str], pattern: str) -> Iterator[Row]:
-        for backend in backends:
+        for backend in [*backends, "cpu-4"]:
             plan = dict.fromkeys(GRAPHS, OPERATIONS + (GPU_OPERATIONS if backend == "cuda" else []))
             plan["padded-256"] = ["reverse-padded"]
             if "x10" in pattern or "440" in pattern:

@@ -3,11 +3,12 @@
 import argparse
 import subprocess
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 from gram_benchmark import GramBenchmark
 from graph_benchmark import GraphBenchmark
-from results import require, write_results
+from results import Row, require, write_results
 
 
 def find_backends(binaries: Path) -> list[str]:
@@ -26,14 +27,17 @@ def main() -> None:
 
     binaries = options.build / "bin"
     backends = find_backends(binaries)
-    with tempfile.TemporaryDirectory() as scratch:
-        rows = [
-            *GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
-            *GraphBenchmark(binaries, Path(scratch)).rows(backends, options.select),
-        ]
-    require(bool(rows), f"no row matches '{options.select}'")
     results = options.build / "bench" / "results.csv"
-    write_results(results, rows)
+    rows: list[Row] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for row in chain(
+            GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
+            GraphBenchmark(binaries, Path(scratch)).rows(backends, options.select),
+        ):
+            # A whole run is long, and one that is stopped should keep its rows.
+            rows.append(row)
+            write_results(results, rows)
+    require(bool(rows), f"no row matches '{options.select}'")
     print(f"\n{results}\n{results.read_text()}", end="")
 
 

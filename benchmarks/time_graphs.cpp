@@ -50,7 +50,8 @@ struct stopwatch {
     } else {
       found["ms"] = median_ms(3, run);
     }
-    return std::move(result).value();
+    if (!result) throw std::logic_error("nothing was run");
+    return std::move(*result);
   }
 
   Executor exec;

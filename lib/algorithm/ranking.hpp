@@ -3,6 +3,7 @@
 // Turns each kind of vertex order into priorities.
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "algorithm/priority.hpp"
@@ -83,9 +84,8 @@ array<std::uint64_t, Space> keys_by_value(const executor_for<Space>& exec,
                                           span<const double, Space> priorities) {
   const double* values = priorities.data();
   const std::size_t fault = find_index(
-      exec, priorities.size(), SPARSEWALK_LAMBDA(std::size_t vertex) {
-        return !(values[vertex] <= 0 || values[vertex] > 0);
-      });
+      exec, priorities.size(),
+      SPARSEWALK_LAMBDA(std::size_t vertex) { return std::isnan(values[vertex]); });
   if (fault < priorities.size())
     throw invalid_input(message("the priority of vertex ", fault, " is NaN"));
   return tabulate<std::uint64_t>(

@@ -20,7 +20,7 @@ TEST_CASE("random priorities are Philox4x32-10", "[algorithm]") {
   CHECK(sw::detail::random_priority(0, 0) == 0x6627e8d5);
 }
 
-BACKEND_TEST("independent sets are the serial greedy ones", "[algorithm]") {
+BACKEND_TEST("independent sets are the serial greedy ones", "[algorithm][many-teams]") {
   const auto executors = variants_of(exec);
   for (unsigned seed = 0; seed < 168; ++seed) {
     const set_problem problem = random_problem(seed, seed < 140 ? 200 : 12000);
@@ -38,7 +38,8 @@ BACKEND_TEST("independent sets are the serial greedy ones", "[algorithm]") {
   }
 }
 
-BACKEND_TEST("grids and graphs with hubs give the greedy set, in any format", "[algorithm]") {
+BACKEND_TEST("grids and graphs with hubs give the greedy set, in any format",
+             "[algorithm][many-teams]") {
   const edge_list graphs[]{edges_of(sw::gallery::grid(exec, {150, 120})),
                            edges_of(sw::gallery::rmat(exec, 13, 60000))};
   for (const edge_list& list : graphs) {
@@ -63,7 +64,7 @@ BACKEND_TEST("grids and graphs with hubs give the greedy set, in any format", "[
         reference_sets({graphs[0], 2}).members());
 }
 
-BACKEND_TEST("long chains and huge distances take linear time", "[algorithm]") {
+BACKEND_TEST("long chains and huge distances take linear time", "[algorithm][many-teams]") {
   constexpr int size = 1'000'000;
   const auto path = sw::gallery::grid(exec, {size});
   CHECK(sw::maximal_independent_set(path, size).size() == 1);
@@ -79,6 +80,12 @@ BACKEND_TEST("long chains and huge distances take linear time", "[algorithm]") {
   const std::vector<int> by_degree =
       members_of(sw::maximal_independent_set(path, 1, {.order = vertex_order::degree}));
   CHECK(by_degree == reference_sets({path_edges(size), 1, vertex_order::degree}).members());
+}
+
+BACKEND_TEST("a set on a graph with hubs, small enough for a race checker", "[algorithm]") {
+  const edge_list list = both_ways(random_edges(3000, 3000, 3000, 1, 4));
+  CHECK(members_of(sw::maximal_independent_set(csr_of(exec, list), 3)) ==
+        reference_sets({list, 3}).members());
 }
 
 BACKEND_TEST("the smallest independent sets", "[algorithm]") {
@@ -143,7 +150,8 @@ BACKEND_TEST("the verifier names what is wrong with a set", "[algorithm]") {
   CHECK_REFUSED(invalid_input, "member 2 is listed more than once", verify({2, 5, 2}));
 }
 
-BACKEND_TEST("the verifier agrees with the definition on arbitrary sets", "[algorithm]") {
+BACKEND_TEST("the verifier agrees with the definition on arbitrary sets",
+             "[algorithm][many-teams]") {
   int outcomes[2][2]{};
   for (unsigned seed = 0; seed < 200; ++seed) {
     const edge_list list = both_ways(random_edges(12, 12, 16, seed));
@@ -169,7 +177,8 @@ BACKEND_TEST("the verifier agrees with the definition on arbitrary sets", "[algo
   CHECK(outcomes[0][0] * outcomes[0][1] * outcomes[1][0] * outcomes[1][1] > 0);
 }
 
-BACKEND_TEST("each vertex gets the smallest colour that is free within k edges", "[algorithm]") {
+BACKEND_TEST("each vertex gets the smallest colour that is free within k edges",
+             "[algorithm][many-teams]") {
   for (unsigned seed = 0; seed < 90; ++seed) {
     set_problem problem = random_problem(seed, seed < 84 ? 80 : 6000);
     if (seed >= 84) problem.k = 1;

@@ -228,7 +228,7 @@ BACKEND_TEST("a hub's padded reverse is refused, and is to be had as CSR", "[alg
 
 BACKEND_TEST("the reverse solves the adjoint of a triangular system", "[algorithm]") {
   constexpr int size = 60;
-  std::mt19937 random(6);
+  std::mt19937 random(size);  // NOLINT(bugprone-random-generator-seed)
   std::vector<int> targets(3 * size);
   std::vector<double> weights(targets.size());
   for (std::size_t at = 0; at < targets.size(); ++at) {

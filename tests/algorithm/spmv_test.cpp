@@ -10,7 +10,7 @@ namespace {
 template <class Real>
 std::vector<Real> some_values(int size, int period) {
   std::vector<Real> values(size);
-  for (int at = 0; at < size; ++at) values[at] = at * 7 % period - period / 2;
+  for (int at = 0; at < size; ++at) values[at] = at * 7 % period - 2;
   return values;
 }
 

@@ -66,7 +66,7 @@ View view_of_cusparse(cusparseConstSpMatDescr_t matrix) {
   const auto require = [](bool holds, const char* fault) {
     if (!holds) throw invalid_input(detail::message("the cuSPARSE matrix ", fault));
   };
-  cusparseFormat_t format{};
+  cusparseFormat_t format = CUSPARSE_FORMAT_CSR;
   detail::check_cusparse(cusparseSpMatGetFormat(matrix, &format), "read a descriptor");
   require(format == (is_csr ? CUSPARSE_FORMAT_CSR : CUSPARSE_FORMAT_COO),
           is_csr ? "is not CSR" : "is not COO");
@@ -78,7 +78,7 @@ View view_of_cusparse(cusparseConstSpMatDescr_t matrix) {
   const void* targets = nullptr;
   const void* values = nullptr;
   cusparseIndexType_t row_type = detail::cusparse_index_type<row_entry>();
-  cusparseIndexType_t target_type{};
+  cusparseIndexType_t target_type = row_type;
   cusparseIndexBase_t base{};
   cudaDataType value_type{};
   detail::check_cusparse(
