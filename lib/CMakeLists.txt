@@ -11,6 +11,10 @@ add_library(
   core/host/scan.cpp
   core/host_executor.cpp
   core/message.cpp
+  features/host/accumulate.cpp
+  features/host/models.cpp
+  features/host/products.cpp
+  features/host/reductions.cpp
   graph/batch_arrays.cpp
   graph/batch_storage.cpp
   graph/batch_validation.cpp
@@ -24,12 +28,15 @@ add_library(
   io/dense_writers.cpp
   io/edge_list.cpp
   io/elements.cpp
+  io/feature_files.cpp
+  io/feature_table.cpp
   io/matrix_market.cpp
   io/matrix_writers.cpp
   io/output_file.cpp
   io/pair_list.cpp
   io/read_graphs.cpp
   io/read_matrix.cpp
+  io/svmlight.cpp
   io/table_reader.cpp
   io/text_reader.cpp
   io/tu.cpp
@@ -68,6 +75,10 @@ if(SPARSEWALK_HAS_CUDA)
             core/cuda/cuda_executor.cpp
             core/cuda/device_pool.cpp
             core/cuda/scan.cu
+            features/cuda/accumulate.cu
+            features/cuda/models.cu
+            features/cuda/products.cpp
+            features/cuda/reductions.cu
             graph/cuda/formats.cu
             graph/cuda/gallery.cu
             graph/cuda/group_by_key.cu
@@ -75,7 +86,7 @@ if(SPARSEWALK_HAS_CUDA)
             kernel/cuda/float32_solvers.cu
             kernel/cuda/float64_solvers.cu
             kernel/cuda/normalization.cu)
-  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static CUDA::cusparse)
+  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusparse)
   target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   sparsewalk_enable_cuda(sparsewalk)
 else()

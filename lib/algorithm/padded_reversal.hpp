@@ -11,12 +11,6 @@
 #include "graph/padding.hpp"
 #include "sparsewalk/graph/convert.hpp"
 
-#ifdef __CUDA_ARCH__
-#define SPARSEWALK_UNROLL _Pragma("unroll")
-#else
-#define SPARSEWALK_UNROLL
-#endif
-
 namespace sparsewalk::detail {
 
 /// A row of up to this many slots is sorted in registers.

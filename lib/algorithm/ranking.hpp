@@ -2,65 +2,14 @@
 
 // Turns each kind of vertex order into priorities.
 
-#include <bit>
 #include <cmath>
 #include <cstring>
 
 #include "algorithm/priority.hpp"
-#include "graph/group_by_key.hpp"
+#include "graph/ascending.hpp"
 #include "sparsewalk/algorithm/independent_set.hpp"
 
 namespace sparsewalk::detail {
-
-struct key_range {
-  std::uint64_t least;
-  std::uint64_t most;
-  std::uint64_t bits_set;
-
-  SPARSEWALK_HOST_DEVICE key_range operator+(const key_range& other) const {
-    return {lesser(least, other.least), greater(most, other.most), bits_set | other.bits_set};
-  }
-};
-
-/// The vertices by ascending key, and then number. It sorts only by the bits that differ.
-template <class Executor>
-array_on<Executor, std::int32_t> ascending(const Executor& exec,
-                                           const array_on<Executor, std::uint64_t>& by_vertex) {
-  constexpr int digit_bits = 16;
-  const std::size_t count = by_vertex.size();
-  const std::uint64_t* keys = by_vertex.data();
-  auto order = tabulate<std::int32_t>(
-      exec, count,
-      SPARSEWALK_LAMBDA(std::size_t vertex) { return static_cast<std::int32_t>(vertex); });
-  if (count == 0) return order;
-  const key_range range = reduce_over(
-      exec, count, key_range{~std::uint64_t{0}, 0, 0}, plus{},
-      SPARSEWALK_LAMBDA(std::size_t vertex) {
-        return key_range{keys[vertex], keys[vertex], keys[vertex]};
-      });
-  const std::uint64_t widest = range.most - range.least;
-  for (int shift = std::countr_zero(range.bits_set); shift < 64 && widest >> shift != 0;
-       shift += digit_bits) {
-    constexpr std::uint64_t digit_mask = (1 << digit_bits) - 1;
-    const std::int32_t* vertices = order.data();
-    const auto digits = tabulate<std::int32_t>(
-        exec, count, SPARSEWALK_LAMBDA(std::size_t at) {
-          return static_cast<std::int32_t>((keys[vertices[at]] - range.least) >> shift &
-                                           digit_mask);
-        });
-    const auto num_digits = static_cast<std::int32_t>(lesser(widest >> shift, digit_mask) + 1);
-    array_on<Executor, std::int32_t> offsets(exec, num_digits + 1);
-    array_on<Executor, std::int32_t> next(exec, count);
-    group_by_key(exec, grouping<std::int32_t, std::int32_t>{.count = count,
-                                                            .keys = digits.data(),
-                                                            .num_keys = num_digits,
-                                                            .values = vertices,
-                                                            .out_offsets = offsets.data(),
-                                                            .out_values = next.data()});
-    order = std::move(next);
-  }
-  return order;
-}
 
 /// The graph's rows are sorted and have no parallel edges.
 template <class Index, class Offset, class Space>

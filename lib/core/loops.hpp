@@ -16,10 +16,18 @@
 
 #ifdef __CUDACC__
 #include "core/cuda/loops.cuh"
-#define SPARSEWALK_LAMBDA [=] __host__ __device__
+// Not `__host__` too: nvcc copies such lambdas through pointers that are private to each object
+// file, which crashes when the linker merges a template that several files use.
+#define SPARSEWALK_LAMBDA [=] __device__
 #else
 #include "core/host/loops.hpp"
 #define SPARSEWALK_LAMBDA [=]
+#endif
+
+#ifdef __CUDA_ARCH__
+#define SPARSEWALK_UNROLL _Pragma("unroll")
+#else
+#define SPARSEWALK_UNROLL
 #endif
 
 namespace sparsewalk::detail {

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <cmath>
 #include <deque>
-#include <numeric>
 #include <unordered_map>
 
 #include "io/matrix_readers.hpp"
@@ -9,23 +7,6 @@
 
 namespace sparsewalk::detail {
 namespace {
-
-/// An id's value if it is an integer of up to 20 digits, also as numeric tools write one: "3.0".
-__extension__ using id_value = __int128;
-std::optional<id_value> integer_id(std::string_view id) {
-  const std::string_view digits = id.substr(id.starts_with('-') || id.starts_with('+') ? 1 : 0);
-  if (!digits.empty() && digits.size() <= 20 &&
-      digits.find_first_not_of("0123456789") == std::string_view::npos) {
-    id_value value = 0;
-    for (const char digit : digits) value = 10 * value + (digit - '0');
-    return id.starts_with('-') ? -value : value;
-  }
-  const std::optional<double> real =
-      id.find('.') != std::string_view::npos ? parse_real(id) : std::nullopt;
-  if (real && *real == std::trunc(*real) && std::abs(*real) < 0x1p53)
-    return static_cast<std::int64_t>(*real);
-  return std::nullopt;
-}
 
 /// Numbers ids as they first appear.
 class id_table {
@@ -43,10 +24,10 @@ class id_table {
   /// Renumbers integer ids in ascending order, and gives all ids by their numbers.
   std::vector<std::string> finish(edge_columns& edges, const text_reader& file,
                                   std::vector<std::string>& notices) {
-    std::vector<std::pair<id_value, std::int32_t>> integers;
+    std::vector<std::pair<whole_number, std::int32_t>> integers;
     std::size_t first_name = names_.size();
     for (std::size_t number = names_.size(); number-- > 0;) {
-      if (const auto value = integer_id(names_[number])) {
+      if (const auto value = parse_whole(names_[number])) {
         integers.emplace_back(*value, number);
       } else {
         first_name = number;
@@ -123,7 +104,7 @@ bool is_unknown_header(table_reader& table) {
     return false;
   if (width == 3) return table.cells().size() == 3 && table.as_real(table.cells()[2]);
   for (int row = 0; std::ranges::all_of(
-           table.cells(), [](std::string_view cell) { return integer_id(cell).has_value(); });
+           table.cells(), [](std::string_view cell) { return parse_whole(cell).has_value(); });
        ++row) {
     if (row == sampled_rows || !table.next_row()) return true;
   }
@@ -156,7 +137,7 @@ layout find_layout(table_reader& table, const text_reader& file,
         width, width > 1 ? " columns" : " column");
   }
   const std::string header = taken_as("header");
-  const bool has_integer_ids = integer_id(table.cells()[0]).has_value();
+  const bool has_integer_ids = parse_whole(table.cells()[0]).has_value();
   if (found.has_known_titles || (table.cells().size() == width && is_unknown_header(table))) {
     notices.push_back(header);
   } else if (!has_integer_ids) {
@@ -172,6 +153,14 @@ layout find_layout(table_reader& table, const text_reader& file,
 }
 
 }  // namespace
+
+bool looks_like_edge_list(text_reader& file) {
+  table_reader table(file);
+  const bool does =
+      table.usual_width() <= 3 || (table.next_row() && layout_by_titles(table.cells()));
+  file.rewind();
+  return does;
+}
 
 matrix_file parse_edge_list(text_reader& file, const matrix_read_options& options) {
   table_reader table(file);

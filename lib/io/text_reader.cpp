@@ -138,6 +138,22 @@ std::optional<double> parse_real(std::string_view field) {
                                                                      : std::nullopt;
 }
 
+std::optional<whole_number> parse_whole(std::string_view field) {
+  const std::string_view digits =
+      field.substr(field.starts_with('-') || field.starts_with('+') ? 1 : 0);
+  if (!digits.empty() && digits.size() <= 20 &&
+      digits.find_first_not_of("0123456789") == std::string_view::npos) {
+    whole_number value = 0;
+    for (const char digit : digits) value = 10 * value + (digit - '0');
+    return field.starts_with('-') ? -value : value;
+  }
+  const std::optional<double> real =
+      field.find('.') != std::string_view::npos ? parse_real(field) : std::nullopt;
+  if (real && *real == std::trunc(*real) && std::abs(*real) < 0x1p53)
+    return static_cast<std::int64_t>(*real);
+  return std::nullopt;
+}
+
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);

@@ -56,6 +56,10 @@ class text_reader {
 /// A whole field as a number, if it is one that a double holds.
 std::optional<double> parse_real(std::string_view field);
 
+/// An integer of up to 20 digits, also as numeric tools write one: "3.0".
+__extension__ using whole_number = __int128;
+std::optional<whole_number> parse_whole(std::string_view field);
+
 /// Without blanks and tabs at either end.
 std::string_view trimmed(std::string_view text);
 

@@ -1,4 +1,4 @@
-// The only file of the library that calls cuSPARSE, so a program without products does not load it.
+// A file of its own, so that a program without products does not load cuSPARSE.
 
 #include "algorithm/cuda/cusparse_spmv.hpp"
 
@@ -16,27 +16,23 @@ bool run_cusparse_spmv(const cuda_executor& exec,
       !(starts_from_zero || job.initials == job.y))
     return false;
 
-  cached_handle& cached = executor_access::cusparse(exec);
-  const std::lock_guard lock(cached.in_use);
-  const device_scope scope(exec.device());
-  if (!cached.handle) cached.handle = make_cusparse_handle(exec);
-  auto* handle = static_cast<cusparseHandle_t>(cached.handle.get());
-
   const auto matrix = describe_csr(job.num_rows, job.num_columns, job.num_edges, job.offsets,
                                    job.targets, job.weights);
   const auto x = describe_vector(job.x, job.num_columns);
   const auto y = describe_vector(job.y, job.num_rows);
   const Real alpha = 1;
   const Real beta = starts_from_zero ? 0 : 1;
-  const auto call = [&](auto function, auto* scratch) {
-    check_cusparse(
-        function(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &alpha, matrix.get(), x.get(), &beta,
-                 y.get(), cusparse_type<Real>(), CUSPARSE_SPMV_ALG_DEFAULT, scratch),
-        "multiply");
-  };
-  std::size_t bytes = 0;
-  call(cusparseSpMV_bufferSize, &bytes);
-  call(cusparseSpMV, array<std::byte, device_space>(exec, bytes).data());
+  with_cusparse(exec, [&](cusparseHandle_t handle) {
+    const auto call = [&](auto function, auto* scratch) {
+      check_cusparse(
+          function(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &alpha, matrix.get(), x.get(), &beta,
+                   y.get(), cusparse_type<Real>(), CUSPARSE_SPMV_ALG_DEFAULT, scratch),
+          "multiply");
+    };
+    std::size_t bytes = 0;
+    call(cusparseSpMV_bufferSize, &bytes);
+    call(cusparseSpMV, array<std::byte, device_space>(exec, bytes).data());
+  });
   return true;
 }
 

@@ -169,15 +169,6 @@ class device_team {
     }
   }
 
-  /// The first lane whose running sum `through` is past `position`.
-  __device__ static unsigned lane_holding(unsigned position, unsigned through) {
-    unsigned lane = 0;
-#pragma unroll
-    for (unsigned step = warp_lanes / 2; step > 0; step /= 2)
-      lane += shuffle(through, lane + step - 1) <= position ? step : 0;
-    return lane;
-  }
-
   template <class Context, class Visit>
   __device__ void visit_rows(Offset begin, unsigned degree, Context context, Visit visit,
                              warp_appender& list) const {

@@ -60,6 +60,16 @@ inline cusparse_owner<cusparseHandle_t> make_cusparse_handle(const cuda_executor
   return owned;
 }
 
+/// Calls `use` with the executor's own handle, which one thread may have at a time.
+template <class Use>
+void with_cusparse(const cuda_executor& exec, Use use) {
+  cached_handle& cached = executor_access::cusparse(exec);
+  const std::lock_guard lock(cached.in_use);
+  const device_scope scope(exec.device());
+  if (!cached.handle) cached.handle = make_cusparse_handle(exec);
+  use(static_cast<cusparseHandle_t>(cached.handle.get()));
+}
+
 // Descriptors of constant data cannot be passed to every routine, so constness is cast away.
 
 template <class Index, class Offset, class Value>

@@ -48,4 +48,13 @@ __device__ inline unsigned running_sum(unsigned value) {
   return value;
 }
 
+/// The first lane whose running sum `through` is past `position`.
+__device__ inline unsigned lane_holding(unsigned position, unsigned through) {
+  unsigned lane = 0;
+#pragma unroll
+  for (unsigned step = warp_lanes / 2; step > 0; step /= 2)
+    lane += shuffle(through, lane + step - 1) <= position ? step : 0;
+  return lane;
+}
+
 }  // namespace sparsewalk::detail

@@ -1,0 +1,199 @@
+#pragma once
+
+// Statistics of each feature within each class. Classes are given as codes from 0, such as
+// `encode_labels` makes. Everything is accumulated in double precision. All calls wait.
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sparsewalk/features/feature_matrix.hpp"
+
+namespace sparsewalk {
+
+/// What an accumulator works out, besides the classes' counts and weights.
+enum class statistic { sum, sum_of_squares, nonzeros, mean, variance };
+
+/// Which of a result's two dimensions is its rows.
+enum class result_layout { by_class, by_feature };
+
+template <memory_space Space = host_space>
+struct row_options {
+  /// Finite and not negative; all 1 if it is empty. They weigh everything but counts and nonzeros.
+  span<const double, Space> weights{};
+  /// If it is not empty, a row whose value is 0 is not read.
+  span<const std::uint8_t, Space> mask{};
+};
+
+namespace detail {
+
+struct tracked_statistics {
+  bool sums = false;
+  bool squares = false;
+  bool nonzeros = false;
+  bool variances = false;
+
+  bool operator==(const tracked_statistics&) const = default;
+};
+
+/// How a model wants the values read.
+struct value_rules {
+  /// If it is set, a value is 1 above this and 0 otherwise.
+  std::optional<double> threshold{};
+  bool refuses_negative = false;
+};
+
+/// Arrays by class and then by feature. Those that are not tracked are empty.
+template <class Space>
+struct class_totals {
+  std::size_t classes;
+  std::size_t features;
+  tracked_statistics tracked;
+  array<std::int64_t, Space> counts;
+  array<double, Space> weights;
+  array<double, Space> sums;
+  array<double, Space> squares;
+  /// Whole numbers, which a double holds exactly.
+  array<double, Space> nonzeros;
+  /// A mean is a pivot, which is one of the values, and a small offset from it.
+  array<double, Space> pivots;
+  array<double, Space> offsets;
+  /// The weighted sum of squared distances from the mean.
+  array<double, Space> spreads;
+};
+
+template <class Space>
+struct class_functions {
+  using executor_type = executor_for<Space>;
+  using totals = class_totals<Space>;
+  using codes = span<const std::int32_t, Space>;
+
+  static totals zeros(const executor_type& exec, std::size_t classes, std::size_t features,
+                      tracked_statistics tracked);
+  static totals reduce(const executor_type& exec, const feature_rows<float>& x, codes labels,
+                       std::size_t classes, tracked_statistics tracked,
+                       const row_options<Space>& rows, value_rules rules);
+  static totals reduce(const executor_type& exec, const feature_rows<double>& x, codes labels,
+                       std::size_t classes, tracked_statistics tracked,
+                       const row_options<Space>& rows, value_rules rules);
+  static void merge(const executor_type& exec, totals& into, const totals& from);
+  static matrix<double, Space> table(const executor_type& exec, const totals& from, statistic which,
+                                     result_layout layout, double ddof);
+  static matrix<std::int64_t, Space> nonzeros(const executor_type& exec, const totals& from,
+                                              result_layout layout);
+};
+
+inline tracked_statistics tracking(const std::vector<statistic>& wanted) {
+  const auto has = [&](statistic one) { return std::ranges::find(wanted, one) != wanted.end(); };
+  return {has(statistic::sum) || has(statistic::mean), has(statistic::sum_of_squares),
+          has(statistic::nonzeros), has(statistic::variance)};
+}
+
+}  // namespace detail
+
+/// Takes batches of rows, and gives what one pass over all of them would. A batch that is refused
+/// leaves it unchanged. Beyond the copy that `feature_matrix.hpp` names, a batch takes memory in
+/// proportion to its rows and to the results.
+template <memory_space Space = host_space>
+class class_accumulator {
+  using compiled = detail::class_functions<Space>;
+
+ public:
+  /// Empty. All that is `wanted` is worked out in one pass over each batch.
+  class_accumulator(const executor_for<Space>& exec, std::size_t num_classes,
+                    std::size_t num_features, const std::vector<statistic>& wanted)
+      : totals_(compiled::zeros(exec, num_classes, num_features, detail::tracking(wanted))) {}
+
+  explicit class_accumulator(detail::class_totals<Space> totals) : totals_(std::move(totals)) {}
+
+  /// `codes` has a `std::int32_t` from 0 up to the number of classes for each row.
+  template <feature_matrix Matrix, viewable Codes>
+  void add(const Matrix& features, const Codes& codes, const row_options<Space>& rows = {}) {
+    const detail::as_feature_rows x(exec(), features);
+    detail::check_length("a row", x.view.columns, num_features());
+    compiled::merge(
+        exec(), totals_,
+        compiled::reduce(exec(), x.view, view_of(codes), num_classes(), totals_.tracked, rows, {}));
+  }
+
+  /// Adds the rows that another has taken. It has the same shape and statistics, and is on the same
+  /// device; `copy_to` brings it there.
+  void merge(const class_accumulator& other) { compiled::merge(exec(), totals_, other.totals_); }
+
+  [[nodiscard]] std::size_t num_classes() const { return totals_.classes; }
+  [[nodiscard]] std::size_t num_features() const { return totals_.features; }
+  /// Each class's number of rows, and their total weight.
+  [[nodiscard]] const array<std::int64_t, Space>& counts() const { return totals_.counts; }
+  [[nodiscard]] const array<double, Space>& weights() const { return totals_.weights; }
+
+  // Each of these throws `invalid_input` if its statistic was not wanted.
+
+  [[nodiscard]] matrix<double, Space> sums(result_layout layout = result_layout::by_class) const {
+    return compiled::table(exec(), totals_, statistic::sum, layout, 0);
+  }
+  [[nodiscard]] matrix<double, Space> sums_of_squares(
+      result_layout layout = result_layout::by_class) const {
+    return compiled::table(exec(), totals_, statistic::sum_of_squares, layout, 0);
+  }
+  [[nodiscard]] matrix<std::int64_t, Space> nonzeros(
+      result_layout layout = result_layout::by_class) const {
+    return compiled::nonzeros(exec(), totals_, layout);
+  }
+  /// NaN for a class with no weight.
+  [[nodiscard]] matrix<double, Space> means(result_layout layout = result_layout::by_class) const {
+    return compiled::table(exec(), totals_, statistic::mean, layout, 0);
+  }
+  /// The divisor is a class's weight less `ddof`, and the result is NaN unless that is positive.
+  [[nodiscard]] matrix<double, Space> variances(
+      double ddof = 0, result_layout layout = result_layout::by_class) const {
+    return compiled::table(exec(), totals_, statistic::variance, layout, ddof);
+  }
+
+  /// A copy in the executor's memory space.
+  template <executor Executor>
+  friend class_accumulator<typename Executor::space> copy_to(const Executor& exec,
+                                                             const class_accumulator& from) {
+    const auto& [classes, features, tracked, counts, weights, sums, squares, nonzeros, pivots,
+                 offsets, spreads] = from.totals_;
+    return class_accumulator<typename Executor::space>(
+        {classes, features, tracked, copy_to(exec, counts), copy_to(exec, weights),
+         copy_to(exec, sums), copy_to(exec, squares), copy_to(exec, nonzeros),
+         copy_to(exec, pivots), copy_to(exec, offsets), copy_to(exec, spreads)});
+  }
+
+ private:
+  [[nodiscard]] const executor_for<Space>& exec() const { return totals_.counts.executor(); }
+
+  detail::class_totals<Space> totals_;
+};
+
+template <executor Executor>
+class_accumulator(const Executor&, std::size_t, std::size_t, const std::vector<statistic>&)
+    -> class_accumulator<typename Executor::space>;
+
+/// An accumulator that has taken one batch.
+template <feature_matrix Matrix, viewable Codes, class Space = Matrix::space>
+class_accumulator<Space> class_statistics(const detail::executor_of_features<Matrix>& exec,
+                                          const Matrix& features, const Codes& codes,
+                                          std::size_t num_classes,
+                                          const std::vector<statistic>& wanted,
+                                          const row_options<typename Matrix::space>& rows = {}) {
+  return class_accumulator<Space>(detail::class_functions<Space>::reduce(
+      exec, detail::as_feature_rows(exec, features).view, view_of(codes), num_classes,
+      detail::tracking(wanted), rows, {}));
+}
+
+/// Only the sums, by class.
+template <feature_matrix Matrix, viewable Codes, class Space = Matrix::space>
+matrix<double, Space> class_sums(const detail::executor_of_features<Matrix>& exec,
+                                 const Matrix& features, const Codes& codes,
+                                 std::size_t num_classes,
+                                 const row_options<typename Matrix::space>& rows = {}) {
+  auto totals =
+      detail::class_functions<Space>::reduce(exec, detail::as_feature_rows(exec, features).view,
+                                             view_of(codes), num_classes, {.sums = true}, rows, {});
+  return {std::move(totals.sums), totals.classes, totals.features};
+}
+
+}  // namespace sparsewalk

@@ -1,0 +1,136 @@
+#pragma once
+
+// Naive Bayes classifiers, as scikit-learn defines them. They work in double precision, and never
+// make sparse input dense. All calls wait.
+
+#include <optional>
+#include <vector>
+
+#include "sparsewalk/features/class_statistics.hpp"
+#include "sparsewalk/features/labels.hpp"
+
+namespace sparsewalk {
+
+enum class bayes_model { multinomial, bernoulli, complement, gaussian, categorical };
+
+struct naive_bayes_options {
+  bayes_model model = bayes_model::multinomial;
+  /// Added to every count, in all models but the Gaussian. It must be positive.
+  double alpha = 1;
+  /// Whether the priors are the classes' shares of the weight, or all equal.
+  bool fit_prior = true;
+  /// One for each class, in place of either. They sum to 1.
+  std::vector<double> priors{};
+  /// Bernoulli: a feature is present above this.
+  double threshold = 0;
+  /// Complement: whether each class's weights are scaled to sum to 1.
+  bool normalize = false;
+  /// Gaussian: this share of the largest variance of a feature is added to every variance.
+  double variance_smoothing = 1e-9;
+  /// Categorical: every feature has at least this many categories, which are numbered from 0.
+  std::size_t min_categories = 1;
+};
+
+namespace detail {
+
+template <class Space>
+struct bayes_state {
+  naive_bayes_options options;
+  /// For the categorical model, it has a feature for each category of each feature.
+  class_totals<Space> totals;
+  /// Gaussian: all rows as one class, with no weights.
+  class_totals<Space> overall;
+  /// Categorical: each feature's first category in `totals`, and then their number.
+  std::vector<std::int32_t> first_category;
+  std::size_t features;
+};
+
+template <class Space>
+struct bayes_models {
+  static bayes_state<Space> start(const executor_for<Space>& exec, std::size_t classes,
+                                  std::size_t features, const naive_bayes_options& options);
+  static void to_log_probabilities(const executor_for<Space>& exec,
+                                   matrix_view<double, Space> scores);
+  static array<std::int32_t, Space> best_classes(const executor_for<Space>& exec,
+                                                 matrix_view<const double, Space> scores);
+};
+
+template <class Real, class Space>
+struct bayes_functions {
+  static void fit(const executor_for<Space>& exec, bayes_state<Space>& state,
+                  const feature_rows<Real>& x, span<const std::int32_t, Space> codes,
+                  const row_options<Space>& rows);
+  static matrix<double, Space> score(const executor_for<Space>& exec,
+                                     const bayes_state<Space>& state, const feature_rows<Real>& x);
+};
+
+}  // namespace detail
+
+template <std::integral Label, memory_space Space = host_space>
+class naive_bayes {
+  using compiled = detail::bayes_models<Space>;
+
+ public:
+  /// A model that has seen nothing. Its classes are the distinct values of `labels`.
+  template <viewable Labels>
+  naive_bayes(const executor_for<Space>& exec, const Labels& labels, std::size_t num_features,
+              const naive_bayes_options& options = {})
+      : classes_(unique_labels(exec, labels)),
+        state_(compiled::start(exec, classes_.size(), num_features, options)) {}
+
+  /// Learns from more rows, and is then as if it had been fitted on all at once. A batch that is
+  /// refused leaves it unchanged.
+  template <feature_matrix Matrix, viewable Labels>
+  void partial_fit(const Matrix& features, const Labels& labels,
+                   const row_options<Space>& rows = {}) {
+    const auto codes = encode_labels(exec(), labels, classes_);
+    detail::bayes_functions<detail::feature_type<Matrix>, Space>::fit(
+        exec(), state_, detail::as_feature_rows(exec(), features).view, codes.view(), rows);
+  }
+
+  /// Ascending. They are the columns of the results below.
+  [[nodiscard]] const array<Label, Space>& classes() const { return classes_; }
+  [[nodiscard]] std::size_t num_features() const { return state_.features; }
+
+  /// For each row and class, the logarithm of the prior times the likelihood.
+  template <feature_matrix Matrix>
+  [[nodiscard]] matrix<double, Space> joint_log_likelihoods(const Matrix& features) const {
+    return detail::bayes_functions<detail::feature_type<Matrix>, Space>::score(
+        exec(), state_, detail::as_feature_rows(exec(), features).view);
+  }
+
+  template <feature_matrix Matrix>
+  [[nodiscard]] matrix<double, Space> log_probabilities(const Matrix& features) const {
+    auto scores = joint_log_likelihoods(features);
+    compiled::to_log_probabilities(exec(), scores.view());
+    return scores;
+  }
+
+  /// The likeliest label of each row; of equally likely ones, the lowest.
+  template <feature_matrix Matrix>
+  [[nodiscard]] array<Label, Space> predict(const Matrix& features) const {
+    return decode_labels(
+        exec(), compiled::best_classes(exec(), joint_log_likelihoods(features).view()), classes_);
+  }
+
+ private:
+  [[nodiscard]] const executor_for<Space>& exec() const { return classes_.executor(); }
+
+  array<Label, Space> classes_;
+  detail::bayes_state<Space> state_;
+};
+
+template <executor Executor, viewable Labels>
+naive_bayes(const Executor&, const Labels&, std::size_t, const naive_bayes_options& = {})
+    -> naive_bayes<detail::element_of<Labels>, typename Executor::space>;
+
+template <feature_matrix Matrix, viewable Labels>
+auto fit_naive_bayes(const detail::executor_of_features<Matrix>& exec, const Matrix& features,
+                     const Labels& labels, const naive_bayes_options& options = {},
+                     const row_options<typename Matrix::space>& rows = {}) {
+  naive_bayes model(exec, labels, detail::shape_of(detail::stored_view(features)).second, options);
+  model.partial_fit(features, labels, rows);
+  return model;
+}
+
+}  // namespace sparsewalk

@@ -1,0 +1,57 @@
+#pragma once
+
+// Labelled rows of features in files: svmlight, and tables such as CSV.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sparsewalk/graph/csr.hpp"
+
+namespace sparsewalk {
+
+struct feature_file {
+  /// A table's zeros are not stored.
+  csr_graph<std::int32_t, std::int64_t, double> features;
+  /// The distinct labels: ascending if all are numbers, which are spelled in one way, and otherwise
+  /// in the order of their bytes. Empty if the file has no labels.
+  std::vector<std::string> classes;
+  /// For each row, its label's position in `classes`.
+  std::vector<std::int32_t> codes;
+  /// "svmlight" or "table".
+  std::string format;
+  /// Everything that was guessed or left out. Show these to the user.
+  std::vector<std::string> notices;
+};
+
+struct feature_read_options {
+  /// A table's column of labels, by its title or its number from 0. The last if it is empty.
+  std::string label_column{};
+  /// The number of svmlight's first column. If it is not set, that is 0 if any file has a column 0,
+  /// and otherwise 1.
+  std::optional<int> index_base{};
+};
+
+/// Reads a training file and any test files, so that their columns agree. svmlight files all get
+/// the width of the widest. A test file may have no labels, and a test table's columns are matched
+/// by their titles if it and the first have them.
+///
+/// The format is told from the content, and gzip is undone. Throws `io_error`, naming the file, the
+/// line and the cause.
+std::vector<feature_file> read_feature_files(const std::vector<std::filesystem::path>& paths,
+                                             const feature_read_options& options = {});
+
+feature_file read_features(const std::filesystem::path& path,
+                           const feature_read_options& options = {});
+
+/// Whether a file is svmlight, or a table that is too wide for an edge list and has no such header.
+bool holds_features(const std::filesystem::path& path);
+
+/// The label of each code, one a line, in a `.txt`, `.tsv` or `.csv` file. It is put in place only
+/// when it is whole.
+void write_labels(const std::filesystem::path& path, const std::vector<std::string>& classes,
+                  span<const std::int32_t> codes);
+
+}  // namespace sparsewalk

@@ -1,0 +1,117 @@
+#pragma once
+
+// Categorical features as a one-hot matrix with the same entries. An absent entry is category 0,
+// and is not written: its count is what the other categories leave.
+
+#include <vector>
+
+#include "core/atomics.hpp"
+#include "features/rows.hpp"
+#include "sparsewalk/features/class_statistics.hpp"
+
+namespace sparsewalk::detail {
+
+struct category_check {
+  /// Each feature's first category, or null to take any.
+  const std::int32_t* firsts;
+
+  template <class Real>
+  SPARSEWALK_HOST_DEVICE bool operator()(std::size_t column, Real value) const {
+    const double count = firsts != nullptr ? firsts[column + 1] - firsts[column] : INT32_MAX;
+    return value_check{true}(column, value) || value != std::trunc(value) || value >= count;
+  }
+};
+
+/// The row that holds a position among the packed entries.
+template <class Real>
+SPARSEWALK_HOST_DEVICE std::size_t row_at(const feature_rows<Real>& x, std::size_t at) {
+  if (!x.is_sparse()) return at / x.columns;
+  return partition_point(std::size_t{0}, x.rows,
+                         [&](std::size_t row) { return x.offsets[row + 1] <= at; });
+}
+
+/// `firsts`, with room for the categories of the rows that the mask keeps.
+template <class Executor, class Real>
+std::vector<std::int32_t> widen_categories(const Executor& exec,
+                                           const std::vector<std::int32_t>& firsts,
+                                           const feature_rows<Real>& x, const std::uint8_t* mask) {
+  auto highest = filled(exec, x.columns, std::int32_t{0});
+  std::int32_t* cells = highest.data();
+  const category_check check{nullptr};
+  const std::size_t fault = find_index(
+      exec, x.entries, SPARSEWALK_LAMBDA(std::size_t at) {
+        if (mask != nullptr && mask[row_at(x, at)] == 0) return false;
+        if (check(0, entry_at(x, at))) return true;
+        atomic_raise(cells[column_at(x, at)], static_cast<std::int32_t>(entry_at(x, at)));
+        return false;
+      });
+  if (fault < x.entries)
+    throw entry_error(exec, x, mask, "a category is a whole number from 0 to 2^31 - 2", check);
+  std::vector<std::int32_t> wider{0};
+  for (const std::int32_t seen : to_vector(highest)) {
+    const std::size_t column = wider.size() - 1;
+    const std::int64_t end =
+        std::int64_t{wider.back()} + greater(seen + 1, firsts[column + 1] - firsts[column]);
+    if (end > INT32_MAX)
+      throw invalid_input(message("with the category ", seen, " in column ", column,
+                                  ", the features have 2^31 categories or more"));
+    wider.push_back(static_cast<std::int32_t>(end));
+  }
+  return wider;
+}
+
+template <class Space>
+struct one_hot {
+  /// A value that is no category becomes category 0. It can be only in a row that is not read.
+  template <class Real>
+  static one_hot of(const executor_for<Space>& exec, const feature_rows<Real>& x,
+                    const std::int32_t* firsts, std::size_t categories) {
+    const category_check check{firsts};
+    return {
+        categories,
+        tabulate<std::int64_t>(
+            exec, x.rows + 1,
+            SPARSEWALK_LAMBDA(std::size_t row) {
+              return static_cast<std::int64_t>(x.is_sparse() ? x.offsets[row] : row * x.columns);
+            }),
+        tabulate<std::int64_t>(
+            exec, x.entries,
+            SPARSEWALK_LAMBDA(std::size_t at) {
+              const std::size_t column = column_at(x, at);
+              return firsts[column] + (check(column, entry_at(x, at))
+                                           ? 0
+                                           : static_cast<std::int64_t>(entry_at(x, at)));
+            }),
+        filled(exec, x.entries, 1.0)};
+  }
+
+  [[nodiscard]] feature_rows<double> view() const {
+    return {
+        offsets.size() - 1,    categories, ones.size(), ones.data(), 0, 1, {offsets.data(), true},
+        {indices.data(), true}};
+  }
+
+  std::size_t categories;
+  array<std::int64_t, Space> offsets;
+  array<std::int64_t, Space> indices;
+  array<double, Space> ones;
+};
+
+/// Counts laid out by `narrow`, as they are laid out by `wide`.
+template <class Space>
+array<double, Space> spread_categories(const executor_for<Space>& exec,
+                                       const class_totals<Space>& totals,
+                                       const std::int32_t* narrow, const std::int32_t* wide,
+                                       std::size_t features, std::size_t categories) {
+  const double* counts = totals.sums.data();
+  const std::size_t before = totals.features;
+  return tabulate<double>(
+      exec, checked_product(totals.classes, categories), SPARSEWALK_LAMBDA(std::size_t cell) {
+        const auto category = static_cast<std::int32_t>(cell % categories);
+        const std::size_t feature = row_of_edge(wide, std::size_t{0}, features - 1, category);
+        const std::int32_t old = narrow[feature] + (category - wide[feature]);
+        return old < narrow[feature + 1] ? counts[cell / categories * before + old] : 0.0;
+      });
+}
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,72 @@
+#include "features/products.hpp"
+
+#include <cublas_v2.h>
+
+#include "sparsewalk/detail/cuda/cusparse.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+constexpr double one = 1;
+
+void check_cublas(cublasStatus_t status, const char* action) {
+  if (status != CUBLAS_STATUS_SUCCESS)
+    throw device_error(message("cuBLAS could not ", action, ": ", cublasGetStatusString(status)));
+}
+
+std::shared_ptr<void> make_cublas_handle(const cuda_executor& exec) {
+  cublasHandle_t handle = nullptr;
+  check_cublas(cublasCreate(&handle), "start");
+  std::shared_ptr<cublasContext> owned(handle, cublasDestroy);
+  check_cublas(cublasSetStream(handle, exec.stream()), "take a stream");
+  return owned;
+}
+
+auto describe_dense(const double* values, std::int64_t rows, std::int64_t columns) {
+  cusparseDnMatDescr_t dense = nullptr;
+  check_cusparse(cusparseCreateDnMat(&dense, rows, columns, columns, const_cast<double*>(values),
+                                     CUDA_R_64F, CUSPARSE_ORDER_ROW),
+                 "describe a dense matrix");
+  return std::unique_ptr<cusparseDnMatDescr, decltype(&cusparseDestroyDnMat)>(
+      dense, &cusparseDestroyDnMat);
+}
+
+}  // namespace
+
+void add_product(const cuda_executor& exec, const dense_product& job) {
+  if (job.rows == 0 || job.columns == 0 || job.inner == 0) return;
+  cached_handle& cached = executor_access::cublas(exec);
+  const std::lock_guard lock(cached.in_use);
+  const device_scope scope(exec.device());
+  if (!cached.handle) cached.handle = make_cublas_handle(exec);
+  // To cuBLAS, which is column-major, these are the transposes, and so they swap places.
+  const auto rows = static_cast<int>(job.rows);
+  const auto columns = static_cast<int>(job.columns);
+  const auto inner = static_cast<int>(job.inner);
+  check_cublas(cublasDgemm(static_cast<cublasHandle_t>(cached.handle.get()), CUBLAS_OP_N,
+                           job.is_left_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, columns, rows, inner,
+                           &one, job.right, columns, job.left,
+                           job.is_left_transposed ? rows : inner, &one, job.out, columns),
+               "multiply");
+}
+
+void add_product(const cuda_executor& exec, const sparse_product& job) {
+  if (job.entries == 0 || job.columns == 0) return;
+  with_cusparse(exec, [&](cusparseHandle_t handle) {
+    const auto left =
+        describe_csr(job.rows, job.inner, job.entries, job.offsets, job.indices, job.values);
+    const auto right = describe_dense(job.right, job.inner, job.columns);
+    const auto out = describe_dense(job.out, job.rows, job.columns);
+    const auto call = [&](auto function, auto* scratch) {
+      check_cusparse(function(handle, CUSPARSE_OPERATION_NON_TRANSPOSE,
+                              CUSPARSE_OPERATION_NON_TRANSPOSE, &one, left.get(), right.get(), &one,
+                              out.get(), CUDA_R_64F, CUSPARSE_SPMM_CSR_ALG2, scratch),
+                     "multiply");
+    };
+    std::size_t bytes = 0;
+    call(cusparseSpMM_bufferSize, &bytes);
+    call(cusparseSpMM, array<std::byte, device_space>(exec, bytes).data());
+  });
+}
+
+}  // namespace sparsewalk::detail

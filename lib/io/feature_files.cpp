@@ -1,0 +1,161 @@
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "io/feature_readers.hpp"
+#include "io/matrix_readers.hpp"
+#include "io/output_file.hpp"
+#include "io/table_reader.hpp"
+#include "sparsewalk/graph/transform.hpp"
+
+namespace sparsewalk {
+namespace {
+
+using detail::message;
+using detail::parsed_rows;
+using detail::whole_number;
+
+std::string whole_text(whole_number value) {
+  std::string digits;
+  for (whole_number rest = value < 0 ? -value : value; digits.empty() || rest > 0; rest /= 10)
+    digits += static_cast<char>('0' + rest % 10);
+  if (value < 0) digits += '-';
+  return {digits.rbegin(), digits.rend()};
+}
+
+/// Labels are in the order of these. The whole number tells apart those that round to one double.
+using label_key = std::tuple<double, whole_number, std::string>;
+
+std::optional<label_key> numeric_key(const std::string& spelling) {
+  const std::optional<double> real = detail::parse_real(spelling);
+  if (!real || !std::isfinite(*real)) return std::nullopt;
+  std::optional<whole_number> whole = detail::parse_whole(spelling);
+  if (!whole && *real == std::trunc(*real) && std::abs(*real) < 0x1p53)
+    whole = static_cast<std::int64_t>(*real);
+  return label_key{*real, whole.value_or(0),
+                   whole ? whole_text(*whole) : detail::exact_text(*real)};
+}
+
+void number_classes(const parsed_rows& rows, bool are_numbers, feature_file& file) {
+  std::map<label_key, std::vector<std::int32_t>> classes;
+  for (const auto& [spelling, number] : rows.spellings)
+    classes[(are_numbers ? numeric_key(spelling) : std::nullopt)
+                .value_or(label_key{0, 0, spelling})]
+        .push_back(number);
+  std::vector<std::int32_t> code_of(rows.spellings.size());
+  for (const auto& [key, numbers] : classes) {
+    for (const std::int32_t number : numbers)
+      code_of[number] = static_cast<std::int32_t>(file.classes.size());
+    file.classes.push_back(std::get<std::string>(key));
+  }
+  for (const std::int32_t number : rows.labels) file.codes.push_back(code_of[number]);
+}
+
+/// Numbers svmlight's columns from 0, and gives all files the width of the widest.
+void agree_on_columns(std::vector<parsed_rows>& files, std::optional<int> index_base) {
+  const bool has_zero = std::ranges::any_of(files, [](const parsed_rows& rows) {
+    return std::ranges::find(rows.columns, 0) != rows.columns.end();
+  });
+  const int base = index_base.value_or(has_zero ? 0 : 1);
+  if (!index_base) files[0].notices.push_back(message("columns are taken to count from ", base));
+  std::size_t widest = 0;
+  for (parsed_rows& rows : files) {
+    for (std::int32_t& column : rows.columns)
+      rows.width = std::max<std::size_t>(rows.width, (column -= base) + 1);
+    widest = std::max(widest, rows.width);
+  }
+  if (widest > files[0].width)
+    files[0].notices.push_back(message("it has ", files[0].width,
+                                       " columns, and is widened to the ", widest,
+                                       " of the test data"));
+  for (parsed_rows& rows : files) rows.width = widest;
+}
+
+feature_file finish(parsed_rows rows, bool is_svmlight, bool are_numbers) {
+  const auto count = static_cast<std::int32_t>(rows.offsets.size() - 1);
+  feature_file file{make_csr(host_executor{}, count, static_cast<std::int32_t>(rows.width),
+                             rows.offsets, rows.columns, rows.values),
+                    {},
+                    {},
+                    is_svmlight ? "svmlight" : "table",
+                    std::move(rows.notices)};
+  if (file.features.order() != row_order::sorted_unique)
+    file.features = merge_duplicates(file.features);
+  if (const std::size_t merged = rows.values.size() - file.features.num_edges(); merged > 0)
+    file.notices.push_back(
+        message(merged, " entries repeat a column of their row, and were added to it"));
+  number_classes(rows, are_numbers, file);
+  return file;
+}
+
+}  // namespace
+
+std::vector<feature_file> read_feature_files(const std::vector<std::filesystem::path>& paths,
+                                             const feature_read_options& options) {
+  if (options.index_base && *options.index_base != 0 && *options.index_base != 1)
+    throw invalid_input(message("columns count from 0 or 1, not from ", *options.index_base));
+  std::vector<parsed_rows> parsed;
+  bool is_svmlight = false;
+  for (const std::filesystem::path& path : paths) {
+    detail::text_reader file(path);
+    const bool this_is_svmlight = detail::is_svmlight(file);
+    if (parsed.empty()) is_svmlight = this_is_svmlight;
+    if (this_is_svmlight && !is_svmlight)
+      throw io_error(
+          message(path.string(), " is svmlight, but ", paths[0].string(), " is a table"));
+    if (is_svmlight && !options.label_column.empty())
+      throw io_error(path.string() + " is svmlight, which has no column of labels to choose");
+    parsed.push_back(is_svmlight
+                         ? detail::parse_svmlight(file, options.index_base)
+                         : detail::parse_feature_table(file, options.label_column,
+                                                       parsed.empty() ? nullptr : parsed.data()));
+    if (parsed.back().offsets.size() == 1) file.refuse("there are no rows");
+  }
+  if (is_svmlight) agree_on_columns(parsed, options.index_base);
+
+  std::size_t numbers = 0;
+  std::string word;
+  for (const parsed_rows& rows : parsed) {
+    for (const auto& each : rows.spellings) {
+      if (numeric_key(each.first)) {
+        ++numbers;
+      } else {
+        word = each.first;
+      }
+    }
+  }
+  if (numbers > 0 && !word.empty())
+    parsed[0].notices.push_back(message("the label ", detail::excerpt(word),
+                                        " is not a number, so all labels are taken as text"));
+  std::vector<feature_file> files;
+  files.reserve(parsed.size());
+  for (parsed_rows& rows : parsed)
+    files.push_back(finish(std::move(rows), is_svmlight, word.empty()));
+  return files;
+}
+
+feature_file read_features(const std::filesystem::path& path, const feature_read_options& options) {
+  return std::move(read_feature_files({path}, options)[0]);
+}
+
+bool holds_features(const std::filesystem::path& path) {
+  detail::text_reader file(path);
+  return !detail::is_matrix_market(file) &&
+         (detail::is_svmlight(file) || !detail::looks_like_edge_list(file));
+}
+
+void write_labels(const std::filesystem::path& path, const std::vector<std::string>& classes,
+                  span<const std::int32_t> codes) {
+  check_vertices_output(path);
+  const bool is_csv = detail::lower_case(path.extension().string()) == ".csv";
+  detail::output_file file(path);
+  for (const std::int32_t code : codes) {
+    if (static_cast<std::size_t>(code) >= classes.size())
+      throw invalid_input(
+          message("the code ", code, " is not from 0 up to the ", classes.size(), " classes"));
+    file.write((is_csv ? detail::quoted_if_needed(classes[code]) : classes[code]) + '\n');
+  }
+  file.commit();
+}
+
+}  // namespace sparsewalk

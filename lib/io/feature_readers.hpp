@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "io/text_reader.hpp"
+#include "sparsewalk/io/feature_file.hpp"
+
+namespace sparsewalk::detail {
+
+/// A file's rows, before its columns are agreed with those of other files.
+struct parsed_rows {
+  std::vector<std::int64_t> offsets{0};
+  std::vector<std::int32_t> columns;
+  std::vector<double> values;
+  /// The labels as they are spelled, numbered as they first appear, and each row's number.
+  std::map<std::string, std::int32_t, std::less<>> spellings;
+  std::vector<std::int32_t> labels;
+  std::vector<std::string> notices;
+
+  /// Only for a table. Its features have no titles unless it has a header.
+  std::size_t width = 0;
+  std::vector<std::string> titles;
+  std::string label_title;
+  std::size_t label_column = 0;
+
+  void add_label(std::string_view spelling) {
+    auto known = spellings.find(spelling);
+    if (known == spellings.end()) known = spellings.emplace(spelling, spellings.size()).first;
+    labels.push_back(known->second);
+  }
+
+  void end_row(const text_reader& file) {
+    if (offsets.size() > INT32_MAX) file.refuse("there are more than 2^31 - 1 rows");
+    offsets.push_back(static_cast<std::int64_t>(columns.size()));
+  }
+};
+
+/// Leaves the file rewound.
+bool is_svmlight(text_reader& file);
+/// Columns are numbered as the file numbers them.
+parsed_rows parse_svmlight(text_reader& file, std::optional<int> index_base);
+/// `training` is null for the first file.
+parsed_rows parse_feature_table(text_reader& file, const std::string& label_column,
+                                const parsed_rows* training);
+
+}  // namespace sparsewalk::detail
