@@ -1,6 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(sparsewalk_cli backend.cpp gram.cpp graph_commands.cpp info.cpp main.cpp terminal.cpp)
+add_executable(sparsewalk_cli backend.cpp feature_commands.cpp gram.cpp graph_commands.cpp info.cpp main.cpp terminal.cpp)
 set_target_properties(sparsewalk_cli PROPERTIES OUTPUT_NAME sparsewalk)
 target_link_libraries(sparsewalk_cli PRIVATE sparsewalk::sparsewalk CLI11::CLI11)
 sparsewalk_enable_warnings(sparsewalk_cli)

@@ -52,6 +52,27 @@ struct set_request {
 void run_mis(const set_request& request, const backend_flags& backend);
 void run_aggregate(const set_request& request, const backend_flags& backend);
 
+struct statistics_request {
+  std::string input;
+  std::string output;
+  feature_read_options reading;
+  /// Unset for the classes' counts.
+  std::optional<statistic> wanted;
+  double ddof = 0;
+};
+
+void run_class_stats(const statistics_request& request, const backend_flags& backend);
+
+struct bayes_request {
+  std::string train;
+  std::string test;
+  std::string output;
+  feature_read_options reading;
+  naive_bayes_options model;
+};
+
+void run_naive_bayes(const bayes_request& request, const backend_flags& backend);
+
 /// Describes the input, or the build if there is none.
 void run_info(const std::string& input, const backend_flags& backend);
 

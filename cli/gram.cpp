@@ -16,7 +16,7 @@ struct gram_inputs {
 
 graph_batch<> load(const std::string& path) {
   graph_file file = read_graphs(path);
-  for (const std::string& notice : file.notices) say(std::string(path).append(": ").append(notice));
+  say_all(path, file.notices);
   if (file.graphs.empty()) throw io_error(path + " has no graphs");
   return std::move(file.graphs);
 }

@@ -10,10 +10,6 @@ namespace {
 
 using detail::message;
 
-void say_all(const std::string& path, const std::vector<std::string>& notices) {
-  for (const std::string& notice : notices) say(message(path, ": ", notice));
-}
-
 /// Runs `work(exec, graph, metadata)` with the input in the chosen backend's memory.
 template <class Work>
 void with_graph(const std::string& input, const backend_flags& backend, bool needs_weights,

@@ -70,6 +70,15 @@ void print_input(const matrix_file& file) {
   print_notices(file.notices);
 }
 
+void print_input(const feature_file& file) {
+  std::cout << "format: " << file.format << '\n'
+            << "rows: " << file.features.num_rows() << '\n'
+            << "features: " << file.features.num_columns() << '\n'
+            << "entries: " << file.features.num_edges() << '\n'
+            << "classes: " << file.classes.size() << '\n';
+  print_notices(file.notices);
+}
+
 }  // namespace
 
 void run_info(const std::string& input, const backend_flags& backend) {
@@ -78,6 +87,8 @@ void run_info(const std::string& input, const backend_flags& backend) {
     print_build(backend);
   } else if (is_graph_collection(input)) {
     print_input(read_graphs(input));
+  } else if (holds_features(input)) {
+    print_input(read_features(input));
   } else {
     print_input(read_matrix(input));
   }

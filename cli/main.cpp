@@ -176,6 +176,85 @@ CLI::App& add_reverse(CLI::App& app, std::string& input, std::string& output) {
   return reverse;
 }
 
+constexpr const char* feature_input = "An svmlight file, or a table such as CSV";
+
+void add_reading_flags(CLI::App& command, feature_read_options& reading) {
+  command.add_option("--label-column", reading.label_column,
+                     "A table's labels, by title or number from 0 (default: the last)");
+  command
+      .add_option_function<int>(
+          "--index-base", [&](int base) { reading.index_base = base; },
+          "svmlight's first column (default: 0 if one is seen, else 1)")
+      ->check(CLI::IsMember({0, 1}));
+}
+
+CLI::App& add_class_stats(CLI::App& app, statistics_request& request) {
+  static const std::map<std::string, std::optional<statistic>> statistics{
+      {"count", std::nullopt},
+      {"sum", statistic::sum},
+      {"sum-squares", statistic::sum_of_squares},
+      {"nonzeros", statistic::nonzeros},
+      {"mean", statistic::mean},
+      {"variance", statistic::variance}};
+  CLI::App& stats = *app.add_subcommand("class-stats", "A statistic of each feature in each class");
+  stats.add_option("INPUT", request.input, feature_input)->required();
+  stats.add_option("-o,--output", request.output, "A .npy or .csv file, with a row for each class")
+      ->required()
+      ->check(writable(check_dense_output));
+  stats
+      .add_option_function<std::string>(
+          "--stat", [&](const std::string& name) { request.wanted = statistics.at(name); },
+          "count gives one number a class")
+      ->required()
+      ->check(CLI::IsMember(statistics));
+  stats.add_option("--ddof", request.ddof, "A variance's divisor is the count less this")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+  add_reading_flags(stats, request.reading);
+  stats.footer(
+      "Example:\n  sparsewalk class-stats cells.csv --label-column type --stat mean -o means.npy");
+  return stats;
+}
+
+CLI::App& add_naive_bayes(CLI::App& app, bayes_request& request) {
+  static const std::map<std::string, bayes_model> models{{"multinomial", bayes_model::multinomial},
+                                                         {"bernoulli", bayes_model::bernoulli},
+                                                         {"complement", bayes_model::complement},
+                                                         {"gaussian", bayes_model::gaussian},
+                                                         {"categorical", bayes_model::categorical}};
+  CLI::App& bayes = *app.add_subcommand("naive-bayes", "Fit a classifier, and predict labels");
+  bayes.add_option("TRAIN", request.train, feature_input)->required();
+  bayes
+      .add_option("--predict", request.test,
+                  "The rows to classify; with labels, the accuracy is printed")
+      ->required();
+  bayes.add_option("-o,--output", request.output, "A .txt file, with a label a line")
+      ->required()
+      ->check(writable(check_vertices_output));
+  bayes
+      .add_option_function<std::string>(
+          "--model", [&](const std::string& name) { request.model.model = models.at(name); },
+          "How features are distributed")
+      ->check(CLI::IsMember(models))
+      ->default_str("multinomial");
+  bayes.add_option("--alpha", request.model.alpha, "Added to every count")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  bayes
+      .add_option("--threshold", request.model.threshold,
+                  "For bernoulli: a feature is present above this")
+      ->capture_default_str();
+  bayes
+      .add_option("--min-categories", request.model.min_categories,
+                  "For categorical: room for those that TRAIN lacks")
+      ->check(CLI::Range(1, INT32_MAX));
+  add_reading_flags(bayes, request.reading);
+  bayes.footer(
+      "Example:\n  sparsewalk naive-bayes train.svm --predict test.svm --model bernoulli -o "
+      "labels.txt");
+  return bayes;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Sparse-graph algorithms for GPUs and CPUs", "sparsewalk");
   app.set_version_flag("--version", version());
@@ -192,16 +271,21 @@ int run(int argc, char** argv) {
   set_request roots;
   roots.k = 2;
   CLI::App& aggregate = add_aggregate(app, roots);
+  statistics_request statistics;
+  CLI::App& stats = add_class_stats(app, statistics);
+  bayes_request classifier;
+  CLI::App& bayes = add_naive_bayes(app, classifier);
   CLI::App& info = *app.add_subcommand("info", "Describe an input, or this build and its GPUs");
-  info.add_option("INPUT", input, "A TU data set's folder, a .xyz or .mtx file, or an edge list");
+  info.add_option("INPUT", input, "A TU data set's folder, or a file of any format that is read");
   info.footer("Example:\n  sparsewalk info molecules.xyz");
-  for (CLI::App* command : {&gram, &reverse, &mis, &aggregate, &info})
+  for (CLI::App* command : {&gram, &reverse, &mis, &aggregate, &stats, &bayes, &info})
     add_backend_flags(*command, backend);
 
   try {
     app.parse(argc, argv);
     if (app.get_subcommands().empty())
-      throw CLI::RequiredError("A command (gram, reverse, mis, aggregate or info)");
+      throw CLI::RequiredError(
+          "A command (gram, reverse, mis, aggregate, class-stats, naive-bayes or info)");
   } catch (const CLI::ParseError& fault) {
     if (fault.get_exit_code() == 0) return app.exit(fault);
     say(std::string(fault.what()) + " (see --help)");
@@ -211,6 +295,8 @@ int run(int argc, char** argv) {
   if (reverse.parsed()) run_reverse(input, output, backend);
   if (mis.parsed()) run_mis(set, backend);
   if (aggregate.parsed()) run_aggregate(roots, backend);
+  if (stats.parsed()) run_class_stats(statistics, backend);
+  if (bayes.parsed()) run_naive_bayes(classifier, backend);
   if (info.parsed()) run_info(input, backend);
   return 0;
 }

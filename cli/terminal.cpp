@@ -23,6 +23,10 @@ std::string printable(std::string_view text) {
 
 void say(std::string_view text) { std::cerr << "sparsewalk: " << printable(text) << '\n'; }
 
+void say_all(const std::string& path, const std::vector<std::string>& notices) {
+  for (const std::string& notice : notices) say(std::string(path).append(": ").append(notice));
+}
+
 progress_bar::~progress_bar() {
   if (is_drawn_) std::cerr << wipe_line;
 }

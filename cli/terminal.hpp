@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sparsewalk::cli {
 
@@ -12,6 +13,9 @@ std::string printable(std::string_view text);
 
 /// Writes a line to standard error, after the command's name.
 void say(std::string_view text);
+
+/// Says each of a file's notices.
+void say_all(const std::string& path, const std::vector<std::string>& notices);
 
 /// Draws on standard error, and wipes itself when it goes.
 class progress_bar {
