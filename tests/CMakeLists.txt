@@ -10,8 +10,12 @@ add_executable(
   algorithm/reverse_test.cpp
   algorithm/spmv_test.cpp
   cli/commands_test.cpp
+  cli/feature_commands_test.cpp
   cli/graph_commands_test.cpp
   core/array_test.cpp
+  features/class_statistics_test.cpp
+  features/helpers_test.cpp
+  features/naive_bayes_test.cpp
   graph/convert_test.cpp
   graph/csr_test.cpp
   graph/gallery_test.cpp
@@ -20,6 +24,7 @@ add_executable(
   interop/boost_conversion_test.cpp
   interop/boost_view_test.cpp
   io/dense_test.cpp
+  io/feature_file_test.cpp
   io/matrix_file_test.cpp
   io/tu_test.cpp
   io/xyz_test.cpp
@@ -36,6 +41,8 @@ target_include_directories(sparsewalk_tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(sparsewalk_tests PRIVATE sparsewalk::sparsewalk Boost::headers Catch2::Catch2 ZLIB::ZLIB)
 add_dependencies(sparsewalk_tests sparsewalk_cli)
 sparsewalk_enable_warnings(sparsewalk_tests)
+# The library keeps its optimisation; the tests' own code only needs to build quickly.
+target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 if(SPARSEWALK_HAS_CUDA)
   target_sources(sparsewalk_tests PRIVATE interop/cusparse_test.cpp interop/nvcc_user_test.cu)
   target_link_libraries(sparsewalk_tests PRIVATE CUDA::cudart_static CUDA::cusparse)
@@ -54,12 +61,19 @@ function(add_test_group name tags)
 endfunction()
 
 add_test_group(io "[io]~[data]")
-foreach(group core graph algorithm kernel interop cli)
+foreach(group core graph algorithm features kernel interop cli)
   add_test_group(${group}.cpu "[${group}]~[data]~[gpu]")
   add_test_group(${group}.gpu "[${group}]~[data][gpu]")
 endforeach()
 add_test_group(data.cpu "[data]~[gpu]")
 add_test_group(data.gpu "[data][gpu]")
+
+add_executable(write_predictions peers/write_predictions.cpp)
+target_link_libraries(write_predictions PRIVATE sparsewalk::sparsewalk)
+sparsewalk_enable_warnings(write_predictions)
+add_test(NAME data.scikit_learn.cpu COMMAND ${PROJECT_SOURCE_DIR}/scripts/compare ${PROJECT_BINARY_DIR} cpu)
+add_test(NAME data.scikit_learn.gpu COMMAND ${PROJECT_SOURCE_DIR}/scripts/compare ${PROJECT_BINARY_DIR} cuda)
+set_tests_properties(data.scikit_learn.cpu data.scikit_learn.gpu PROPERTIES SKIP_RETURN_CODE 77)
 
 function(add_example_test name pattern)
   add_test(NAME example.${name} COMMAND ${name})
@@ -70,6 +84,7 @@ add_example_test(backlinks "^page 0 got 3 from page 2\npage 1 got 5 from page 0\
 add_example_test(boost_molecules "^15\\.9846\n")
 add_example_test(multigrid_levels "^10000 vertices in 5 colours\n1[0-9][0-9][0-9] vertices")
 add_example_test(nearest_molecules "\ncaffeine +theobromine")
+add_example_test(spam_filter "comes 2\\.5 times in a spam message\nspam\nham\n")
 add_example_test(shortest_paths "^7 6 4 0 \n")
 
 foreach(route installed fetched)

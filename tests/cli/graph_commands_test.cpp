@@ -4,10 +4,6 @@ using namespace sw::test;
 
 namespace {
 
-template <class Executor>
-const std::string backend =
-    std::is_same_v<Executor, sw::cuda_executor> ? " --backend cuda" : " --backend cpu";
-
 const std::string path_of_four =
     "%%MatrixMarket matrix coordinate pattern symmetric\n4 4 3\n2 1\n3 2\n4 3\n";
 
@@ -19,12 +15,12 @@ BACKEND_TEST("reverse keeps ids, weights and the order of edges", "[cli]") {
   folder.write("wide.mtx",
                "%%MatrixMarket matrix coordinate integer general\n2 3 2\n1 3 7\n2 1 0\n");
   folder.write("bare.txt", "900 5\n5 70\n");
-  check_contains(folder.run("reverse links.csv -o out.csv" + backend<Executor>, 0), "header");
+  check_contains(folder.run("reverse links.csv -o out.csv" + backend_flag<Executor>, 0), "header");
   CHECK(read_file(folder.path / "out.csv") == "b,\"c, d\",0.1\na,b,2\na,b,3\n");
-  folder.run("reverse wide.mtx -o out.mtx" + backend<Executor>, 0);
+  folder.run("reverse wide.mtx -o out.mtx" + backend_flag<Executor>, 0);
   CHECK(read_file(folder.path / "out.mtx") ==
         "%%MatrixMarket matrix coordinate integer general\n3 2 2\n1 2 0\n3 1 7\n");
-  folder.run("reverse bare.txt -o out.txt" + backend<Executor>, 0);
+  folder.run("reverse bare.txt -o out.txt" + backend_flag<Executor>, 0);
   CHECK(read_file(folder.path / "out.txt") == "5\t900\n70\t5\n");
 }
 
@@ -32,16 +28,16 @@ BACKEND_TEST("mis and aggregate number vertices as the input does", "[cli]") {
   const command_runner folder;
   folder.write("path.mtx", path_of_four);
   folder.write("path.txt", "10 20\n20 30\n30 40\n");
-  folder.run("mis path.mtx -k 2 --order index -o out.txt" + backend<Executor>, 0);
+  folder.run("mis path.mtx -k 2 --order index -o out.txt" + backend_flag<Executor>, 0);
   CHECK(read_file(folder.path / "out.txt") == "1\n4\n");
-  check_contains(folder.run("mis path.txt -o out.txt" + backend<Executor>, 1),
+  check_contains(folder.run("mis path.txt -o out.txt" + backend_flag<Executor>, 1),
                  "the edge 10 -> 20, but not 20 -> 10; --symmetrize");
   CHECK(read_file(folder.path / "out.txt") == "1\n4\n");
-  folder.run("mis path.txt --symmetrize --order index -o out.txt" + backend<Executor>, 0);
+  folder.run("mis path.txt --symmetrize --order index -o out.txt" + backend_flag<Executor>, 0);
   CHECK(read_file(folder.path / "out.txt") == "10\n30\n");
-  folder.run(
-      "aggregate path.mtx -k 2 --order index -o out.txt --coarse coarse.mtx" + backend<Executor>,
-      0);
+  folder.run("aggregate path.mtx -k 2 --order index -o out.txt --coarse coarse.mtx" +
+                 backend_flag<Executor>,
+             0);
   CHECK(read_file(folder.path / "out.txt") == "1\t0\n2\t0\n3\t1\n4\t1\n");
   CHECK(read_file(folder.path / "coarse.mtx") ==
         "%%MatrixMarket matrix coordinate integer general\n2 2 4\n1 1 2\n1 2 1\n2 1 1\n2 2 2\n");

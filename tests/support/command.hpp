@@ -7,6 +7,10 @@
 
 namespace sparsewalk::test {
 
+template <class Executor>
+const std::string backend_flag =
+    std::is_same_v<Executor, sw::cuda_executor> ? " --backend cuda" : " --backend cpu";
+
 /// A folder in which to run the command that was built beside the tests.
 class command_runner : public scratch_folder {
  public:

@@ -1,0 +1,143 @@
+#include "support/catch.hpp"
+#include "support/feature_data.hpp"
+
+using namespace sw::test;
+using sw::row_norm;
+
+namespace {
+
+template <class Executor, class Label>
+void check_round_trip(const Executor& exec, const std::vector<Label>& labels) {
+  std::vector<Label> distinct = labels;
+  std::ranges::sort(distinct);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  const auto given = sw::copy_to(exec, labels);
+  const auto classes = sw::unique_labels(exec, given);
+  CHECK(sw::to_vector(classes) == distinct);
+  CHECK(sw::to_vector(sw::decode_labels(exec, sw::encode_labels(exec, given, classes), classes)) ==
+        labels);
+}
+
+template <class Result>
+std::vector<double> densely(const Result& result) {
+  if constexpr (sw::sparse_graph<Result>) {
+    return labelled_data{edges_of(result), {}, 0}.dense();
+  } else {
+    const auto cells = cells_of(result);
+    return {cells.begin(), cells.end()};
+  }
+}
+
+std::vector<double> normalized(std::vector<double> cells, std::size_t columns, row_norm norm) {
+  for (std::size_t first = 0; first < cells.size(); first += columns) {
+    const sw::span<double> row(cells.data() + first, columns);
+    double length = 0;
+    for (const double value : row)
+      length = norm == row_norm::l2   ? std::hypot(length, value)
+               : norm == row_norm::l1 ? length + std::abs(value)
+                                      : std::max(length, std::abs(value));
+    for (double& value : row) value = length > 0 ? value / length : 0;
+  }
+  return cells;
+}
+
+}  // namespace
+
+BACKEND_TEST("labels of any integer type make the round trip", "[features]") {
+  check_round_trip(exec, std::vector{1, -1, 1});
+  check_round_trip(exec, std::vector<std::int8_t>{127, -128, 0});
+  check_round_trip(exec, std::vector<std::uint16_t>{});
+  check_round_trip(exec, std::vector<std::uint64_t>{UINT64_MAX, 0, UINT64_MAX - 1});
+  std::vector<std::int64_t> many{INT64_MIN, INT64_MAX, (1LL << 53) + 1, 1LL << 53};
+  for (std::uint64_t at = 0; at < 120000; ++at)
+    many.push_back(static_cast<std::int64_t>(at % 50000 * 0x9e3779b97f4a7c15));
+  check_round_trip(exec, many);
+
+  const auto classes = sw::copy_to(exec, std::vector{-1, 1});
+  const auto odd = sw::copy_to(exec, std::vector{1, -7});
+  CHECK_REFUSED(invalid_input, "the label -7 of row 1 is not one of the 2 classes",
+                sw::validate_labels(exec, odd, classes));
+  CHECK_REFUSED(invalid_input, "must ascend", sw::encode_labels(exec, classes, odd));
+  CHECK_REFUSED(invalid_input, "the code -7 of row 1", sw::decode_labels(exec, odd, classes));
+}
+
+BACKEND_TEST("rows are normalised and binarised in every form", "[features]") {
+  for (const int columns : {1, 9, 70, 3000}) {
+    labelled_data data = random_features(50, columns, 25 * columns, 1, 0);
+    for (edge& each : data.entries.edges) each.weight -= 1;
+    std::vector<double> above = data.dense();
+    for (double& value : above) value = value > 1 ? 1 : 0;
+    for_each_form(exec, data, true, [&](const auto& features) {
+      CHECK(densely(sw::binarize(exec, features, 1)) == above);
+      for (const row_norm norm : {row_norm::l1, row_norm::l2, row_norm::max}) {
+        CHECK(largest_error(densely(sw::normalize_rows(exec, features, norm)),
+                            normalized(data.dense(), columns, norm)) < 1e-7);
+      }
+    });
+  }
+}
+
+BACKEND_TEST("norms neither overflow nor underflow", "[features]") {
+  const std::vector expected{0.6, -0.8, 0.6, 0.8, 0.0, 0.0};
+  CHECK(largest_error(cells_of(sw::normalize_rows(
+                          exec, dense_of<float>(exec, {3e20, -4e20, 3e-24, 4e-24, 0, 0}, 3))),
+                      expected) < 2e-7);
+  CHECK(largest_error(
+            cells_of(sw::normalize_rows(
+                exec, dense_of<double>(exec, {1.2e308, -1.6e308, 3e-300, 4e-300, 0, 0}, 3))),
+            expected) < 1e-15);
+  CHECK(cells_of(sw::normalize_rows(exec, dense_of<double>(exec, {1e308, 1e308}, 1),
+                                    row_norm::l1)) == std::vector{0.5, 0.5});
+}
+
+BACKEND_TEST("row transforms work in place, and refuse before they write", "[features]") {
+  using space = Executor::space;
+  auto values = sw::copy_to(exec, std::vector<float>{2, 2, NAN, 1});
+  const auto rows = [&](std::size_t count) {
+    return sw::matrix_view<float, space>(values.data(), count, 2);
+  };
+  CHECK_REFUSED(invalid_input, "row 1, column 0",
+                sw::normalize_rows_into(exec, rows(2), row_norm::l1, values));
+  CHECK_REFUSED(invalid_input, "row 1, column 0", sw::normalize_rows(exec, rows(2), row_norm::max));
+  CHECK_REFUSED(invalid_input, "row 1, column 0", sw::binarize(exec, rows(2)));
+  CHECK(sw::to_vector(values)[0] == 2);
+  sw::normalize_rows_into(exec, rows(1), row_norm::l1, values.view().subspan(0, 2));
+  CHECK(sw::to_vector(values)[1] == 0.5);
+  CHECK_REFUSED(invalid_input, "overlaps",
+                sw::binarize_into(exec, rows(1), 0, values.view().subspan(1, 2)));
+  CHECK_REFUSED(invalid_input, "sorted and unique",
+                sw::binarize_into(exec, csr_of(exec, {1, 1, {{0, 0}, {0, 0}}}), 0, values));
+  CHECK_REFUSED(invalid_input, "zeros into ones", sw::binarize(exec, csr_of(exec, {1, 1}), -1));
+  // As a double, the float 0.1 is above 0.1.
+  CHECK(cells_of(sw::binarize(exec, dense_of<float>(exec, {0.1, -0.5}, 1), 0.1)) ==
+        std::vector<float>{0, 0});
+}
+
+BACKEND_TEST("covariances match their definition, whatever the mean", "[features]") {
+  CHECK(cells_of(sw::covariance(exec, dense_of<float>(exec, {10001, 10000, 10000, 10001}, 2))) ==
+        std::vector{0.25, -0.25, -0.25, 0.25});
+  const auto far = dense_of<double>(exec, {1e15, 1e15 + 1, 1e15 + 2}, 3);
+  CHECK(cells_of(sw::covariance(exec, far, dense_of<double>(exec, {0, 5, 2, 3, 4, 1}, 3),
+                                {.ddof = 1})) == std::vector{2.0, -2.0});
+  CHECK_REFUSED(invalid_input, "below the 3 rows", sw::covariance(exec, far, {.ddof = 3}));
+  CHECK_REFUSED(invalid_input, "the same rows",
+                sw::covariance(exec, far, dense_of<double>(exec, {1}, 1)));
+
+  constexpr std::size_t rows = 300;
+  constexpr std::size_t columns = 17;
+  const labelled_data data = random_features(rows, columns, 2000, 1, 0);
+  const std::vector<double> cells = data.dense();
+  std::vector<double> means(columns);
+  for (std::size_t at = 0; at < cells.size(); ++at) means[at % columns] += cells[at] / rows;
+  std::vector<double> expected(columns * columns);
+  for (std::size_t at = 0; at < rows * expected.size(); ++at) {
+    const auto centred = [&](std::size_t column) {
+      return cells[at / expected.size() * columns + column] - means[column];
+    };
+    expected[at % expected.size()] +=
+        centred(at / columns % columns) * centred(at % columns) / rows;
+  }
+  for_each_form(exec, data, true, [&](const auto& features) {
+    CHECK(largest_error(cells_of(sw::covariance(exec, features)), expected) < 1e-9);
+  });
+}
