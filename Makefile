@@ -38,7 +38,7 @@ sanitize: tests
 	scripts/sanitize $(BUILD)
 
 bench: all
-	cmake --build $(BUILD) --parallel $(JOBS) --target time_gram time_graphs
+	cmake --build $(BUILD) --parallel $(JOBS) --target time_features time_gram time_graphs
 	@scripts/bench $(BUILD) '$(BENCH)'
 
 lint: configure

@@ -6,6 +6,7 @@ import tempfile
 from itertools import chain
 from pathlib import Path
 
+from feature_benchmark import FeatureBenchmark
 from gram_benchmark import GramBenchmark
 from graph_benchmark import GraphBenchmark
 from results import Row, require, write_results
@@ -32,7 +33,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for row in chain(
             GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
-            GraphBenchmark(binaries, Path(scratch)).rows(backends, options.select),
+            GraphBenchmark(binaries, Path(scratch)).rows([*backends, "cpu-4"], options.select),
+            FeatureBenchmark(binaries, Path(scratch)).rows(backends, options.select),
         ):
             # A whole run is long, and one that is stopped should keep its rows.
             rows.append(row)

@@ -1,62 +1,13 @@
-// Times and checks graph algorithms for run.py, which runs the peers that are Python packages.
-//
-//   time_graphs WORKLOAD BACKEND FOLDER OPERATION...
-//
-// It prints a JSON object for each operation. The operation "save" leaves the graph's arrays in
-// FOLDER.
-
-#include <filesystem>
-#include <fstream>
-#include <iostream>
-#include <map>
-#include <optional>
+// Times and checks reversal, products and independent sets. See harness.hpp for its arguments.
 
 #include "graph_checks.hpp"
-#include "support/counting_memory.hpp"
-#include "timing.hpp"
-#ifdef SPARSEWALK_BENCH_CUSPARSE
+#include "harness.hpp"
+#ifdef SPARSEWALK_BENCH_CUDA
 #include "cusparse_peer.hpp"
 #endif
 
 namespace sparsewalk::bench {
 namespace {
-
-using facts = std::map<std::string, double>;
-
-template <class T>
-void save(const std::filesystem::path& path, const array<T>& values) {
-  std::ofstream file(path, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(values.data()),
-             static_cast<std::streamsize>(values.size() * sizeof(T)));
-  if (!file.flush()) throw io_error("cannot write " + path.string());
-}
-
-template <class Executor>
-struct stopwatch {
-  static constexpr bool is_gpu = std::is_same_v<Executor, cuda_executor>;
-
-  /// The last result of `call`. Scratch is the pool's peak beyond what is held after the call.
-  template <class Call>
-  auto time(facts& found, Call call) const {
-    std::optional<decltype(call())> result;
-    const auto run = [&] {
-      result.reset();
-      result.emplace(call());
-    };
-    if constexpr (is_gpu) {
-      memory->peak = memory->in_use;
-      found["ms"] = warm_median_ms(run);
-      found["scratch_bytes"] = static_cast<double>(memory->peak - memory->in_use);
-    } else {
-      found["ms"] = median_ms(3, run);
-    }
-    if (!result) throw std::logic_error("nothing was run");
-    return std::move(*result);
-  }
-
-  Executor exec;
-  test::counting_memory* memory;
-};
 
 template <class Offset, class Executor>
 class csr_benchmark {
@@ -110,7 +61,7 @@ class csr_benchmark {
   void time_reversal(facts& found) const {
     check_reversal(on_host_, copy_to(host_executor{},
                                      watch_.time(found, [&] { return reverse(exec_, graph_); })));
-#ifdef SPARSEWALK_BENCH_CUSPARSE
+#ifdef SPARSEWALK_BENCH_CUDA
     if constexpr (has_peer) {
       const peer_reversal peer = time_cusparse_reversal(exec_, graph_);
       found["peer_ms"] = peer.ms;
@@ -120,7 +71,7 @@ class csr_benchmark {
   }
 
   void time_peer_product([[maybe_unused]] facts& found) const {
-#ifdef SPARSEWALK_BENCH_CUSPARSE
+#ifdef SPARSEWALK_BENCH_CUDA
     if constexpr (has_peer)
       found["peer_ms"] = time_cusparse_product(exec_, graph_, copy_to(exec_, make_x()));
 #endif
@@ -187,39 +138,17 @@ class padded_benchmark {
   padded_graph<int, int, float> on_host_ = make_padded_workload();
 };
 
-template <class Executor>
-void run_all(const stopwatch<Executor>& watch, const std::string& hardware,
-             const std::vector<std::string>& arguments) {
-  const auto run = [&](const auto& benchmark) {
-    for (const std::string& operation : arguments | std::views::drop(3)) {
-      const facts found = benchmark.run(operation, arguments[2]);
-      std::cout << R"({"operation": ")" << operation << R"(", "hardware": ")" << hardware << '"';
-      for (const auto& [name, value] : found)
-        std::cout << ", \"" << name << "\": " << detail::exact_text(value);
-      std::cout << "}\n" << std::flush;
-    }
-  };
-  const std::string& workload = arguments[0];
-  if (workload == "padded-256") return run(padded_benchmark(watch));
-  if (workload == huge_workload) return run(csr_benchmark<std::int64_t, Executor>(watch, workload));
-  run(csr_benchmark<std::int32_t, Executor>(watch, workload));
-}
-
 }  // namespace
 }  // namespace sparsewalk::bench
 
 int main(int argc, char** argv) {
-  namespace sw = sparsewalk;
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const std::string& backend = arguments.at(1);
-  if (backend == "cuda") {
-    const auto memory = std::make_shared<sw::test::counting_memory>();
-    const sw::cuda_executor gpu({.memory = memory});
-    sw::bench::run_all(sw::bench::stopwatch<sw::cuda_executor>{gpu, memory.get()},
-                       gpu.properties().name, arguments);
-  } else {
-    const sw::host_executor cpu({.threads = backend == "cpu" ? 0 : std::stoi(backend.substr(4))});
-    sw::bench::run_all(sw::bench::stopwatch<sw::host_executor>{cpu, nullptr},
-                       std::to_string(cpu.threads()) + " threads", arguments);
-  }
+  using namespace sparsewalk::bench;
+  run_harness(argc, argv,
+              []<class Executor>(const stopwatch<Executor>& watch, const std::string& workload,
+                                 const auto& run) {
+                if (workload == "padded-256") return run(padded_benchmark(watch));
+                if (workload == huge_workload)
+                  return run(csr_benchmark<std::int64_t, Executor>(watch, workload));
+                run(csr_benchmark<std::int32_t, Executor>(watch, workload));
+              });
 }
