@@ -181,6 +181,7 @@ matrix_file parse_edge_list(text_reader& file, const matrix_read_options& option
     edges.add(source, ids.number_of(cells[columns.target], file),
               options.structure_only ? 1 : *weight);
   }
+  table.add_notices(notices);
   if (edges.sources.empty()) file.refuse("there are no edges");
   matrix_metadata metadata{
       .values = columns.weight && !options.structure_only ? value_kind::real : value_kind::none,

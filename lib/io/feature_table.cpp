@@ -153,13 +153,15 @@ parsed_rows parse_feature_table(text_reader& file, const std::string& label_colu
       }
       const std::optional<double> value = table.as_real(cell);
       if (!value || !std::isfinite(*value))
-        file.refuse("expected a finite number in column ", column, ", not ", excerpt(cell));
+        file.refuse("expected a finite number in column ", column, ", not ", excerpt(cell),
+                    value || training != nullptr ? "" : "; if it holds the labels, say so");
       if (*value == 0) continue;
       rows.columns.push_back(roles[column]);
       rows.values.push_back(*value);
     }
     rows.end_row(file);
   }
+  table.add_notices(rows.notices);
   if (rows.offsets.size() == 1) file.refuse("there are no rows");
   return rows;
 }

@@ -8,7 +8,14 @@ namespace {
 
 constexpr std::size_t sampled_rows = 100;
 
-bool is_comment(std::string_view text) { return text.starts_with('#') || text.starts_with('%'); }
+/// A spreadsheet's errors begin with the same sign, but are cells.
+bool is_comment(std::string_view text) {
+  constexpr std::string_view errors[]{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                      "#NUM!",   "#REF!", "#VALUE!"};
+  if (!text.starts_with('#')) return text.starts_with('%');
+  return std::ranges::none_of(errors,
+                              [&](std::string_view error) { return text.starts_with(error); });
+}
 
 /// Appends the text inside the quotes that `rest` begins with. False if they are not closed.
 bool take_quoted(std::string_view& rest, std::string& out) {
@@ -64,6 +71,8 @@ table_reader::fit table_reader::try_separator(char separator) {
 
 void table_reader::rewind() {
   file_.rewind();
+  has_rows_ = false;
+  inner_comments_ = 0;
   for (std::size_t line = 0; line < skipped_lines_; ++line) file_.next_line();
 }
 
@@ -101,7 +110,11 @@ const char* table_reader::split() {
 bool table_reader::next_split_line(const char*& fault) {
   while (file_.next_filled_line()) {
     fault = split();
-    if (fault != nullptr || !cells_.empty()) return true;
+    if (fault != nullptr || !cells_.empty()) {
+      has_rows_ = true;
+      return true;
+    }
+    inner_comments_ += has_rows_ && is_comment(trimmed(file_.line())) ? 1 : 0;
   }
   return false;
 }
@@ -111,6 +124,13 @@ bool table_reader::next_row() {
   const bool found = next_split_line(fault);
   if (fault != nullptr) file_.refuse(fault);
   return found;
+}
+
+void table_reader::add_notices(std::vector<std::string>& notices) const {
+  if (inner_comments_ > 0)
+    notices.push_back(
+        message(inner_comments_,
+                " lines below the first row begin with # or %, and are taken as comments"));
 }
 
 std::optional<double> table_reader::as_real(std::string_view cell) const {

@@ -24,6 +24,9 @@ class table_reader {
   /// How many cells most of the first rows have.
   [[nodiscard]] std::size_t usual_width() const { return usual_width_; }
 
+  /// Says so if comments came among the rows, since a name may begin as they do.
+  void add_notices(std::vector<std::string>& notices) const;
+
   /// Takes a decimal comma too, where commas do not separate cells.
   [[nodiscard]] std::optional<double> as_real(std::string_view cell) const;
 
@@ -48,6 +51,8 @@ class table_reader {
   /// Past Excel's line that names the separator, if there is one.
   std::size_t skipped_lines_ = 0;
   std::size_t usual_width_ = 0;
+  bool has_rows_ = false;
+  std::size_t inner_comments_ = 0;
   std::string unquoted_;
   std::vector<std::string_view> cells_;
 };

@@ -71,9 +71,9 @@ TEST_CASE("the CPU's priorities are cuRAND's", "[interop][gpu]") {
   sw::array<unsigned, sw::device_space> drawn(gpu, 1000);
   thrust::tabulate(sw::thrust_policy(gpu), sw::thrust_begin(drawn), sw::thrust_end(drawn),
                    first_draw{});
-  std::vector<unsigned> expected;
+  std::vector<unsigned> expected(drawn.size());
   for (unsigned vertex = 0; vertex < drawn.size(); ++vertex)
-    expected.push_back(sw::detail::random_priority(wide_seed, vertex));
+    expected[vertex] = sw::detail::random_priority(wide_seed, vertex);
   CHECK(sw::to_vector(drawn) == expected);
 }
 

@@ -78,5 +78,7 @@ TEST_CASE("broken feature files are refused with their line", "[io]") {
   CHECK_REFUSED(io_error, "line 2: column 1 is empty", read_text("1,2,0\n1,,0\n"));
   CHECK_REFUSED(io_error, "line 3: this row has 2 cells", read_text("1,2,0\n1,2,0\n1,2\n"));
   CHECK_REFUSED(io_error, "no column 'z'", read_text("a,b\n1,2\n", {.label_column = "z"}));
+  CHECK_REFUSED(io_error, "not '#DIV/0!'", read_text("1,2,0\n#DIV/0!,2,0\n"));
+  check_contains(read_text("a,1\n#b,2\n", {.label_column = "0"}).notices.at(0), "1 lines below");
   CHECK_REFUSED(io_error, "no rows", read_text("a,b\n"));
 }

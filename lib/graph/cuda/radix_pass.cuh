@@ -210,7 +210,7 @@ __device__ void stage(const pass<Index, Offset>& job, const tile<Offset>& own, I
     const auto* from = static_cast<const Word*>(job.words);
     for (unsigned entry = threadIdx.x; entry < own.count; entry += threads) {
       if (from == nullptr) {
-        words[entry] = static_cast<Word>(own.begin + entry);
+        words[entry] = static_cast<Word>(own.begin) + entry;
       } else {
         __pipeline_memcpy_async(words + entry, from + own.begin + entry, sizeof(Word));
       }
