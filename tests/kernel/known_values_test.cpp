@@ -11,7 +11,7 @@ namespace {
 
 sw::labelled_graph c() { return labelled({6}, {}); }
 sw::labelled_graph co() { return labelled({6, 8}, {{0, 1}}); }
-sw::labelled_graph cco() { return labelled({6, 6, 8}, path_edges(3)); }
+sw::labelled_graph cco() { return labelled({6, 6, 8}, path_pairs(3)); }
 
 sw::marginalized_kernel usual(double h = 0.5, int lmin = 0, bool normalize = false) {
   return {sw::kronecker_delta("label", h), 1, 0.05, lmin, normalize};

@@ -18,8 +18,8 @@ reference_kernel by_label(double edge_value, double q, int lmin = 0) {
 BACKEND_TEST("unlabelled graphs keep their closed form as q shrinks", "[kernel]") {
   graph_maker maker(2);
   const std::vector<sw::labelled_graph> shapes{
-      {2, path_edges(2)},
-      {30, path_edges(30)},
+      {2, path_pairs(2)},
+      {30, path_pairs(30)},
       {7, cycle_edges(7)},
       {25, star_edges(25)},
       {13, complete_edges(13)},
@@ -51,11 +51,11 @@ BACKEND_TEST("automatic precision takes double only for the pairs that need it",
 }
 
 BACKEND_TEST("a value that rounding would ruin is refused", "[kernel]") {
-  const auto batch = batch_on(exec, {{5, path_edges(5)}});
+  const auto batch = batch_on(exec, {{5, path_pairs(5)}});
   CHECK_REFUSED(convergence_error, "single precision is not enough",
                 sw::gram_matrix(batch, {.q = 1e-7}, {sw::precision::float32}));
   CHECK_REFUSED(convergence_error, "even double precision", sw::gram_matrix(batch, {.q = 1e-15}));
-  const auto uneven = batch_on(exec, {{3, path_edges(3), {1, 1e-100}}});
+  const auto uneven = batch_on(exec, {{3, path_pairs(3), {1, 1e-100}}});
   CHECK_REFUSED(convergence_error, "single precision is not enough",
                 sw::gram_matrix(uneven, {.q = 0.5}, {sw::precision::float32}));
 }
@@ -64,7 +64,7 @@ BACKEND_TEST("light parts of a graph count as much as heavy ones", "[kernel]") {
   graph_maker maker(4);
   const auto other = maker.arbitrary(12, 16);
   for (const double light : {1e-3, 1e-6, 1e-12, 1e-30}) {
-    auto graph = maker.decorate(20, path_edges(20));
+    auto graph = maker.decorate(20, path_pairs(20));
     for (std::size_t edge = 1; edge < graph.weights.size(); ++edge) graph.weights[edge] *= light;
     for (const auto& partner : {other, graph}) {
       CAPTURE(light);
@@ -79,7 +79,7 @@ BACKEND_TEST("a light component that matches perfectly is not lost among heavy o
   // The triangles share their label and the paths do not, so the value has a closed form.
   const auto with_triangle = [](std::int64_t path_label, double light) {
     sw::feature::integers labels(30, path_label);
-    edge_list edges = path_edges(30);
+    edge_list edges = path_pairs(30);
     std::vector<double> weights(edges.size(), 1);
     for (int corner = 0; corner < 3; ++corner) {
       labels.push_back(0);

@@ -20,14 +20,14 @@ inline labelled_graph labelled(const feature::integers& labels, const edge_list&
       static_cast<std::int32_t>(labels.size()), edges, weights, {integer_feature("label", labels)}};
 }
 
-inline edge_list path_edges(int vertices) {
+inline edge_list path_pairs(int vertices) {
   edge_list edges;
   for (int v = 1; v < vertices; ++v) edges.emplace_back(v - 1, v);
   return edges;
 }
 
 inline edge_list cycle_edges(int vertices) {
-  edge_list edges = path_edges(vertices);
+  edge_list edges = path_pairs(vertices);
   edges.emplace_back(vertices - 1, 0);
   return edges;
 }
