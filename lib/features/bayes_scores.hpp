@@ -121,14 +121,15 @@ matrix<double, Space> gaussian_scores(const executor_for<Space>& exec,
         const std::size_t code = at % classes;
         const stored_row<Real> entries = row_of(x, at / classes);
         long_sum exponent = x.is_sparse() ? zero_row[code] : long_sum{};
-        double exchanged = 0;
         for (std::size_t entry = 0; entry < entries.size; ++entry) {
           const normal_density density = densities[entries.column(entry) * classes + code];
           const double gap = entries[entry] - density.mean;
           if (x.is_sparse()) exponent.add(-density.at_zero);
-          exchanged += density.factor * gap * gap;
+          exponent.add(density.factor * gap * gap);
         }
-        return prior[code] + scale[code].value() + (exponent.value() + exchanged);
+        exponent.add(scale[code].high);
+        exponent.low += scale[code].low;
+        return exponent.high + (exponent.low + prior[code]);
       });
   return {std::move(scores), x.rows, classes};
 }

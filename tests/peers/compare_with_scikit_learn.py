@@ -49,9 +49,7 @@ def check_models(train, test, x, y, unseen, folder):
         found = np.load(folder / f"{number}-logs.npy")
         error = np.max(np.abs(found - expected) / np.maximum(np.abs(expected), 1))
         print(f"{train.name}, {type(model).__name__}: {error:.1e}", flush=True)
-        # scikit-learn subtracts joint likelihoods, and so has their rounding error itself.
-        rounding = 4 * np.spacing(np.abs(model.predict_joint_log_proba(unseen)))
-        assert np.all(np.abs(found - expected) <= 1e-9 * np.maximum(np.abs(expected), 1) + rounding)
+        assert error <= 1e-9
         codes = np.load(folder / f"{number}-codes.npy").astype(int)
         assert np.array_equal(model.classes_[codes], model.predict(unseen))
 
