@@ -1,4 +1,5 @@
 #include <bit>
+#include <optional>
 #include <string>
 
 #include "io/output_file.hpp"
@@ -62,6 +63,60 @@ void write_dense(const std::filesystem::path& path, span<const double> values) {
 void check_dense_output(const std::filesystem::path& path) {
   is_npy(path);
   const detail::output_file probe(path);
+}
+
+struct dense_file::state {
+  std::filesystem::path path;
+  matrix_view<double> view;
+  std::optional<detail::output_file> mapped;
+  std::optional<array<double>> held;
+};
+
+dense_file::dense_file(const std::filesystem::path& path, const std::vector<std::size_t>& shape)
+    : state_(std::make_unique<state>()) {
+  const bool binary = is_npy(path);
+  const std::size_t most_axes = binary ? 32 : 2;
+  if (shape.empty() || shape.size() > most_axes) {
+    throw invalid_input(message("cannot write ", path.string(), ": it holds 1 to ", most_axes,
+                                " axes, and the array has ", shape.size(),
+                                binary ? "" : "; use .npy"));
+  }
+  const std::size_t columns = shape.size() == 1 ? 1 : shape.back();
+  std::size_t rows = shape.front();
+  std::string shape_text = message(rows, ',');
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) {
+    if (axis + 1 < shape.size()) rows = detail::checked_product(rows, shape[axis]);
+    shape_text += message(axis == 1 ? " " : ", ", shape[axis]);
+  }
+  const std::size_t size = detail::checked_product(rows, columns);
+  state_->path = path;
+  if (!binary) {
+    check_dense_output(path);
+    state_->view = {state_->held.emplace(host_executor{}, size).data(), rows, columns};
+    return;
+  }
+  const std::string header = npy_header(shape_text);
+  detail::output_file& file = state_->mapped.emplace(path);
+  file.write(header);
+  // Twice the size, so that adding the header cannot overflow.
+  std::byte* bytes =
+      file.map(header.size() + detail::checked_product(size, 2 * sizeof(double)) / 2);
+  state_->view = {reinterpret_cast<double*>(bytes + header.size()), rows, columns};
+}
+
+dense_file::dense_file(dense_file&&) noexcept = default;
+dense_file& dense_file::operator=(dense_file&&) noexcept = default;
+dense_file::~dense_file() = default;
+
+matrix_view<double> dense_file::view() const {
+  return state_ ? state_->view : matrix_view<double>{};
+}
+
+void dense_file::commit() {
+  if (!state_) throw invalid_input("the file was committed already");
+  const std::unique_ptr<state> last = std::move(state_);
+  if (last->mapped) return last->mapped->commit();
+  write_dense(last->path, last->view);
 }
 
 }  // namespace sparsewalk

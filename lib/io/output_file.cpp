@@ -1,10 +1,15 @@
 #include "io/output_file.hpp"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <random>
 #include <system_error>
+#include <utility>
 
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/detail/message.hpp"
@@ -12,6 +17,22 @@
 namespace sparsewalk::detail {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* open_files = "/proc/self/fd/";
+
+/// A file that a killed process does not leave behind, or null where the system has none.
+std::FILE* open_nameless(const fs::path& folder) {
+  if (access(open_files, X_OK) != 0) return nullptr;
+  const int descriptor = open((folder / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor < 0) return nullptr;
+  std::FILE* file = fdopen(descriptor, "w+b");
+  if (file == nullptr) close(descriptor);
+  return file;
+}
+
+}  // namespace
 
 output_file::output_file(const fs::path& path) : named_(path) {
   std::error_code failure;
@@ -25,12 +46,15 @@ output_file::output_file(const fs::path& path) : named_(path) {
     check(access(target_.c_str(), W_OK) == 0);
   }
   temporary_ = target_.parent_path() / message(".sparsewalk-", std::random_device{}(), ".partial");
-  file_.reset(std::fopen(temporary_.c_str(), "wbx"));
+  file_.reset(open_nameless(temporary_.parent_path()));
+  is_nameless_ = file_ != nullptr;
+  if (!is_nameless_) file_.reset(std::fopen(temporary_.c_str(), "w+bx"));
   check(file_ != nullptr);
-  if (exists(old)) fs::permissions(temporary_, old.permissions(), failure);
+  if (exists(old)) fchmod(fileno(file_.get()), static_cast<mode_t>(old.permissions()));
 }
 
 output_file::~output_file() {
+  unmap();
   std::error_code already_renamed;
   fs::remove(temporary_, already_renamed);
 }
@@ -39,7 +63,34 @@ void output_file::write(std::string_view bytes) {
   check(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
 }
 
+std::byte* output_file::map(std::size_t bytes) {
+  check(std::fflush(file_.get()) == 0);
+  // Asked first, since taking the room would fill the disk before it failed.
+  std::error_code unknown;
+  const std::uintmax_t room = fs::space(temporary_.parent_path() / ".", unknown).available;
+  // A full disk would kill a process that writes to a mapping, so the room is taken now.
+  const int failure =
+      bytes > room ? ENOSPC : posix_fallocate(fileno(file_.get()), 0, static_cast<off_t>(bytes));
+  if (failure != 0) {
+    throw io_error(message("cannot write ", byte_size_text(static_cast<double>(bytes)), " to ",
+                           named_.string(), ": ", std::generic_category().message(failure)));
+  }
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(file_.get()), 0);
+  check(memory != MAP_FAILED);
+  mapped_bytes_ = bytes;
+  return static_cast<std::byte*>(mapped_ = memory);
+}
+
+void output_file::unmap() {
+  if (mapped_ != nullptr) munmap(std::exchange(mapped_, nullptr), mapped_bytes_);
+}
+
 void output_file::commit() {
+  unmap();
+  if (is_nameless_) {
+    const std::string own = message(open_files, fileno(file_.get()));
+    check(linkat(AT_FDCWD, own.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+  }
   check(std::fclose(file_.release()) == 0);
   check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
 }

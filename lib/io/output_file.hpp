@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -16,11 +17,14 @@ class output_file {
   ~output_file();
 
   void write(std::string_view bytes);
+  /// Makes the file `bytes` long, takes its room on the disk, and maps it until `commit`.
+  std::byte* map(std::size_t bytes);
   void commit();
 
  private:
   /// Throws what `errno` says unless `succeeded`.
   void check(bool succeeded) const;
+  void unmap();
 
   struct closer {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
@@ -31,6 +35,9 @@ class output_file {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   std::unique_ptr<std::FILE, closer> file_;
+  bool is_nameless_ = false;
+  void* mapped_ = nullptr;
+  std::size_t mapped_bytes_ = 0;
 };
 
 }  // namespace sparsewalk::detail

@@ -50,3 +50,25 @@ TEST_CASE("pair lists are read", "[io]") {
   CHECK_REFUSED(io_error, "line 2: expected two indices", read("0 1\n2\n"));
   CHECK_REFUSED(io_error, "-1 is no index", read("0 -1\n"));
 }
+
+TEST_CASE("a file that is filled in place equals one written at once, or is not there", "[io]") {
+  const scratch_folder folder;
+  const std::vector<double> values{1, 2, 3, 4, 5, 0.1};
+  for (const std::string extension : {".npy", ".csv"}) {
+    const fs::path path = folder.write("filled" + extension, "old");
+    const auto files = folder.count_files();
+    static_cast<void>(sw::dense_file(path, {3, 2}));
+    CHECK(read_file(path) == "old");
+    CHECK(folder.count_files() == files);
+
+    sw::dense_file file(path, {3, 2});
+    std::ranges::copy(values, file.view().data());
+    file.commit();
+    CHECK_REFUSED(invalid_input, "committed already", file.commit());
+    sw::write_dense(folder.path / ("whole" + extension), {values.data(), 3, 2});
+    CHECK(read_file(path) == read_file(folder.path / ("whole" + extension)));
+  }
+  sw::dense_file(folder.path / "empty.npy", {4, 0, 2}).commit();
+  check_contains(read_file(folder.path / "empty.npy"), "'shape': (4, 0, 2)");
+  CHECK_REFUSED(invalid_input, "use .npy", sw::dense_file(folder.path / "cube.csv", {1, 1, 1}));
+}

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
+#include <memory>
+#include <vector>
 
 #include "sparsewalk/core/matrix.hpp"
 
@@ -16,5 +19,28 @@ void write_dense(const std::filesystem::path& path, span<const double> values);
 
 /// Throws now what `write_dense` would throw for this path, and leaves no file.
 void check_dense_output(const std::filesystem::path& path);
+
+/// An array that is filled in place and then becomes a file, as by `write_dense`. A `.npy` file is
+/// mapped into memory, so it may be larger than memory, and its room on the disk is taken at once.
+/// A `.csv` file is held in memory, and has at most two axes.
+class dense_file {
+ public:
+  /// Throws `invalid_input`, `out_of_memory`, and `io_error`, which gives the size.
+  dense_file(const std::filesystem::path& path, const std::vector<std::size_t>& shape);
+  dense_file(dense_file&&) noexcept;
+  dense_file& operator=(dense_file&&) noexcept;
+  /// Without a `commit` it leaves no file, and keeps any old one.
+  ~dense_file();
+
+  /// The elements, with the last axis along the rows; an array of one axis is one column. They are
+  /// uninitialised, and last until `commit`.
+  [[nodiscard]] matrix_view<double> view() const;
+
+  void commit();
+
+ private:
+  struct state;
+  std::unique_ptr<state> state_;
+};
 
 }  // namespace sparsewalk
