@@ -41,16 +41,29 @@ add_library(
   io/text_reader.cpp
   io/tu.cpp
   io/xyz.cpp
-  kernel/bound_microkernel.cpp
   kernel/cuda/launch_plan.cpp # Plain C++, so that it is tested without the toolkit too.
   kernel/host/host_backend.cpp
+  kernel/host/loops.cpp
+  kernel/host/pair_stages.cpp
   kernel/host/vector_solver.cpp
-  kernel/marginalized.cpp
-  kernel/microkernel.cpp
-  kernel/microkernel_parser.cpp
+  kernel/job_solver.cpp
+  kernel/kernel_call.cpp
+  kernel/microkernel/bound_microkernel.cpp
+  kernel/microkernel/builders.cpp
+  kernel/microkernel/compiler.cpp
+  kernel/microkernel/hyperparameters.cpp
+  kernel/microkernel/parser.cpp
+  kernel/microkernel/printer.cpp
+  kernel/microkernel/syntax.cpp
+  kernel/microkernel/type_check.cpp
+  kernel/pair_job.cpp
   kernel/prepared_kernel.cpp
+  kernel/request.cpp
   kernel/schedule.cpp
-  kernel/solve.cpp)
+  kernel/self_similarities.cpp
+  kernel/solve_plan.cpp
+  kernel/start_weights.cpp
+  kernel/tiles.cpp)
 add_library(sparsewalk::sparsewalk ALIAS sparsewalk)
 
 target_include_directories(
@@ -83,9 +96,13 @@ if(SPARSEWALK_HAS_CUDA)
             graph/cuda/gallery.cu
             graph/cuda/group_by_key.cu
             kernel/cuda/cuda_backend.cpp
-            kernel/cuda/float32_solvers.cu
-            kernel/cuda/float64_solvers.cu
-            kernel/cuda/normalization.cu)
+            kernel/cuda/loops.cu
+            kernel/cuda/pair_tables.cu
+            kernel/cuda/solvers/double_inflow.cu
+            kernel/cuda/solvers/double_value.cu
+            kernel/cuda/solvers/float_inflow.cu
+            kernel/cuda/solvers/float_value.cu
+            kernel/cuda/stage_kernels.cu)
   target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusparse)
   target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   sparsewalk_enable_cuda(sparsewalk)

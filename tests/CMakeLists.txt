@@ -29,9 +29,15 @@ add_executable(
   io/tu_test.cpp
   io/xyz_test.cpp
   kernel/bad_input_test.cpp
+  kernel/distance_test.cpp
+  kernel/gradient_test.cpp
+  kernel/host_microkernel_test.cpp
   kernel/known_values_test.cpp
+  kernel/large_output_test.cpp
   kernel/launch_plan_test.cpp
   kernel/microkernel_test.cpp
+  kernel/microkernel_values_test.cpp
+  kernel/nodal_test.cpp
   kernel/precision_test.cpp
   kernel/public_data_test.cpp
   kernel/reference_test.cpp
@@ -44,7 +50,8 @@ sparsewalk_enable_warnings(sparsewalk_tests)
 # The library keeps its optimisation; the tests' own code only needs to build quickly.
 target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 if(SPARSEWALK_HAS_CUDA)
-  target_sources(sparsewalk_tests PRIVATE interop/cusparse_test.cpp interop/nvcc_user_test.cu)
+  target_sources(sparsewalk_tests PRIVATE interop/cusparse_test.cpp interop/nvcc_user_test.cu
+                                           kernel/device_microkernel_test.cu)
   target_link_libraries(sparsewalk_tests PRIVATE CUDA::cudart_static CUDA::cusparse)
   sparsewalk_enable_cuda(sparsewalk_tests)
 endif()
@@ -100,6 +107,8 @@ function(add_gpu_program_test name program expected)
 endfunction()
 
 if(SPARSEWALK_HAS_CUDA)
+  add_example_test(custom_functor "^K = .*\nvertex.h: ")
+  add_gpu_program_test(example.custom_functor.gpu $<TARGET_FILE:custom_functor> "on the GPU")
   add_gpu_program_test(example.count_routes.gpu $<TARGET_FILE:count_routes> "2 routes of length 3")
   add_gpu_program_test(package.installed.gpu ${PROJECT_BINARY_DIR}/package/installed/build/ring_on_gpu "18 3")
   set_tests_properties(package.installed PROPERTIES FIXTURES_SETUP installed)

@@ -1,6 +1,7 @@
 #pragma once
 
-// The whole library, except the headers in interop/, which need other libraries.
+// The whole library, except the headers in interop/, which need other libraries, and
+// kernel/device_microkernel.cuh, which needs nvcc.
 
 #include "sparsewalk/algorithm/aggregate.hpp"
 #include "sparsewalk/algorithm/independent_set.hpp"
@@ -38,6 +39,14 @@
 #include "sparsewalk/io/pair_list.hpp"
 #include "sparsewalk/io/tu.hpp"
 #include "sparsewalk/io/xyz.hpp"
+#include "sparsewalk/kernel/definition.hpp"
+#include "sparsewalk/kernel/distance.hpp"
+#include "sparsewalk/kernel/dual.hpp"
+#include "sparsewalk/kernel/evaluate.hpp"
+#include "sparsewalk/kernel/gradient.hpp"
+#include "sparsewalk/kernel/host_microkernel.hpp"
+#include "sparsewalk/kernel/hyperparameter.hpp"
 #include "sparsewalk/kernel/marginalized.hpp"
 #include "sparsewalk/kernel/microkernel.hpp"
 #include "sparsewalk/kernel/options.hpp"
+#include "sparsewalk/kernel/pairing.hpp"

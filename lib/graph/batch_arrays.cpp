@@ -16,6 +16,14 @@ void add_vertices(batch_arrays& arrays, std::int64_t count) {
   arrays.vertex_offsets.push_back(static_cast<std::int32_t>(total));
 }
 
+/// Those of the graph that was added last. A batch has none until one of its graphs has some.
+void add_start_weights(batch_arrays& arrays, span<const double> weights) {
+  auto& all = arrays.start_weights;
+  if (all.empty() && weights.empty()) return;
+  all.resize(arrays.vertex_offsets.back() - weights.size(), 1);
+  all.insert(all.end(), weights.begin(), weights.end());
+}
+
 // A graph with no edges need not spell out empty edge features, and likewise for vertices.
 void append_features(feature_table& to, bool to_has_items, const feature_table& from,
                      std::size_t items, const std::string& owner) {
@@ -63,8 +71,10 @@ batch_arrays flatten(const std::vector<labelled_graph>& graphs) {
       throw invalid_input(message(name, " has ", graph.edges.size(), " edges but ",
                                   graph.weights.size(), " weights"));
     }
+    check_start_weights(graph.start_weights, graph.num_vertices, name);
     const std::int32_t first = arrays.vertex_offsets.back();
     add_vertices(arrays, graph.num_vertices);
+    add_start_weights(arrays, graph.start_weights);
     append_features(arrays.vertex_features, first > 0, graph.vertex_features, graph.num_vertices,
                     name + ": vertex");
     append_features(arrays.edge_features, !edges.empty(), graph.edge_features, graph.edges.size(),
@@ -96,6 +106,8 @@ void append_graph(batch_arrays& to, const batch_arrays& from, std::size_t graph)
   const std::int32_t last = from.vertex_offsets[graph + 1];
   const std::int32_t shift = to.vertex_offsets.back() - first;
   add_vertices(to, last - first);
+  const span<const double> starts(from.start_weights);
+  add_start_weights(to, starts.empty() ? starts : starts.subspan(first, last - first));
   for (std::int32_t vertex = first; vertex < last; ++vertex) {
     for (auto edge = from.edge_offsets[vertex]; edge < from.edge_offsets[vertex + 1]; ++edge) {
       to.targets.push_back(from.targets[edge] + shift);

@@ -31,6 +31,10 @@ batch_arrays empty_like(const batch_arrays& arrays);
 /// Appends one graph. Both sides have weights, and the same features.
 void append_graph(batch_arrays& to, const batch_arrays& from, std::size_t graph);
 
+/// Checks that there are none, or a finite one for each vertex. `owner` begins the message.
+void check_start_weights(const std::vector<double>& weights, std::size_t vertices,
+                         const std::string& owner);
+
 /// Checks everything that `make_batch` promises to check, and gives each edge a weight if none has
 /// one. Returns each stored edge's reverse.
 std::vector<std::int64_t> check_undirected(batch_arrays& arrays);

@@ -8,9 +8,10 @@ namespace sparsewalk::detail {
 batch_content::batch_content(batch_arrays unchecked)
     : arrays(std::move(unchecked)), reverse_edges(check_undirected(arrays)), layout(arrays) {}
 
-placed_classes::placed_classes(feature_classes classes, const std::optional<cuda_executor>& gpu)
-    : host(std::move(classes)), copies(gpu), view(host.view(copies)) {
-  copies.wait();
+feature_view feature_column::view(mirror& place) const {
+  const auto locate = [&](const auto& values) -> const void* { return place(values); };
+  return {std::visit(locate, column->values), column->is_list() ? place(column->offsets) : nullptr,
+          static_cast<std::int32_t>(column->width), column->is_integer()};
 }
 
 batch_storage::batch_storage(std::shared_ptr<const batch_content> content,
@@ -29,17 +30,35 @@ const feature& batch_storage::find(item_kind kind, const std::string& name) cons
                               "'; the graphs have ", feature_names(table)));
 }
 
-const placed_classes& batch_storage::classes(item_kind kind,
-                                             const std::vector<std::string>& names) const {
-  const std::scoped_lock lock(classes_mutex_);
+template <class Arrays, class Make>
+const placed<Arrays>& batch_storage::find_or_place(by_features<Arrays>& known, item_kind kind,
+                                                   const feature_set& names, Make make) const {
+  const std::scoped_lock lock(mutex_);
   const auto key = std::pair(kind, names);
-  if (const auto known = classes_.find(key); known != classes_.end()) return known->second;
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  return known.try_emplace(key, make(), gpu_).first->second;
+}
 
-  std::vector<const feature*> columns;
-  columns.reserve(names.size());
-  for (const std::string& name : names) columns.push_back(&find(kind, name));
-  feature_classes found(arrays(), content_->reverse_edges, kind, columns);
-  return classes_.try_emplace(key, std::move(found), gpu_).first->second;
+const feature_view& batch_storage::values(item_kind kind, const std::string& name) const {
+  return find_or_place(values_, kind, {name}, [&] { return feature_column{&find(kind, name)}; })
+      .view;
+}
+
+const placed<feature_classes>& batch_storage::classes(item_kind kind,
+                                                      const feature_set& names) const {
+  return find_or_place(classes_, kind, names, [&] {
+    std::vector<const feature*> columns;
+    columns.reserve(names.size());
+    for (const std::string& name : names) columns.push_back(&find(kind, name));
+    return feature_classes(arrays(), content_->reverse_edges, kind, columns);
+  });
+}
+
+const placed<local_classes>& batch_storage::classes_by_graph(item_kind kind,
+                                                             const feature_set& names) const {
+  const feature_classes& in_batch = classes(kind, names).host;
+  return find_or_place(local_classes_, kind, names,
+                       [&] { return local_classes(arrays(), kind, in_batch); });
 }
 
 }  // namespace sparsewalk::detail

@@ -8,8 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/recent_results.hpp"
 #include "graph/feature_classes.hpp"
 #include "graph/walk_layout.hpp"
+#include "sparsewalk/detail/kernel/feature_view.hpp"
 
 namespace sparsewalk::detail {
 
@@ -22,13 +24,24 @@ struct batch_content {
   walk_layout layout;
 };
 
-/// Feature classes on the host, and as the batch's backend reads them.
-struct placed_classes {
-  placed_classes(feature_classes classes, const std::optional<cuda_executor>& gpu);
+/// Arrays on the host, and as the batch's backend reads them.
+template <class Arrays>
+struct placed {
+  placed(Arrays arrays, const std::optional<cuda_executor>& gpu)
+      : host(std::move(arrays)), copies(gpu), view(host.view(copies)) {
+    copies.wait();
+  }
 
-  feature_classes host;
+  Arrays host;
   mirror copies;
-  feature_classes_view view;
+  decltype(host.view(copies)) view;
+};
+
+/// One of a batch's features.
+struct feature_column {
+  const feature* column;
+
+  [[nodiscard]] feature_view view(mirror& place) const;
 };
 
 class batch_storage;
@@ -42,6 +55,8 @@ struct batch_selection {
 /// What the copies and selections of one batch share.
 class batch_storage {
  public:
+  using feature_set = std::vector<std::string>;
+
   batch_storage(std::shared_ptr<const batch_content> content,
                 const std::optional<cuda_executor>& gpu);
 
@@ -56,9 +71,15 @@ class batch_storage {
   /// Throws `invalid_input` for an unknown name, listing the features that exist.
   [[nodiscard]] const feature& find(item_kind kind, const std::string& name) const;
 
-  /// The classes under the named features. They are worked out and uploaded on first use, and kept.
-  [[nodiscard]] const placed_classes& classes(item_kind kind,
-                                              const std::vector<std::string>& names) const;
+  // Each of these three is worked out and uploaded on first use, and kept.
+  [[nodiscard]] const feature_view& values(item_kind kind, const std::string& name) const;
+  [[nodiscard]] const placed<feature_classes>& classes(item_kind kind,
+                                                       const feature_set& names) const;
+  [[nodiscard]] const placed<local_classes>& classes_by_graph(item_kind kind,
+                                                              const feature_set& names) const;
+
+  /// For what depends on a kernel's parameters too.
+  [[nodiscard]] recent_results& recent() const { return recent_; }
 
   template <class Space>
   static graph_batch<Space> make_handle(std::shared_ptr<const batch_content> content,
@@ -78,8 +99,18 @@ class batch_storage {
   mirror copies_;
   walk_layout_view layout_;
 
-  mutable std::mutex classes_mutex_;
-  mutable std::map<std::pair<item_kind, std::vector<std::string>>, placed_classes> classes_;
+  template <class Arrays>
+  using by_features = std::map<std::pair<item_kind, feature_set>, placed<Arrays>>;
+
+  template <class Arrays, class Make>
+  const placed<Arrays>& find_or_place(by_features<Arrays>& known, item_kind kind,
+                                      const feature_set& names, Make make) const;
+
+  mutable std::mutex mutex_;
+  mutable by_features<feature_column> values_;
+  mutable by_features<feature_classes> classes_;
+  mutable by_features<local_classes> local_classes_;
+  mutable recent_results recent_;
 };
 
 }  // namespace sparsewalk::detail

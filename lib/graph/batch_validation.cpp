@@ -21,6 +21,7 @@ void check_sizes(const batch_arrays& arrays) {
     throw invalid_input(message("the batch has ", arrays.targets.size(), " stored edges but ",
                                 arrays.weights.size(), " weights"));
   }
+  check_start_weights(arrays.start_weights, offsets.back(), "the batch");
   check_features(arrays.vertex_features, offsets.back(), "vertex");
   check_features(arrays.edge_features, arrays.targets.size(), "edge");
   check_features(arrays.graph_features, arrays.num_graphs(), "graph");
@@ -68,6 +69,19 @@ std::vector<std::int64_t> edges_by_target(const batch_arrays& arrays) {
 }
 
 }  // namespace
+
+void check_start_weights(const std::vector<double>& weights, std::size_t vertices,
+                         const std::string& owner) {
+  if (!weights.empty() && weights.size() != vertices) {
+    throw invalid_input(
+        message(owner, " has ", vertices, " vertices but ", weights.size(), " starting weights"));
+  }
+  const auto bad = std::ranges::find_if_not(weights, [](double p) { return std::isfinite(p); });
+  if (bad != weights.end()) {
+    throw invalid_input(message(owner, " has the starting weight ", *bad, " at vertex ",
+                                bad - weights.begin(), "; starting weights must be finite"));
+  }
+}
 
 std::string edge_text(const batch_arrays& arrays, std::size_t graph, std::int64_t edge) {
   const std::int32_t first = arrays.vertex_offsets[graph];

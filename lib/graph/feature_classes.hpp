@@ -20,18 +20,19 @@ inline const char* to_string(item_kind kind) {
 struct feature_classes_view {
   /// By vertex or stored edge.
   const std::int32_t* class_of;
-  /// `width` words for each class: the bits of its features' values, in the order they were named.
-  const std::uint64_t* values;
-  std::int32_t width;
+  /// By class: the first of its vertices or stored edges, which stands for all of them.
+  const std::int64_t* items;
   std::int32_t count;
+};
 
-  // For vertices only. The classes met in each graph are numbered again from 0.
-  /// By vertex.
-  const std::int32_t* local_class_of;
-  /// A graph's local classes, listed from the index of its first vertex.
-  const std::int32_t* local_classes;
+/// The classes met in each graph, numbered again from 0.
+struct local_classes_view {
+  /// By vertex or stored edge.
+  const std::int32_t* class_of;
+  /// A graph's classes by their numbers in the batch, listed from the index of its first item.
+  const std::int32_t* classes;
   /// By graph.
-  const std::int32_t* local_counts;
+  const std::int32_t* counts;
 };
 
 /// An item that no microkernel can use. It is an error only for calls that involve its graph.
@@ -49,15 +50,22 @@ struct feature_classes {
 
   [[nodiscard]] feature_classes_view view(mirror& place) const;
 
-  std::int32_t width = 0;
-  std::int32_t count = 0;
+  [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(items.size()); }
+
   std::vector<std::int32_t> class_of;
-  std::vector<std::uint64_t> values;
-  std::vector<std::int32_t> local_class_of;
-  std::vector<std::int32_t> local_classes;
-  std::vector<std::int32_t> local_counts;
+  std::vector<std::int64_t> items;
   /// The first fault of each graph that has one, by ascending graph.
   std::vector<feature_fault> faults;
+};
+
+struct local_classes {
+  local_classes(const batch_arrays& arrays, item_kind kind, const feature_classes& in_batch);
+
+  [[nodiscard]] local_classes_view view(mirror& place) const;
+
+  std::vector<std::int32_t> class_of;
+  std::vector<std::int32_t> classes;
+  std::vector<std::int32_t> counts;
 };
 
 /// The vertices, or the stored edges, of one graph.

@@ -6,8 +6,28 @@
 
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/detail/search.hpp"
 
 namespace sparsewalk {
+namespace {
+
+template <class Values>
+feature list_feature(std::string name, const std::vector<Values>& lists, std::size_t width) {
+  Values values;
+  std::vector<std::int64_t> offsets{0};
+  for (const Values& list : lists) {
+    if (width == 0 || list.size() % width != 0) {
+      throw invalid_input(detail::message("feature '", name, "': list ", offsets.size() - 1,
+                                          " has ", list.size(),
+                                          " values, which make no elements of ", width));
+    }
+    values.insert(values.end(), list.begin(), list.end());
+    offsets.push_back(static_cast<std::int64_t>(values.size() / width));
+  }
+  return {std::move(name), std::move(values), width, std::move(offsets)};
+}
+
+}  // namespace
 
 feature integer_feature(std::string name, feature::integers values, std::size_t width) {
   return {std::move(name), std::move(values), width};
@@ -15,6 +35,16 @@ feature integer_feature(std::string name, feature::integers values, std::size_t 
 
 feature real_feature(std::string name, feature::reals values, std::size_t width) {
   return {std::move(name), std::move(values), width};
+}
+
+feature integer_list_feature(std::string name, const std::vector<feature::integers>& lists,
+                             std::size_t width) {
+  return list_feature(std::move(name), lists, width);
+}
+
+feature real_list_feature(std::string name, const std::vector<feature::reals>& lists,
+                          std::size_t width) {
+  return list_feature(std::move(name), lists, width);
 }
 
 const feature* find_feature(const std::vector<feature>& features, std::string_view name) {
@@ -29,9 +59,15 @@ void append_values(feature& to, const feature& from, std::size_t first, std::siz
   std::visit(
       [&]<class Values>(Values& values) {
         const auto* source = std::get<Values>(from.values).data();
-        values.insert(values.end(), source + first * from.width, source + last * from.width);
+        values.insert(values.end(), source + value_range(from, first).first,
+                      source + value_range(from, last - 1).second);
       },
       to.values);
+  if (!from.is_list()) return;
+  const std::int64_t shift = to.offsets.back() - from.offsets[first];
+  for (std::size_t item = first; item < last; ++item) {
+    to.offsets.push_back(from.offsets[item + 1] + shift);
+  }
 }
 
 }  // namespace
@@ -52,8 +88,10 @@ std::string feature_names(const feature_table& table) {
 }
 
 std::string type_text(const feature& column) {
-  const char* kind = column.is_integer() ? "integers" : "reals";
-  return column.width == 1 ? kind : message("vectors of ", column.width, ' ', kind);
+  if (column.record_bytes > 0) return message("records of ", column.record_bytes, " bytes");
+  return message(column.is_list() ? "lists of " : "",
+                 column.width == 1 ? "" : message("vectors of ", column.width, ' '),
+                 column.is_integer() ? "integers" : "reals");
 }
 
 void check_features(const feature_table& table, std::size_t items, std::string_view owner) {
@@ -65,8 +103,20 @@ void check_features(const feature_table& table, std::size_t items, std::string_v
     if (find_feature(table, column.name) != &column) refuse("is given twice");
     if (column.width == 0) refuse("has a width of 0");
     const auto count = std::visit([](const auto& values) { return values.size(); }, column.values);
-    if (count % column.width != 0 || count / column.width != items) {
-      refuse("has ", count, " values, and needs ", items, " x ", column.width);
+    const auto& offsets = column.offsets;
+    if (column.is_list() && offsets.size() != items + 1) {
+      refuse("has ", offsets.size() - 1, " lists, and needs ", items);
+    }
+    if (column.is_list() && (offsets.front() != 0 || !std::ranges::is_sorted(offsets))) {
+      refuse("needs offsets that start at 0 and never decrease");
+    }
+    const std::size_t elements = column.is_list() ? offsets.back() : items;
+    if (count % column.width != 0 || count / column.width != elements) {
+      refuse("has ", count, " values, and needs ", elements, " x ", column.width);
+    }
+    if (column.record_bytes > 0 && (column.is_list() || !column.is_integer() ||
+                                    divide_up(column.record_bytes, 8) != column.width)) {
+      refuse("is not laid out as record_feature lays out records");
     }
   }
 }
@@ -76,6 +126,8 @@ feature_table empty_like(const feature_table& table) {
   for (const feature& column : table) {
     empty.push_back(column.is_integer() ? integer_feature(column.name, {}, column.width)
                                         : real_feature(column.name, {}, column.width));
+    if (column.is_list()) empty.back().offsets = {0};
+    empty.back().record_bytes = column.record_bytes;
   }
   return empty;
 }
@@ -110,13 +162,21 @@ feature_table gather_items(const feature_table& from, const std::vector<std::siz
   return to;
 }
 
+int compare_items(const feature& column, std::size_t left, std::size_t right) {
+  auto [x, x_end] = value_range(column, left);
+  auto [y, y_end] = value_range(column, right);
+  if (x_end - x != y_end - y) return x_end - x < y_end - y ? -1 : 1;
+  for (; x < x_end; ++x, ++y) {
+    const std::uint64_t a = value_bits(column, x);
+    const std::uint64_t b = value_bits(column, y);
+    if (a != b) return a < b ? -1 : 1;
+  }
+  return 0;
+}
+
 int compare_items(const feature_table& table, std::size_t left, std::size_t right) {
   for (const feature& column : table) {
-    for (std::size_t part = 0; part < column.width; ++part) {
-      const std::uint64_t a = value_bits(column, left * column.width + part);
-      const std::uint64_t b = value_bits(column, right * column.width + part);
-      if (a != b) return a < b ? -1 : 1;
-    }
+    if (const int order = compare_items(column, left, right); order != 0) return order;
   }
   return 0;
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sparsewalk/graph/feature.hpp"
@@ -13,6 +14,12 @@
 namespace sparsewalk::detail {
 
 using feature_table = std::vector<feature>;
+
+/// The numbers of an item's first value, and of the one after its last.
+inline std::pair<std::size_t, std::size_t> value_range(const feature& column, std::size_t item) {
+  if (!column.is_list()) return {item * column.width, (item + 1) * column.width};
+  return {column.offsets[item] * column.width, column.offsets[item + 1] * column.width};
+}
 
 /// Value number `index` as 64 bits that are equal exactly when the values are.
 std::uint64_t value_bits(const feature& column, std::size_t index);
@@ -41,7 +48,8 @@ void append_items(feature_table& to, const feature_table& from, std::size_t firs
 /// The table whose item `i` is item `order[i]` of `from`.
 feature_table gather_items(const feature_table& from, const std::vector<std::size_t>& order);
 
-/// Orders two items by all their values; negative, zero or positive.
+/// Orders two items by their values; negative, zero or positive.
+int compare_items(const feature& column, std::size_t left, std::size_t right);
 int compare_items(const feature_table& table, std::size_t left, std::size_t right);
 
 }  // namespace sparsewalk::detail

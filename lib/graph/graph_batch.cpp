@@ -69,6 +69,7 @@ std::uint64_t hash_features(std::uint64_t hash, detail::feature_table table) {
   for (const feature& column : table) {
     hash = hash_step(hash_step(hash_range(hash, column.name), column.width), column.values.index());
     hash = std::visit([&](const auto& values) { return hash_range(hash, values); }, column.values);
+    hash = hash_step(hash_range(hash, column.offsets), column.record_bytes);
   }
   return hash;
 }
@@ -135,6 +136,8 @@ std::uint64_t graph_batch<Space>::fingerprint() const {
   batch_arrays content = arrays();
   std::uint64_t hash = hash_range(hash_range(0, content.vertex_offsets), content.edge_offsets);
   hash = hash_range(hash_range(hash, content.targets), content.weights);
+  content.start_weights.resize(content.vertex_offsets.back(), 1);
+  hash = hash_range(hash, content.start_weights);
   hash = hash_features(hash, std::move(content.vertex_features));
   hash = hash_features(hash, std::move(content.edge_features));
   return hash_features(hash, std::move(content.graph_features));
@@ -170,6 +173,14 @@ graph_batch<typename Executor::space> copy_to(const Executor& exec,
 }
 
 template <memory_space Space>
+graph_batch<Space> with_start_weights(const graph_batch<Space>& graphs,
+                                      std::vector<double> weights) {
+  batch_arrays arrays = graphs.arrays();
+  arrays.start_weights = std::move(weights);
+  return whole_batch<Space>(std::move(arrays), batch_storage::selection_of(graphs).storage.gpu());
+}
+
+template <memory_space Space>
 graph_batch<Space> concatenate(const graph_batch<Space>& first, const graph_batch<Space>& second) {
   batch_arrays joined = first.arrays();
   const auto tail = batch_storage::selection_of(second);
@@ -197,6 +208,8 @@ template host_batch copy_to(const host_executor&, const host_batch&);
 template host_batch copy_to(const host_executor&, const device_batch&);
 template device_batch copy_to(const cuda_executor&, const host_batch&);
 template device_batch copy_to(const cuda_executor&, const device_batch&);
+template host_batch with_start_weights(const host_batch&, std::vector<double>);
+template device_batch with_start_weights(const device_batch&, std::vector<double>);
 template host_batch concatenate(const host_batch&, const host_batch&);
 template device_batch concatenate(const device_batch&, const device_batch&);
 

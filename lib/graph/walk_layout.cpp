@@ -113,6 +113,18 @@ void add_rows(walk_layout& layout, graph_shape& shape, const walked_graph& graph
       static_cast<std::int32_t>(layout.row_offsets.back() - layout.row_offsets[shape.first_row]);
 }
 
+void add_links(walk_layout& layout, graph_shape& shape, const batch_arrays& arrays) {
+  shape.first_link = std::ssize(layout.links);
+  const std::int64_t* offsets = arrays.edge_offsets.data() + shape.first_vertex;
+  for (std::int32_t source = 0; source < shape.vertices; ++source) {
+    for (auto edge = offsets[source]; edge < offsets[source + 1]; ++edge) {
+      const std::int32_t target = arrays.targets[edge] - shape.first_vertex;
+      if (source <= target) layout.links.push_back({source, target, edge});
+    }
+  }
+  shape.links = static_cast<std::int32_t>(std::ssize(layout.links) - shape.first_link);
+}
+
 // Kernel values do not depend on the scale of a graph's weights, so it is divided out here, where
 // there is still double precision.
 void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& arrays) {
@@ -142,6 +154,7 @@ void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& 
     const double degree = degrees[vertex - first];
     inverse_sum += mean / degree;
     layout.root_degrees[vertex] = std::sqrt(degree / mean);
+    layout.inverse_roots[vertex] = 1 / layout.root_degrees[vertex];
     for (auto edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
       const double roots = std::sqrt(degree) * std::sqrt(degrees[arrays.targets[edge] - first]);
       layout.scaled_weights[edge] = arrays.weights[edge] / heaviest / roots;
@@ -155,22 +168,26 @@ void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& 
 walk_layout::walk_layout(const batch_arrays& arrays)
     : shapes(arrays.num_graphs()),
       scaled_weights(arrays.targets.size(), 0),
-      root_degrees(arrays.vertex_offsets.back(), 1) {
+      root_degrees(arrays.vertex_offsets.back(), 1),
+      inverse_roots(root_degrees) {
   for (std::size_t graph = 0; graph < shapes.size(); ++graph) {
     graph_shape& shape = shapes[graph];
     shape.first_vertex = arrays.vertex_offsets[graph];
     shape.vertices = arrays.vertex_offsets[graph + 1] - shape.first_vertex;
     scale_weights(*this, shape, arrays);
+    add_links(*this, shape, arrays);
     add_rows(*this, shape, walked_graph(arrays, graph));
   }
 }
 
 walk_layout_view walk_layout::view(const batch_arrays& arrays, mirror& place) const {
   return {.shapes = place(shapes),
+          .links = place(links),
           .edge_offsets = place(arrays.edge_offsets),
           .targets = place(arrays.targets),
           .scaled_weights = place(scaled_weights),
           .root_degrees = place(root_degrees),
+          .inverse_roots = place(inverse_roots),
           .colour_offsets = place(colour_offsets),
           .row_vertices = place(row_vertices),
           .row_is_copy = place(row_is_copy),

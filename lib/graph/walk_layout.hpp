@@ -21,8 +21,10 @@ namespace sparsewalk::detail {
 struct graph_shape {
   std::int64_t first_row;
   std::int64_t first_colour;
+  std::int64_t first_link;
   std::int32_t first_vertex;
   std::int32_t vertices;
+  std::int32_t links;
   std::int32_t rows;
   std::int32_t row_edges;
   std::int32_t colours;
@@ -32,8 +34,16 @@ struct graph_shape {
   float degree_spread;
 };
 
+/// An undirected edge or a loop, once, between vertices that are numbered within their graph.
+struct alignas(16) edge_link {
+  std::int32_t source;
+  std::int32_t target;
+  std::int64_t stored_edge;
+};
+
 struct walk_layout_view {
   const graph_shape* shapes;
+  const edge_link* links;
 
   // By vertex and by stored edge, numbered as in the batch.
   const std::int64_t* edge_offsets;
@@ -42,6 +52,7 @@ struct walk_layout_view {
   const double* scaled_weights;
   /// sqrt(d), scaled so that the mean degree of each graph is 1.
   const double* root_degrees;
+  const double* inverse_roots;
 
   // By row and by edge between rows. Rows are numbered from 0 in each graph.
   /// Each graph has one entry more than it has colours.
@@ -63,8 +74,10 @@ struct walk_layout {
   [[nodiscard]] walk_layout_view view(const batch_arrays& arrays, mirror& place) const;
 
   std::vector<graph_shape> shapes;
+  std::vector<edge_link> links;
   std::vector<double> scaled_weights;
   std::vector<double> root_degrees;
+  std::vector<double> inverse_roots;
   std::vector<std::int32_t> colour_offsets;
   std::vector<std::int32_t> row_vertices;
   std::vector<std::uint8_t> row_is_copy;

@@ -3,11 +3,10 @@
 // What each backend provides to the marginalized kernel.
 
 #include <chrono>
-#include <cmath>
 #include <cstdint>
 #include <functional>
 
-#include "kernel/schedule.hpp"
+#include "kernel/prepared_kernel.hpp"
 
 namespace sparsewalk::detail {
 
@@ -47,48 +46,48 @@ struct pass_totals {
 /// How often a pass reports its progress.
 inline constexpr std::chrono::milliseconds progress_period{100};
 
+/// How a call divides its working memory.
+struct scratch_budget {
+  std::size_t bytes;
+
+  /// For solvers whose vectors do not fit on chip.
+  [[nodiscard]] std::size_t spilled() const { return bytes / 8 * 3; }
+  [[nodiscard]] std::size_t records() const { return bytes / 8 * 3; }
+  /// For each microkernel.
+  [[nodiscard]] std::size_t tables() const { return bytes / 16; }
+  [[nodiscard]] std::size_t tile() const { return bytes / 8; }
+};
+
 /// Solves a job's pairs in one precision. A pair that fails is stored as NaN.
 struct pass {
+  pass(const pair_job& pairs, prepared_kernel& prepared, bool in_double, pass_settings with,
+       scratch_budget within)
+      : job(pairs),
+        kernel(prepared),
+        is_double(in_double),
+        settings(with),
+        budget(within),
+        plan(prepared.plan(pairs.output)),
+        problems{prepared.problem(false, in_double), prepared.problem(true, in_double)},
+        vertex_source(prepared.vertex_source()),
+        edge_source(prepared.edge_source()) {}
+
   const pair_job& job;
   const prepared_kernel& kernel;
   bool is_double;
   pass_settings settings;
+  scratch_budget budget;
+  solve_plan plan;
+  /// By `segment::walks_second`.
+  oriented_problem problems[2];
+  /// Each is null unless pairs have tables of their own.
+  const table_source* vertex_source;
+  const table_source* edge_source;
   /// May be empty. Takes the number of pairs done.
-  std::function<void(std::uint64_t)> progress;
+  std::function<void(std::uint64_t)> progress{};
 };
 
 pass_totals run_pass(const host_executor& exec, const pass& work);
 pass_totals run_pass(const cuda_executor& exec, const pass& work);
-
-/// Divides the entries of a job's output by the roots of their self-similarities.
-struct normalization {
-  job_output output;
-  std::size_t rows;
-  /// 1 for a list.
-  std::size_t columns;
-  const double* self_similarities;
-  /// The self-similarity of each row, and of each column or list entry.
-  const std::int64_t* first_indices;
-  const std::int64_t* second_indices;
-
-  SPARSEWALK_HOST_DEVICE void operator()(std::size_t row, std::size_t column) const {
-    const std::int64_t first = first_indices[row];
-    const std::int64_t second = second_indices[output.shape == job_shape::list ? row : column];
-    const double a = self_similarities[first];
-    const double b = self_similarities[second];
-    double& value = output.values[row * output.stride + column];
-    if (std::isnan(a + b + value)) {
-      value = NAN;
-    } else if (a <= 0 || b <= 0) {
-      value = 0;
-    } else {
-      value = first == second ? 1 : value / (sqrt(a) * sqrt(b));
-    }
-  }
-};
-
-/// Both wait.
-void run_normalization(const host_executor& exec, const normalization& work);
-void run_normalization(const cuda_executor& exec, const normalization& work);
 
 }  // namespace sparsewalk::detail

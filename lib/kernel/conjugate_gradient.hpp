@@ -14,7 +14,8 @@
 //
 // Rows of the first colour have no earlier neighbours. Starting from y = V b there keeps their z
 // and s at 0 for good, so they are not stored, and the forward sweep only negates their t, which
-// the backward sweep does ahead of it.
+// the backward sweep does ahead of it. Their y is not summed either: where it is wanted, it follows
+// from the other rows at the end.
 
 #include <cfloat>
 #include <cstdint>
@@ -30,10 +31,11 @@ struct pass_settings {
   /// A pair is given up when its estimated relative rounding error passes this.
   double rounding_limit;
   std::int32_t max_iterations;
-  /// Solve for x - V, and not for x: subtracting afterwards could cancel every digit.
-  bool drops_first_term;
+
   /// Give up pairs whose values are too small for the arithmetic.
   bool refuses_tiny;
+  /// Give up pairs whose distance is too small for it.
+  bool refuses_close;
   /// Solve only the pairs whose output is NaN.
   bool only_unresolved;
 };
@@ -41,9 +43,20 @@ struct pass_settings {
 enum class outcome { running, converged, out_of_iterations, imprecise, not_a_number };
 
 struct pair_result {
-  double value;
-  outcome end;
-  std::int32_t iterations;
+  double value = 0;
+  outcome end = outcome::converged;
+  std::int32_t iterations = 0;
+
+  /// Takes in a further solve for the same pair.
+  SPARSEWALK_HOST_DEVICE void add(const pair_result& later) {
+    end = later.end;
+    iterations +=
+        later.iterations < INT32_MAX - iterations ? later.iterations : INT32_MAX - iterations;
+  }
+
+  SPARSEWALK_HOST_DEVICE void give_up() {
+    if (end == outcome::converged) end = outcome::imprecise;
+  }
 };
 
 template <class T>

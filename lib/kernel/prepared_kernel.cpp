@@ -13,94 +13,136 @@ constexpr std::int64_t small_table_entries = 4096;
 // Further than this many length scales from 0, two floats no longer hold a value to 1e-8 of one.
 constexpr double max_radial_position = 1e6;
 
-void check_constant(const microkernel& kernel, const bound_microkernel& bound, item_kind kind) {
-  if (!kernel.features().empty() || !std::isnan(unit_or_nan(bound(0, 0)))) return;
-  throw invalid_input(message("the ", to_string(kind), " kernel must lie in [0, 1], but is ",
-                              exact_text(bound(0, 0))));
+column_counts count_columns(const marginalized_kernel& kernel, const job_output& output) {
+  if (output.parameters == 0) return {};
+  const auto count = [](const microkernel& part) { return columns_of(part.postfix()).last; };
+  return {count(kernel.start), kernel.q_bounds.fixed ? 0 : 1, count(kernel.vertex),
+          count(kernel.edge)};
 }
 
-bool is_radial(const microkernel& factor, const batch_storage& storage) {
-  const expression_node& node = factor.postfix().back();
-  if (node.kind != operation::square_exponential) return false;
-  const feature& column = storage.find(item_kind::edge, node.feature);
-  return !column.is_integer() && column.width == 1;
+/// The square exponentials that are factors of the whole expression.
+std::vector<std::size_t> exponential_factors(expression_span postfix) {
+  // Read backwards, a postfix product is its own operators with whole factors between them.
+  const std::vector<std::size_t> starts = subexpression_starts(postfix);
+  std::vector<std::size_t> found;
+  for (std::size_t at = postfix.size(); at-- > 0;) {
+    if (postfix[at].kind == operation::square_exponential) found.push_back(at);
+    if (postfix[at].kind != operation::multiply) at = starts[at];
+  }
+  return found;
 }
 
-bool is_near_zero(const placed_classes& classes, double scale) {
-  return std::ranges::all_of(classes.host.values, [&](std::uint64_t bits) {
-    return std::abs(real_from_bits(bits) * scale) <= max_radial_position;
-  });
+bool is_radial(const feature& column, double scale) {
+  return !column.is_integer() && column.width == 1 &&
+         std::ranges::all_of(std::get<feature::reals>(column.values), [&](double value) {
+           return std::abs(value * scale) <= max_radial_position;
+         });
 }
 
 }  // namespace
 
 prepared_kernel::prepared_kernel(const marginalized_kernel& kernel, const pair_job& job,
-                                 const std::optional<cuda_executor>& gpu)
-    : vertex_(kernel.vertex, item_kind::vertex, job),
-      edge_(kernel.edge, item_kind::edge, job),
-      copies_(gpu) {
-  check_constant(kernel.vertex, vertex_, item_kind::vertex);
-  check_constant(kernel.edge, edge_, item_kind::edge);
-  vertex_.try_table(job);
-  form_ = choose_form(kernel.edge, job);
-
-  const auto orient = [&](bool walks_second) -> oriented_problem {
-    radial_view radial{};
-    if (radial_) radial = {radial_->first().view, radial_->second().view, radial_scale_};
-    if (walks_second) std::swap(radial.walked, radial.lane);
-    return {.walked = (walks_second ? job.second : job.first).batch.storage.layout(),
-            .lane = (walks_second ? job.first : job.second).batch.storage.layout(),
-            .vertex = vertex_.view(walks_second, copies_),
-            .edge = (radial_cofactor_ ? *radial_cofactor_ : edge_).view(walks_second, copies_),
-            .radial = radial,
-            .step_weight = (1 - kernel.q) * (1 - kernel.q) * constant_factor_};
-  };
-  problems_[0] = orient(false);
-  problems_[1] = job.has_one_storage() ? problems_[0] : orient(true);
+                                 const any_backend& backend, std::size_t table_bytes)
+    : survival_(1 - kernel.q),
+      drops_first_term_(kernel.lmin == 1),
+      columns_(count_columns(kernel, job.output)),
+      storages_{&job.first.batch.storage, &job.second.batch.storage},
+      starts_{place_start_weights(kernel.start, columns_.start, job.first, backend.cpu),
+              place_start_weights(kernel.start, columns_.start, job.second, backend.cpu)},
+      vertex_(kernel.vertex.postfix(), columns_.vertex, item_kind::vertex, job, backend,
+              table_bytes),
+      edge_(kernel.edge.postfix(), columns_.edge, item_kind::edge, job, backend, table_bytes) {
+  if (kernel.vertex.features().empty()) static_cast<void>(vertex_.constant_value());
+  form_ = choose_form(job, backend, table_bytes);
+  for (const int side : {0, 1}) {
+    const batch_storage& storage = *storages_[side];
+    vertex_classes_[side] =
+        &storage.classes_by_graph(item_kind::vertex, kernel.vertex.features()).host;
+    if (!fills_edge_tables()) continue;
+    edge_classes_[side] = &storage.classes_by_graph(item_kind::edge, kernel.edge.features()).host;
+  }
 }
 
-edge_form prepared_kernel::choose_form(const microkernel& edge, const pair_job& job) {
-  if (edge.features().empty()) {
-    constant_factor_ = unit_or_nan(edge_(0, 0));
+edge_form prepared_kernel::choose_form(const pair_job& job, const any_backend& backend,
+                                       std::size_t table_bytes) {
+  if (features_of(edge_.postfix()).empty()) {
+    constant_factor_ = edge_.constant_value();
     return edge_form::uniform;
   }
-  if (edge_.table_entries() > small_table_entries) {
-    if (const auto form = try_radial(edge, job)) return *form;
+  if (edge_.table_entries() <= small_table_entries) return edge_form::table;
+  for (const std::size_t node : exponential_factors(edge_.postfix())) {
+    if (const auto form = try_radial(node, job, backend, table_bytes)) return *form;
   }
-  return edge_.try_table(job) ? edge_form::table : edge_form::program;
+  return edge_form::table;
 }
 
-std::optional<edge_form> prepared_kernel::try_radial(const microkernel& edge, const pair_job& job) {
-  const std::vector<microkernel> parts = factors(edge);
-  for (const microkernel& part : parts) {
-    if (!is_radial(part, job.first.batch.storage)) continue;
-    bound_microkernel radial(part, item_kind::edge, job);
-    const double scale = std::sqrt(std::numbers::log2e / 2) / part.postfix().back().parameter;
-    if (!is_near_zero(radial.first(), scale) || !is_near_zero(radial.second(), scale)) continue;
-
-    microkernel others;
-    for (const microkernel& other : parts) {
-      if (&other != &part) others = others * other;
-    }
-    bound_microkernel cofactor(others, item_kind::edge, job);
-    if (!cofactor.try_table(job) || !cofactor.table_is_in_range()) continue;
-
-    radial_ = std::move(radial);
-    radial_scale_ = scale;
-    if (others.features().empty()) {
-      constant_factor_ = unit_or_nan(cofactor(0, 0));
-      return edge_form::radial;
-    }
-    radial_cofactor_ = std::move(cofactor);
-    return edge_form::radial_table;
+std::optional<edge_form> prepared_kernel::try_radial(std::size_t node, const pair_job& job,
+                                                     const any_backend& backend,
+                                                     std::size_t table_bytes) {
+  const std::string& name = edge_.postfix()[node].features[0];
+  const node_parameter& length = edge_.postfix()[node].parameters[0];
+  const double scale = std::sqrt(std::numbers::log2e / 2) / length.value;
+  for (const batch_storage* storage : storages_) {
+    if (!is_radial(storage->find(item_kind::edge, name), scale)) return std::nullopt;
   }
-  return std::nullopt;
+  expression others = edge_.postfix();
+  others[node] = {.numbers = {1}};
+  bound_microkernel cofactor(std::move(others), columns_.edge, item_kind::edge, job, backend,
+                             table_bytes);
+  if (!cofactor.has_one_table() || !cofactor.table_is_sound()) return std::nullopt;
+
+  const auto values = [&](int side) {
+    return storages_[side]->values(item_kind::edge, name).reals(0);
+  };
+  radial_ = {values(0), values(1), scale, length.column, 2 * std::numbers::ln2 / length.value};
+  const bool is_constant = features_of(cofactor.postfix()).empty();
+  if (is_constant) constant_factor_ = cofactor.constant_value();
+  radial_cofactor_.emplace(std::move(cofactor));
+  return is_constant ? edge_form::radial : edge_form::radial_table;
 }
 
-void prepared_kernel::check_range(const pair_job& job, std::int32_t first_graph,
-                                  std::int32_t second_graph) const {
-  vertex_.check_range(job, first_graph, second_graph);
-  edge_.check_range(job, first_graph, second_graph);
+bool prepared_kernel::has_uneven_start() const {
+  return std::ranges::any_of(starts_,
+                             [](const auto& own) { return own && !own->host.weights.empty(); });
+}
+
+solve_plan prepared_kernel::plan(const job_output& output) const {
+  const bool is_maximin = output.wanted == comparison::maximin;
+  auto kind = columns_.total() > 0 ? solve_plan::method::adjoint : solve_plan::method::value;
+  if (output.level != kernel_level::graph || is_maximin) kind = solve_plan::method::nodal;
+  return {kind,      drops_first_term_, columns_, !vertex_.has_one_table(), fills_edge_tables(),
+          is_maximin};
+}
+
+oriented_problem prepared_kernel::problem(bool walks_second, bool is_double) {
+  const int walked = walks_second ? 1 : 0;
+  const auto start = [&](int side) { return starts_[side] ? starts_[side]->view : start_view{}; };
+  radial_view radial = radial_;
+  if (walks_second) std::swap(radial.walked, radial.lane);
+  const bool reads_edge_table = form_ != edge_form::uniform || columns_.edge > 0;
+  return {.walked = storages_[walked]->layout(),
+          .lane = storages_[1 - walked]->layout(),
+          .walked_start = start(walked),
+          .lane_start = start(1 - walked),
+          .vertex = vertex_.view(walks_second, is_double),
+          .edge = reads_edge_table
+                      ? (radial_cofactor_ ? *radial_cofactor_ : edge_).view(walks_second, is_double)
+                      : similarity_view{},
+          .radial = radial,
+          .survival = survival_,
+          .step_weight = survival_ * survival_ * constant_factor_};
+}
+
+record_extent prepared_kernel::extent(const batch_storage& storage, std::int32_t graph) const {
+  const int side = &storage == storages_[0] ? 0 : 1;
+  return {storage.shape(graph).vertices, vertex_classes_[side]->counts[graph],
+          fills_edge_tables() ? edge_classes_[side]->counts[graph] : 0};
+}
+
+void prepared_kernel::check_values(const pair_job& job, std::int32_t first_graph,
+                                   std::int32_t second_graph) const {
+  vertex_.check_values(job, first_graph, second_graph);
+  edge_.check_values(job, first_graph, second_graph);
 }
 
 }  // namespace sparsewalk::detail

@@ -1,44 +1,63 @@
 #pragma once
 
-#include <array>
+#include <memory>
 #include <optional>
 
-#include "kernel/bound_microkernel.hpp"
-#include "sparsewalk/kernel/options.hpp"
+#include "kernel/coupling.hpp"
+#include "kernel/microkernel/bound_microkernel.hpp"
+#include "kernel/start_weights.hpp"
 
 namespace sparsewalk::detail {
 
-/// A kernel made ready for one job on one backend: its tables, and the cheapest coupling that can
-/// express its edge kernel.
+/// A kernel made ready for the graphs of one job on one backend: its tables, and the cheapest
+/// coupling that can express its edge kernel. It also serves any job over some of those graphs.
 class prepared_kernel {
  public:
-  /// Copies to a GPU are queued on the executor's stream.
+  /// It has derivatives if the job's output has parameters. Work on a GPU is queued on its stream.
   prepared_kernel(const marginalized_kernel& kernel, const pair_job& job,
-                  const std::optional<cuda_executor>& gpu);
+                  const any_backend& backend, std::size_t table_bytes);
 
   [[nodiscard]] edge_form form() const { return form_; }
-  [[nodiscard]] const bound_microkernel& vertex() const { return vertex_; }
-  [[nodiscard]] const oriented_problem& problem(bool walks_second) const {
-    return problems_[walks_second ? 1 : 0];
-  }
+  [[nodiscard]] bool has_uneven_start() const;
+  [[nodiscard]] solve_plan plan(const job_output& output) const;
 
-  /// Throws `invalid_input` if a microkernel leaves [0, 1] on these two graphs.
-  void check_range(const pair_job& job, std::int32_t first_graph, std::int32_t second_graph) const;
+  // What these three point to lasts as long as this object.
+  oriented_problem problem(bool walks_second, bool is_double);
+  const table_source* vertex_source() {
+    return vertex_.has_one_table() ? nullptr : &vertex_.source();
+  }
+  const table_source* edge_source() { return fills_edge_tables() ? &edge_.source() : nullptr; }
+
+  /// What a graph needs of a record.
+  [[nodiscard]] record_extent extent(const batch_storage& storage, std::int32_t graph) const;
+
+  /// Throws `invalid_input` if a microkernel is no similarity on these two graphs.
+  void check_values(const pair_job& job, std::int32_t first_graph, std::int32_t second_graph) const;
 
  private:
-  edge_form choose_form(const microkernel& edge, const pair_job& job);
-  std::optional<edge_form> try_radial(const microkernel& edge, const pair_job& job);
+  [[nodiscard]] bool fills_edge_tables() const {
+    return form_ == edge_form::table && !edge_.has_one_table();
+  }
+  edge_form choose_form(const pair_job& job, const any_backend& backend, std::size_t table_bytes);
+  std::optional<edge_form> try_radial(std::size_t node, const pair_job& job,
+                                      const any_backend& backend, std::size_t table_bytes);
+
+  double survival_;
+  bool drops_first_term_;
+  column_counts columns_;
+  /// Each of these pairs has the first batch's and the second's.
+  const batch_storage* storages_[2];
+  std::shared_ptr<const placed<start_weights>> starts_[2];
+  const local_classes* vertex_classes_[2]{};
+  const local_classes* edge_classes_[2]{};
 
   bound_microkernel vertex_;
   bound_microkernel edge_;
-  /// The edge kernel's square exponential, and the product of its other factors.
-  std::optional<bound_microkernel> radial_;
+  /// The edge kernel's square exponential, with the first batch walked, and its other factors.
+  radial_view radial_{};
   std::optional<bound_microkernel> radial_cofactor_;
-  double radial_scale_ = 0;
   double constant_factor_ = 1;
-  edge_form form_ = edge_form::program;
-  mirror copies_;
-  std::array<oriented_problem, 2> problems_{};
+  edge_form form_ = edge_form::table;
 };
 
 }  // namespace sparsewalk::detail

@@ -9,7 +9,10 @@
 namespace sparsewalk::detail {
 namespace {
 
-using bucket_key = std::array<std::int64_t, 5>;
+using bucket_key = std::array<std::int64_t, 6>;
+
+// Items with large records stay small, so that many of them fit in memory at once.
+constexpr std::int64_t item_record_bytes = 1 << 17;
 
 /// Rounds up to one of four sizes an octave, so a bucket wastes at most a quarter of its memory.
 std::int64_t size_class(std::int64_t size) {
@@ -21,8 +24,12 @@ std::int64_t size_class(std::int64_t size) {
 bucket_key key_of(const graph_extent& extent) {
   // A few dense graphs should not set the memory of many sparse ones.
   const std::int64_t density = extent.row_edges / std::max<std::int64_t>(16 * extent.rows, 1);
-  return {size_class(extent.vertices), size_class(extent.rows), extent.lanes.slots,
-          extent.lanes.split, static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(density + 1))};
+  return {size_class(extent.vertices),
+          size_class(extent.rows),
+          extent.lanes.slots,
+          extent.lanes.split,
+          static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(density + 1)),
+          static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(extent.edge_classes / 64 + 1))};
 }
 
 struct bucket {
@@ -34,7 +41,8 @@ struct bucket {
   void add(const member& graph, const graph_extent& own) {
     for (const auto field :
          {&graph_extent::vertices, &graph_extent::rows, &graph_extent::row_edges,
-          &graph_extent::colours, &graph_extent::max_degree, &graph_extent::vector_rows}) {
+          &graph_extent::colours, &graph_extent::max_degree, &graph_extent::vector_rows,
+          &graph_extent::vertex_classes, &graph_extent::edge_classes}) {
       extent.*field = std::max(extent.*field, own.*field);
     }
     extent.lanes = own.lanes;
@@ -45,19 +53,23 @@ struct bucket {
 /// The members of one side of a job, each measured once however often it appears.
 class measured_side {
  public:
-  measured_side(const job_side& side, const placed_classes& classes, const schedule_policy& policy)
+  measured_side(const job_side& side, const pass& work, const schedule_policy& policy)
       : graphs_(side.graphs) {
     for (const std::int32_t graph : graphs_) {
       if (extents_.contains(graph)) continue;
       const graph_shape& shape = side.batch.storage.shape(graph);
       const std::int64_t kept_rows = shape.rows - shape.first_colour_rows;
+      const record_extent own = work.kernel.extent(side.batch.storage, graph);
       extents_[graph] = {
           .vertices = shape.vertices,
           .rows = shape.rows,
           .row_edges = shape.row_edges,
           .colours = shape.colours,
           .max_degree = shape.max_degree,
-          .vector_rows = shape.rows + 2 * kept_rows + classes.host.local_counts[graph],
+          .vector_rows =
+              shape.rows + (work.plan.keeps_inflow() ? 3 : 2) * kept_rows + own.vertex_classes,
+          .vertex_classes = own.vertex_classes,
+          .edge_classes = own.edge_classes,
           .lanes = policy.shape_lanes(side.batch.storage, graph)};
     }
   }
@@ -77,10 +89,11 @@ class measured_side {
 
 class schedule_builder {
  public:
-  schedule_builder(const pair_job& job, const schedule_policy& policy)
-      : policy_(policy),
+  schedule_builder(const pass& work, const schedule_policy& policy)
+      : work_(work),
+        policy_(policy),
         most_lanes_(std::max<std::int64_t>(
-            1, static_cast<std::int64_t>(job.num_pairs()) / policy.min_items)) {}
+            1, static_cast<std::int64_t>(work.job.num_pairs()) / policy.min_items)) {}
 
   void add_triangle(const measured_side& side) {
     const auto buckets = place_buckets(side);
@@ -141,17 +154,23 @@ class schedule_builder {
     const bucket& walked = walks_second ? second : first;
     const bucket& lane = walks_second ? first : second;
     const std::int64_t pair_size = (walked.extent.rows + 8) * (lane.extent.vertices + 8);
-    const segment work{
-        .shape = shape,
-        .walks_second = walks_second,
-        .first_walked = walked.first,
-        .walked_count = std::ssize(walked.members),
-        .first_lane = lane.first,
-        .lane_count = std::ssize(lane.members),
-        .lanes_per_item = std::clamp<std::int64_t>(policy_.item_size / pair_size, 1, most_lanes_)};
+    const record_layout record(work_.plan, work_.problems[walks_second ? 1 : 0], work_.is_double,
+                               walked.extent.of_record(), lane.extent.of_record());
+    const std::int64_t lanes =
+        std::min({policy_.item_size / pair_size, item_record_bytes / (record.bytes + 1),
+                  most_lanes_, shape == job_shape::list ? 1 : std::ssize(lane.members)});
+    const segment work{.shape = shape,
+                       .walks_second = walks_second,
+                       .first_walked = walked.first,
+                       .walked_count = std::ssize(walked.members),
+                       .first_lane = lane.first,
+                       .lane_count = std::ssize(lane.members),
+                       .lanes_per_item = std::max<std::int64_t>(lanes, 1),
+                       .record = record};
     plan_.segments.push_back({work, walked.extent, lane.extent});
   }
 
+  const pass& work_;
   const schedule_policy& policy_;
   std::int64_t most_lanes_;
   schedule plan_;
@@ -159,15 +178,15 @@ class schedule_builder {
 
 }  // namespace
 
-schedule make_schedule(const pair_job& job, const prepared_kernel& kernel,
-                       const schedule_policy& policy) {
-  schedule_builder builder(job, policy);
-  const measured_side first(job.first, kernel.vertex().first(), policy);
+schedule make_schedule(const pass& work, const schedule_policy& policy) {
+  const pair_job& job = work.job;
+  schedule_builder builder(work, policy);
+  const measured_side first(job.first, work, policy);
   if (job.output.shape == job_shape::triangle) {
     builder.add_triangle(first);
     return builder.finish();
   }
-  const measured_side second(job.second, kernel.vertex().second(), policy);
+  const measured_side second(job.second, work, policy);
   if (job.is_list()) {
     builder.add_list(first, second);
   } else {

@@ -4,21 +4,13 @@
 // which a backend picks once which side to walk and which solver to use; and a *work item* is one
 // walked graph with a few lane graphs. Nothing is stored for each pair of a matrix.
 
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <vector>
 
-#include "kernel/conjugate_gradient.hpp"
-#include "kernel/prepared_kernel.hpp"
+#include "kernel/backend.hpp"
 
 namespace sparsewalk::detail {
-
-struct member {
-  /// Its row or column of the output.
-  std::int64_t position;
-  std::int32_t graph;
-};
 
 /// A walked member, and a range of lane members that may be empty.
 struct work_item {
@@ -38,6 +30,7 @@ struct segment {
   std::int64_t lanes_per_item = 1;
   /// The number of its first item among those of all segments that run together.
   std::int64_t first_item = 0;
+  record_layout record{};
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int64_t items_per_walked() const {
     return shape == job_shape::list ? 1 : (lane_count + lanes_per_item - 1) / lanes_per_item;
@@ -69,48 +62,6 @@ SPARSEWALK_HOST_DEVICE const Segment& find_segment(const Segment* segments, std:
   return *segments;
 }
 
-/// One pair of a work item, and its place in the output.
-struct pair_place {
-  const job_output& output;
-  member walked;
-  member lane;
-  bool walks_second;
-
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE member first() const { return walks_second ? lane : walked; }
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE member second() const {
-    return walks_second ? walked : lane;
-  }
-
-  /// A pair that has none has the value 0, and solvers need not handle it.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool has_vertices(const oriented_problem& problem) const {
-    return problem.walked.shapes[walked.graph].vertices > 0 &&
-           problem.lane.shapes[lane.graph].vertices > 0;
-  }
-
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double& value() const {
-    if (output.shape == job_shape::list) return output.values[walked.position];
-    return output.values[first().position * output.stride + second().position];
-  }
-
-  SPARSEWALK_HOST_DEVICE void store(const pair_result& result) const {
-    const double stored = result.end == outcome::converged ? result.value : NAN;
-    value() = stored;
-    if (output.shape == job_shape::triangle) {
-      output.values[second().position * output.stride + first().position] = stored;
-    }
-  }
-
-  /// Where a pair of vertices, each numbered within its graph, lies in `pair_vectors`.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int64_t vector_index(const graph_shape& walked_shape,
-                                                                 std::int64_t walked_vertex,
-                                                                 const graph_shape& lane_shape,
-                                                                 std::int64_t lane_vertex) const {
-    return output.vectors.offsets[walked.position] +
-           (walks_second ? lane_vertex * walked_shape.vertices + walked_vertex
-                         : walked_vertex * lane_shape.vertices + lane_vertex);
-  }
-};
-
 /// How a GPU thread holds its column's edges. Graphs that differ in it never share a bucket.
 struct lane_shape {
   std::int32_t slots = 0;
@@ -129,7 +80,11 @@ struct graph_extent {
   std::int64_t max_degree = 0;
   /// Rows of all the solver's vectors together, when it is walked.
   std::int64_t vector_rows = 0;
+  std::int64_t vertex_classes = 0;
+  std::int64_t edge_classes = 0;
   lane_shape lanes{};
+
+  [[nodiscard]] record_extent of_record() const { return {vertices, vertex_classes, edge_classes}; }
 };
 
 struct sized_segment {
@@ -153,7 +108,6 @@ struct schedule_policy {
   std::int64_t min_items;
 };
 
-schedule make_schedule(const pair_job& job, const prepared_kernel& kernel,
-                       const schedule_policy& policy);
+schedule make_schedule(const pass& work, const schedule_policy& policy);
 
 }  // namespace sparsewalk::detail

@@ -1,15 +1,16 @@
 // In a CPU-only build no cuda_executor can be made, so these only let programs link.
 
+#include "core/loops.hpp"
 #include "kernel/backend.hpp"
+#include "kernel/contraction.hpp"
+#include "kernel/microkernel/table_job.hpp"
 
 namespace sparsewalk::detail {
 
-pass_totals run_pass(const cuda_executor& /*exec*/, const pass& /*work*/) {
-  throw device_error(cuda_unavailable_reason());
-}
-
-void run_normalization(const cuda_executor& /*exec*/, const normalization& /*work*/) {
-  throw device_error(cuda_unavailable_reason());
+pass_totals run_pass(const cuda_executor& /*exec*/, const pass& /*work*/) { refuse_cuda(); }
+void run_table_job(const cuda_executor& /*exec*/, const table_job& /*job*/) { refuse_cuda(); }
+void run_contraction(const cuda_executor& /*exec*/, const tile_contraction& /*work*/) {
+  refuse_cuda();
 }
 
 }  // namespace sparsewalk::detail

@@ -104,3 +104,27 @@ TEST_CASE("a batch refuses bad weights, edges and features", "[graph]") {
                 after_a_good_one({1, {}, {}, {sw::real_feature("label", {1})}}));
   CHECK_REFUSED(invalid_input, "features are none", after_a_good_one({.num_vertices = 1}));
 }
+
+TEST_CASE("lists follow their vertices and edges, and are checked", "[graph]") {
+  const auto with_lists = [](const std::vector<sw::feature::integers>& lists) {
+    return sw::labelled_graph{2,
+                              {{1, 0}, {1, 1}},
+                              {},
+                              {sw::integer_list_feature("near", lists)},
+                              {sw::real_list_feature("at", {{1, 2, 3, 4}, {}}, 2)}};
+  };
+  const auto batch = sw::make_batch({with_lists({{7, 8}, {}}), with_lists({{7}, {8}})});
+  const sw::batch_arrays turned = batch.select({1, 0}).arrays();
+  CHECK(turned.vertex_features[0] == sw::integer_list_feature("near", {{7}, {8}, {7, 8}, {}}));
+  CHECK(turned.edge_features[0].offsets == std::vector<std::int64_t>{0, 2, 4, 4, 6, 8, 8});
+  CHECK(batch.select({0}).fingerprint() != batch.select({1}).fingerprint());
+
+  CHECK_REFUSED(invalid_input, "has 1 lists, and needs 2", sw::make_batch({with_lists({{1}})}));
+  CHECK_REFUSED(invalid_input, "list 0 has 3 values", sw::real_list_feature("at", {{1, 2, 3}}, 2));
+  sw::labelled_graph broken = with_lists({{1}, {2}});
+  broken.vertex_features[0].offsets = {0, 3, 2};
+  CHECK_REFUSED(invalid_input, "never decrease", sw::make_batch({broken}));
+  broken.vertex_features = {sw::integer_feature("near", {1, 2})};
+  CHECK_REFUSED(invalid_input, "earlier graphs have lists of integers",
+                sw::make_batch({with_lists({{1}, {2}}), broken}));
+}

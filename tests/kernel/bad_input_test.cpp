@@ -1,7 +1,6 @@
 #include <stdexcept>
 
-#include "support/catch.hpp"
-#include "support/graphs.hpp"
+#include "support/kernel_cases.hpp"
 
 using namespace sw::test;
 
@@ -31,7 +30,7 @@ BACKEND_TEST("bad options are refused by name", "[kernel]") {
   sw::matrix<double, typename Executor::space> small(exec, 3, 2);
   CHECK_REFUSED(invalid_input, "must be 3 x 3",
                 sw::gram_matrix_into(exec, batch, {}, small.view()));
-  CHECK_REFUSED(invalid_input, "must have 3 entries",
+  CHECK_REFUSED(invalid_input, "must be 3 x 1, but is 2 x 1",
                 sw::gram_diagonal_into(exec, batch, {}, small.view().row(0)));
   CHECK_REFUSED(out_of_memory, "32 TB",
                 sw::gram_matrix(batch.select(std::vector<std::size_t>(2'000'000)), {}));
@@ -131,5 +130,82 @@ BACKEND_TEST("progress counts up to the total, and can stop the work", "[kernel]
   const auto give_up = [](std::uint64_t, std::uint64_t) { throw std::range_error("enough"); };
   const auto many = batch.select(std::vector<std::size_t>(40, 2));
   CHECK_THROWS_AS(sw::gram_matrix(many, by_label(), {.progress = give_up}), std::range_error);
+  CHECK_THROWS_AS(sw::differentiate_kernel(sw::all_pairs(many), by_label(), sw::kernel_level::nodal,
+                                           {.progress = give_up, .scratch_bytes = 1 << 16}),
+                  std::range_error);
   CHECK(sw::gram_matrix(batch, by_label()).report.converged());
+}
+
+BACKEND_TEST("a node must suit its feature and its place", "[kernel]") {
+  auto graphs = rich_graphs();
+  graphs.resize(2);
+  for (auto& graph : graphs) {
+    graph.vertex_features.push_back(sw::integer_list_feature(
+        "ones", std::vector<sw::feature::integers>(graph.num_vertices, {1})));
+  }
+  const auto batch = batch_on(exec, graphs);
+  const auto check = [&](const char* vertex, const char* cause) {
+    CHECK_REFUSED(invalid_input, cause, sw::gram_matrix(batch, {sw::parse_microkernel(vertex)}));
+  };
+  check("kronecker_delta(near, 0.5)",
+        "lists of integers, but kronecker_delta needs to be inside a convolution");
+  check("convolution(kronecker_delta(label, 0.5))", "needs lists");
+  check("convolution(0.5)", "must read a feature");
+  check("convolution(convolution(product(gaps)))", "inside another");
+  check("convolution(product(gaps) * product(ones))", "'gaps' and 'ones', whose lists differ");
+  check("product(position)", "there is dot_product");
+  check("table(charge, [[1]])", "holds reals, but table needs integers");
+  check("table(label, [[1, 0], [0, 1]])", "feature 'label' is 2, but its table has 2 rows");
+  check("x.position * y.position", "needs a component");
+  check("x.position[2]", "a component below 2");
+  check("1 / n", "only starting weights");
+  check("x.charge * y.charge ^ 2", "vertex kernel must be symmetric, but is");
+  check("min(1, log(-product(charge)))", "must lie in [0, 1], but is");
+  CHECK_REFUSED(invalid_input, "edge kernel must be symmetric",
+                sw::gram_matrix(batch, {.edge = sw::x_feature("charge")}));
+
+  const sw::marginalized_kernel steep{sqrt(sw::kronecker_delta("label", 0))};
+  CHECK(sw::gram_matrix(batch, steep).report.converged());
+  CHECK_REFUSED(invalid_input, "finite derivatives",
+                sw::differentiate_kernel(sw::all_pairs(batch), steep));
+}
+
+BACKEND_TEST("bad starting weights are refused, with where", "[kernel]") {
+  const auto batch = batch_on(exec, {labelled({1, 2}, {{0, 1}}), labelled({1, 0}, {{0, 1}})});
+  const auto with_start = [](const char* start) {
+    return sw::marginalized_kernel{.start = sw::parse_microkernel(start)};
+  };
+  CHECK_REFUSED(invalid_input, "graph 1, vertex 1: the starting weight is inf",
+                sw::gram_matrix(batch, with_start("1 / x.label")));
+  CHECK(sw::gram_matrix(batch.select({0}), with_start("1 / x.label")).report.converged());
+  CHECK_REFUSED(invalid_input, "below 1e-100", sw::gram_matrix(batch, with_start("1e-200")));
+  CHECK_REFUSED(invalid_input, "cannot hold y.label",
+                sw::gram_matrix(batch, with_start("y.label")));
+  CHECK_REFUSED(invalid_input, "cannot hold kronecker_delta",
+                sw::gram_matrix(batch, with_start("kronecker_delta(label, 1)")));
+  CHECK_REFUSED(invalid_input, "4 vertices but 3 starting weights",
+                sw::with_start_weights(batch, {1, 2, 3}));
+  CHECK_REFUSED(invalid_input, "nan at vertex 2", sw::with_start_weights(batch, {1, 2, NAN, 4}));
+}
+
+BACKEND_TEST("gradients and nodal values that do not converge are NaN, and listed", "[kernel]") {
+  const auto pairing = sw::all_pairs(batch_on(exec, easy_and_hard()));
+  const std::vector<sw::graph_pair> hard{{1, 1}, {1, 2}, {2, 2}};
+  const sw::solver_options lenient{.max_iterations = 2, .allow_unconverged = true};
+  const auto count_nan = [](const auto& values) {
+    return std::ranges::count_if(elements_of(values),
+                                 [](double value) { return std::isnan(value); });
+  };
+  using enum sw::kernel_level;
+  for (const auto& [level, entries] :
+       {std::pair(graph, 4), {nodal, 27 * 27}, {one_sided, 27 * 2}}) {
+    const auto result = sw::differentiate_kernel(pairing, by_label(), level, lenient);
+    CHECK(result.report.unconverged == hard);
+    CHECK(count_nan(result.values) == entries);
+    CHECK(count_nan(result.gradient) == 2 * entries);
+    CHECK_REFUSED(convergence_error, "(1, 1), (1, 2), (2, 2)",
+                  sw::differentiate_kernel(pairing, by_label(), level, {.max_iterations = 2}));
+  }
+  CHECK(count_nan(sw::kernel_distance(pairing, by_label(), lenient).values) == 8);
+  CHECK(sw::maximin_distance(pairing, by_label(), lenient).report.unconverged.size() == 5);
 }

@@ -1,9 +1,7 @@
 // Values that are known in closed form, or from a float64 solver outside this project.
 
-#include "support/catch.hpp"
 #include "support/counting_memory.hpp"
-#include "support/graphs.hpp"
-#include "support/reference_kernel.hpp"
+#include "support/kernel_cases.hpp"
 
 using namespace sw::test;
 
@@ -43,6 +41,44 @@ BACKEND_TEST("small molecules have their known values", "[kernel]") {
     check(c(), co(), usual(), 1.5);
     check(labelled({6}, {{0, 0}}), labelled({6}, {{0, 0}}), usual(), 10.2564102564);
   }
+}
+
+BACKEND_TEST("small molecules have their known gradients", "[kernel]") {
+  const auto gradient = [&](const auto& a, const auto& b, const sw::marginalized_kernel& kernel) {
+    const auto pairing = sw::all_pairs(batch_on(exec, {a}), batch_on(exec, {b}));
+    return elements_of(sw::differentiate_kernel(pairing, kernel).gradient);
+  };
+  CHECK(worst_error(gradient(co(), cco(), usual()), {-99.065370, 30.103436}) < 2e-6);
+  CHECK(worst_error(gradient(co(), cco(), usual(0.5, 1)), {-99.065370, 27.103436}) < 2e-6);
+  CHECK(worst_error(gradient(c(), co(), usual(0)), {0, 1}) < 2e-6);
+
+  // Where V is 0 its derivative still counts. The value is a smooth function of h from 0 up.
+  const auto value_at = [&](double h) {
+    return value_of(exec, co(), cco(), usual(h), {.tolerance = 1e-14});
+  };
+  const double slope = (4 * value_at(1e-5) - 3 * value_at(0) - value_at(2e-5)) / 2e-5;
+  CHECK(relative_error(gradient(co(), cco(), usual(0))[1], slope) < 2e-6);
+
+  // Unlabelled graphs have the value n n' / (q (2 - q)).
+  for (const double q : {0.5, 0.01, 1e-4, 1e-6}) {
+    const double expected = -6 * (2 - 2 * q) / std::pow(q * (2 - q), 2);
+    CHECK(worst_error(gradient(co(), cco(), {.q = q}), {expected}) < 1e-5);
+  }
+}
+
+BACKEND_TEST("the normalised diagonal has no gradient, and nor has nothing to compare",
+             "[kernel]") {
+  const auto graphs = batch_on(exec, {{}, c(), co(), cco()});
+  for (const int lmin : {0, 1}) {
+    for (const auto level : {sw::kernel_level::graph, sw::kernel_level::nodal_diagonal}) {
+      const auto found =
+          sw::differentiate_kernel(sw::self_pairs(graphs), usual(0.5, lmin, true), level);
+      CHECK(elements_of(found.gradient) == std::vector<double>(2 * found.values.rows()));
+    }
+  }
+  const auto nothing = sw::all_pairs(graphs.slice(0, 2), graphs);
+  CHECK(elements_of(sw::differentiate_kernel(nothing, usual(0.5, 1, true)).gradient) ==
+        std::vector<double>(16));
 }
 
 BACKEND_TEST("nothing to compare gives 0, never NaN", "[kernel]") {

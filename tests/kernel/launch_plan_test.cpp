@@ -10,12 +10,15 @@ using namespace sw::detail;
 namespace {
 
 void check_fit(const planned_launch& launch, const gpu_segment& owner, const graph_shape& walked,
-               const graph_shape& lane) {
-  // These graphs have no features, so V has one row.
-  const std::size_t vector_rows = 3 * walked.rows - 2 * walked.first_colour_rows + 1;
+               const graph_shape& lane, const solve_plan& plan) {
+  // The kernel reads no vertex feature, so V has one row.
+  const std::size_t kept_rows = walked.rows - walked.first_colour_rows;
+  const std::size_t vector_rows = walked.rows + (plan.keeps_inflow() ? 3 : 2) * kept_rows + 1;
   const workspace_layout layout(launch.solver.sizes, walked.row_edges, walked.rows, walked.colours,
                                 vector_rows * owner.pitch);
   REQUIRE(lane.vertices <= owner.pitch);
+  REQUIRE(
+      (!plan.keeps_inflow() || 4L * walked.vertices * lane.vertices <= owner.record.vector_bytes));
   if (launch.solver.slots == spilled_slots) {
     REQUIRE(layout.bytes <= launch.scratch_per_block);
     return;
@@ -26,9 +29,17 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
   REQUIRE((launch.solver.slots > max_exact_slots || lane.max_degree <= launch.solver.slots));
 }
 
+void check_launch(const planned_launch& launch, const launch_plan& plan, std::size_t shared_bytes) {
+  REQUIRE(launch.shared_bytes <= shared_bytes);
+  REQUIRE(std::cmp_less_equal(launch.block_width * launch.block_height, launch.solver.max_threads));
+  REQUIRE(launch.blocks * launch.scratch_per_block <= plan.scratch_bytes);
+}
+
 /// How often the plan solves each entry of the output.
 std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) {
-  const prepared_kernel kernel({}, job, std::nullopt);
+  const scratch_budget budget{std::size_t{1} << 27};
+  prepared_kernel kernel({}, job, {}, budget.tables());
+  const pass work(job, kernel, false, {}, budget);
   const record_sizes sizes{4, 16, 8};
   const std::vector<compiled_solver> solvers{{spilled_slots, nullptr, 768, {4, 32, 16}},
                                              {3, nullptr, 1024, sizes},
@@ -36,31 +47,39 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
                                              {8, nullptr, 640, sizes}};
   const sw::device_properties device{"", 1, std::size_t{1} << 33, shared_bytes,
                                      shared_bytes + 1024};
-  const launch_plan plan = plan_launches({job, kernel, false, {}, {}}, device, solvers);
+  const launch_plan plan = plan_launches(work, device, solvers);
 
   std::vector<double> visits(job.second.graphs.size() *
                              (job.is_list() ? 1 : job.first.graphs.size()));
-  const job_output output{job.output.shape, visits.data(), job.second.graphs.size()};
-  for (const planned_launch& launch : plan.launches) {
-    REQUIRE(launch.shared_bytes <= shared_bytes);
-    REQUIRE(
-        std::cmp_less_equal(launch.block_width * launch.block_height, launch.solver.max_threads));
-    REQUIRE(launch.blocks * launch.scratch_per_block <= plan.scratch_bytes);
-    for (std::int64_t number = 0; number < launch.num_items; ++number) {
+  const job_output output{job.output.shape, visits.data(),
+                          job.is_list() ? 1 : job.second.graphs.size()};
+  const batch_storage& storage = job.first.batch.storage;
+  for (const planned_chunk& chunk : plan.chunks) {
+    const planned_launch& launch = plan.launches[chunk.launch];
+    check_launch(launch, plan, shared_bytes);
+    REQUIRE((launch.scratch_per_block == 0 || chunk.stream == 0));
+    std::int64_t free_byte = 0;
+    for (std::int64_t number = chunk.first_item; number < chunk.last_item; ++number) {
       const auto& owner =
           find_segment(&plan.segments[launch.first_segment], launch.num_segments, number);
       const work_item item = owner.item(number);
+      REQUIRE(owner.record_byte(number) - chunk.first_record_byte >= free_byte);
+      free_byte = owner.record_byte(number) - chunk.first_record_byte;
       for (std::int64_t lane = item.first_lane; lane < item.last_lane; ++lane) {
         const pair_place place{output, plan.members[item.walked], plan.members[lane],
                                owner.walks_second};
-        place.store({place.value() + 1, outcome::converged, 0});
-        const batch_storage& storage = job.first.batch.storage;
-        check_fit(launch, owner, storage.shape(place.walked.graph),
-                  storage.shape(place.lane.graph));
+        place.store_value(output.value(place.cell()) + 1);
+        check_fit(launch, owner, storage.shape(place.walked.graph), storage.shape(place.lane.graph),
+                  work.plan);
+        free_byte += owner.record.bytes;
       }
     }
+    REQUIRE(std::cmp_less_equal(free_byte, plan.areas[chunk.stream].bytes));
   }
-  CHECK(plan.scratch_bytes <= std::size_t{1} << 30);
+  std::size_t record_bytes = 0;
+  for (const record_area& area : plan.areas) record_bytes += area.bytes;
+  CHECK(record_bytes <= (work.plan.keeps_inflow() ? budget.records() : 0));
+  CHECK(plan.scratch_bytes <= budget.spilled());
   return visits;
 }
 
@@ -81,6 +100,7 @@ TEST_CASE("a launch plan solves each pair once, within the device's limits", "[k
   for (const std::size_t shared_bytes : {48 * 1024, 227 * 1024}) {
     for (const pair_job& job : {pair_job{all, all, {job_shape::triangle, nullptr}},
                                 pair_job{some, all, {job_shape::rectangle, nullptr}},
+                                pair_job{all, all, {.shape = job_shape::triangle, .parameters = 1}},
                                 pair_job{all, reversed, {job_shape::list, nullptr}}}) {
       const auto visits = count_visits(job, shared_bytes);
       CHECK(std::ranges::count(visits, 1.0) == std::ssize(visits));

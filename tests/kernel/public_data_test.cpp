@@ -1,8 +1,7 @@
 // Public data sets against results of GraphDot and of SciPy in float64.
 
-#include "support/catch.hpp"
 #include "support/files.hpp"
-#include "support/graphs.hpp"
+#include "support/kernel_cases.hpp"
 
 using namespace sw::test;
 
@@ -50,6 +49,33 @@ BACKEND_TEST("MUTAG's Gram matrix equals GraphDot's", "[kernel][data]") {
     }
   }
   CHECK(wrong == 0);
+}
+
+BACKEND_TEST("MUTAG's gradients and nodal values equal GraphDot's", "[kernel][data]") {
+  const auto expected = [](const char* name) {
+    const auto values = read_npy<float>(shared_folder() / "expected" / name);
+    return std::vector<double>(values.begin(), values.end());
+  };
+  const auto graphs = sw::copy_to(exec, load("tu/MUTAG"));
+  const auto delta = sw::kronecker_delta("label", 0.5);
+  sw::marginalized_kernel kernel{
+      .vertex = delta, .edge = delta, .q = 0.05, .start = sw::constant(1)};
+  const auto gradient =
+      sw::differentiate_kernel(sw::all_pairs(graphs.slice(0, 6)), kernel).gradient;
+  // The file is in Fortran's order, and symmetric in its first two axes.
+  const std::vector<double> found = elements_of(gradient);
+  std::vector<double> by_parameter(found.size());
+  for (std::size_t k = 0; k < found.size(); ++k) by_parameter[k % 4 * 36 + k / 4] = found[k];
+  CHECK(worst_error(by_parameter, expected("mutag_gradient.npy")) < 1e-5);
+  const auto nodal =
+      sw::evaluate_kernel(sw::all_pairs(graphs.slice(0, 3)), kernel, sw::kernel_level::nodal);
+  CHECK(worst_error(elements_of(nodal.values), expected("mutag_nodal.npy")) < 1e-5);
+
+  // By finite differences of SciPy's solution. GraphDot gives -6705.26 here.
+  kernel.lmin = 1;
+  const auto without_first =
+      sw::differentiate_kernel(sw::listed_pairs(graphs, graphs, {{0, 1}}), kernel);
+  CHECK(relative_error(elements_of(without_first.gradient)[1], -8111.93) < 1e-5);
 }
 
 BACKEND_TEST("sampled pairs of the large collections equal SciPy's", "[kernel][data]") {

@@ -3,64 +3,13 @@
 #include <thread>
 
 #include "kernel/prepared_kernel.hpp"
-#include "kernel/solve.hpp"
-#include "support/catch.hpp"
-#include "support/graphs.hpp"
-#include "support/reference_kernel.hpp"
+#include "support/kernel_cases.hpp"
 
 using namespace sw::test;
 using sw::detail::batch_storage;
-using sw::detail::edge_form;
 using sw::detail::job_shape;
 
 namespace {
-
-struct kernel_case {
-  edge_form form;
-  sw::marginalized_kernel ours;
-  reference_kernel reference;
-};
-
-/// One kernel for each way in which solvers evaluate an edge kernel.
-std::vector<kernel_case> kernel_cases(double q, int lmin) {
-  const auto make = [&](edge_form form, const char* edge, auto edge_function) -> kernel_case {
-    return {form,
-            {sw::parse_microkernel("kronecker_delta(label, 0.4) * square_exponential(position, 3)"),
-             sw::parse_microkernel(edge), q, lmin},
-            {[](const item_pair& v) { return v.delta("label", 0.4) * v.gaussian("position", 3); },
-             edge_function, q, lmin}};
-  };
-  return {
-      make(edge_form::uniform, "constant(0.9)", [](const item_pair&) { return 0.9; }),
-      make(edge_form::table, "kronecker_delta(order, 0.3)",
-           [](const item_pair& e) { return e.delta("order", 0.3); }),
-      make(edge_form::radial, "0.9 * square_exponential(length, 0.3)",
-           [](const item_pair& e) { return 0.9 * e.gaussian("length", 0.3); }),
-      make(edge_form::radial_table,
-           "square_exponential(length, 0.3) * (0.5 + 0.5 * kronecker_delta(order, 0))",
-           [](const item_pair& e) { return e.gaussian("length", 0.3) * e.delta("order", 0.5); }),
-      make(edge_form::program,
-           "0.5 * square_exponential(length, 0.3) + 0.5 * kronecker_delta(order, 0)",
-           [](const item_pair& e) {
-             return (e.gaussian("length", 0.3) + e.delta("order", 0)) / 2;
-           })};
-}
-
-/// Sizes and degrees on both sides of each solver's limits. The last graph is never selected: it
-/// gives the batch too many classes for tables.
-std::vector<sw::labelled_graph> varied_graphs() {
-  graph_maker maker(11);
-  return {maker.decorate(1, {}),
-          maker.arbitrary(5, 6),
-          maker.decorate(32, cycle_edges(32)),
-          maker.arbitrary(33, 60, 3),
-          maker.arbitrary(70, 120, 4),
-          maker.arbitrary(24, 70, 6),
-          maker.arbitrary(20, 80, 8),
-          maker.decorate(14, complete_edges(14)),
-          maker.decorate(45, star_edges(45)),
-          maker.arbitrary(2100, 2100)};
-}
 
 void check_matrix(const sw::matrix<double>& found, const std::vector<sw::labelled_graph>& graphs,
                   const std::vector<double>& expected, double bound) {
@@ -88,7 +37,7 @@ template <class Space>
 edge_form form_of(const sw::marginalized_kernel& kernel, const sw::graph_batch<Space>& batch) {
   const sw::detail::job_side side{batch_storage::selection_of(batch)};
   const sw::detail::pair_job job{side, side, {job_shape::triangle, nullptr}};
-  return sw::detail::prepared_kernel(kernel, job, side.batch.storage.gpu()).form();
+  return sw::detail::prepared_kernel(kernel, job, batch.executor(), 1 << 27).form();
 }
 
 }  // namespace
@@ -209,47 +158,5 @@ BACKEND_TEST("results repeat bit for bit, also from several threads", "[kernel]"
   if constexpr (std::is_same_v<Executor, sw::host_executor>) {
     CHECK(run(Executor({.threads = 1})) == first);
     CHECK(run(Executor({.threads = 5})) == first);
-  }
-}
-
-BACKEND_TEST("solvers take any right-hand side and keep their solution", "[kernel]") {
-  graph_maker maker(17);
-  const std::vector graphs{maker.decorate(3, {{0, 0}, {0, 1}}), maker.arbitrary(40, 70, 4),
-                           maker.decorate(9, complete_edges(9)), maker.arbitrary(180, 200)};
-  const auto batch = batch_on(exec, graphs);
-  const sw::detail::job_side first{batch_storage::selection_of(batch), {0, 1, 2, 1, 3}};
-  const sw::detail::job_side second{first.batch, {1, 0, 0, 2, 3}};
-  const kernel_case tried = kernel_cases(0.3, 0)[1];
-
-  std::vector<std::int64_t> offsets;
-  std::vector<double> sources;
-  std::vector<double> expected;
-  for (std::size_t pair = 0; pair < first.graphs.size(); ++pair) {
-    const auto& a = graphs[first.graphs[pair]];
-    const auto& b = graphs[second.graphs[pair]];
-    offsets.push_back(std::ssize(sources));
-    for (int k = 0; k < a.num_vertices * b.num_vertices; ++k) sources.push_back(maker.real(-1, 1));
-    const auto x =
-        tried.reference.solution(a, b, {sources.begin() + offsets.back(), sources.end()});
-    expected.insert(expected.end(), x.begin(), x.end());
-  }
-
-  const auto placed_offsets = sw::copy_to(exec, offsets);
-  const auto placed_sources = sw::copy_to(exec, sources);
-  for (const auto& [tolerance, bound] : {std::pair(1e-6, 1e-4), std::pair(1e-12, 1e-10)}) {
-    auto values = sw::copy_to(exec, std::vector<double>(offsets.size()));
-    auto solutions = sw::copy_to(exec, std::vector<double>(sources.size(), std::nan("")));
-    const sw::detail::job_output output{
-        job_shape::list,
-        values.data(),
-        1,
-        {placed_offsets.data(), placed_sources.data(), solutions.data()}};
-    sw::detail::solve(exec, {first, second, output}, tried.ours, {.tolerance = tolerance});
-    const auto found = to_vector(solutions);
-    int wrong = 0;
-    for (std::size_t k = 0; k < found.size(); ++k) {
-      wrong += std::abs(found[k] - expected[k]) < bound ? 0 : 1;
-    }
-    CHECK(wrong == 0);
   }
 }

@@ -35,7 +35,23 @@ double total(const std::vector<double>& values) {
                                [](double value) { return std::abs(value); });
 }
 
+std::vector<double> values_of(const feature& column, std::size_t item) {
+  const std::size_t first = (column.is_list() ? column.offsets[item] : item) * column.width;
+  const std::size_t last = (column.is_list() ? column.offsets[item + 1] : item + 1) * column.width;
+  return std::visit(
+      [&](const auto& all) { return std::vector<double>(all.data() + first, all.data() + last); },
+      column.values);
+}
+
 }  // namespace
+
+std::vector<double> item_pair::x(const std::string& name) const {
+  return values_of(*find_feature(left_features, name), left);
+}
+
+std::vector<double> item_pair::y(const std::string& name) const {
+  return values_of(*find_feature(right_features, name), right);
+}
 
 double item_pair::delta(const std::string& name, double mismatch) const {
   const auto& x = std::get<feature::integers>(find_feature(left_features, name)->values);
@@ -54,8 +70,8 @@ double item_pair::gaussian(const std::string& name, double length_scale) const {
   return std::exp(-squares / (2 * length_scale * length_scale));
 }
 
-std::vector<double> reference_kernel::solution(const labelled_graph& a, const labelled_graph& b,
-                                               std::vector<double> sources) const {
+std::vector<double> reference_kernel::nodal(const labelled_graph& a,
+                                            const labelled_graph& b) const {
   const std::size_t columns = b.num_vertices;
   const std::size_t size = a.num_vertices * columns;
   std::vector<double> similarity(size);
@@ -73,8 +89,7 @@ std::vector<double> reference_kernel::solution(const labelled_graph& a, const la
   }
 
   std::vector<double> x(size);
-  std::vector<double> term = std::move(sources);
-  term.resize(size, 1);
+  std::vector<double> term(size, 1);
   for (int length = 0; length <= lmin || total(term) > 1e-14 * total(x); ++length) {
     for (std::size_t k = 0; k < size; ++k) {
       term[k] *= similarity[k];
@@ -84,11 +99,16 @@ std::vector<double> reference_kernel::solution(const labelled_graph& a, const la
     for (const step& each : product) next[each.from] += each.probability * term[each.to];
     term = std::move(next);
   }
+  for (std::size_t k = 0; k < size; ++k) {
+    x[k] *= a.start_weights.empty() ? 1 : a.start_weights[k / columns];
+    x[k] *= b.start_weights.empty() ? 1 : b.start_weights[k % columns];
+  }
   return x;
 }
 
 double reference_kernel::operator()(const labelled_graph& a, const labelled_graph& b) const {
-  return total(solution(a, b));
+  const std::vector<double> values = nodal(a, b);
+  return std::reduce(values.begin(), values.end());
 }
 
 }  // namespace sparsewalk::test

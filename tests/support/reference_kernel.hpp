@@ -19,6 +19,10 @@ struct item_pair {
   const std::vector<feature>& right_features;
   std::size_t right;
 
+  /// All that each of the two has of a feature.
+  [[nodiscard]] std::vector<double> x(const std::string& name) const;
+  [[nodiscard]] std::vector<double> y(const std::string& name) const;
+
   [[nodiscard]] double delta(const std::string& name, double mismatch) const;
   [[nodiscard]] double gaussian(const std::string& name, double length_scale) const;
 };
@@ -29,9 +33,8 @@ struct reference_kernel {
   double q;
   int lmin = 0;
 
-  /// x for each vertex of `a` and each of `b`, where x = V (sources + D^-1 W x).
-  [[nodiscard]] std::vector<double> solution(const labelled_graph& a, const labelled_graph& b,
-                                             std::vector<double> sources = {}) const;
+  /// For each vertex of `a` and each of `b`, under the graphs' own starting weights.
+  [[nodiscard]] std::vector<double> nodal(const labelled_graph& a, const labelled_graph& b) const;
   double operator()(const labelled_graph& a, const labelled_graph& b) const;
 };
 

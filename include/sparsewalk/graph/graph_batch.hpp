@@ -21,6 +21,8 @@ struct labelled_graph {
   std::vector<double> weights{};
   std::vector<feature> vertex_features{};
   std::vector<feature> edge_features{};
+  /// How much the walks from each vertex count, or none for weights of 1.
+  std::vector<double> start_weights{};
 };
 
 /// Many undirected graphs as flat arrays: one CSR graph whose vertices are numbered graph after
@@ -36,6 +38,8 @@ struct batch_arrays {
   std::vector<feature> edge_features{};
   /// Values that describe whole graphs, such as class labels. Kernels do not read them.
   std::vector<feature> graph_features{};
+  /// How much the walks from each vertex count, or none for weights of 1.
+  std::vector<double> start_weights{};
 
   [[nodiscard]] std::size_t num_graphs() const { return vertex_offsets.size() - 1; }
 
@@ -118,6 +122,11 @@ graph_batch<host_space> make_batch(batch_arrays arrays);
 /// go to a GPU.
 template <executor Executor, memory_space Space>
 graph_batch<typename Executor::space> copy_to(const Executor& exec, const graph_batch<Space>& from);
+
+/// A new batch of the same graphs, with a starting weight for each vertex, graph after graph.
+template <memory_space Space>
+graph_batch<Space> with_start_weights(const graph_batch<Space>& graphs,
+                                      std::vector<double> weights);
 
 /// A new batch with the graphs of `first` and then those of `second`, whose features must agree.
 template <memory_space Space>

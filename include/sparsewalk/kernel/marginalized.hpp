@@ -3,28 +3,15 @@
 // The marginalized graph kernel compares all random walks of two labelled graphs (Kashima, Tsuda
 // and Inokuchi, 2003, in the form of Tang and de Jong, 2019). docs/kernel.md has the definition.
 //
-// Every function here
-// - waits for its result, and gives the same bits each time it is called with the same arguments;
-// - throws `invalid_input` for a bad option, an unknown feature, an edge feature that differs
-//   between an edge's two directions, or a microkernel value outside [0, 1];
-// - throws `convergence_error`, naming pairs, unless `solver_options::allow_unconverged` is set.
-//
-// The `_into` forms write to the caller's memory, whose content is unspecified after an exception.
+// These are the short forms of `evaluate_kernel`, for one value a pair; evaluate.hpp says what they
+// all promise.
 
 #include <utility>
 #include <vector>
 
-#include "sparsewalk/core/matrix.hpp"
-#include "sparsewalk/graph/graph_batch.hpp"
-#include "sparsewalk/kernel/options.hpp"
+#include "sparsewalk/kernel/evaluate.hpp"
 
 namespace sparsewalk {
-
-template <memory_space Space>
-struct kernel_matrix {
-  matrix<double, Space> values;
-  solver_report report;
-};
 
 template <memory_space Space>
 struct kernel_values {
@@ -33,23 +20,33 @@ struct kernel_values {
 };
 
 /// The kernel between all pairs of `graphs`. The matrix is exactly symmetric.
-template <memory_space Space>
+template <memory_space Space, output_space_for<Space> OutputSpace = Space>
 solver_report gram_matrix_into(const executor_for<Space>& exec, const graph_batch<Space>& graphs,
-                               const marginalized_kernel& kernel, matrix_view<double, Space> out,
-                               const solver_options& options = {});
+                               const marginalized_kernel& kernel,
+                               matrix_view<double, OutputSpace> out,
+                               const solver_options& options = {}) {
+  return evaluate_kernel_into(exec, all_pairs(graphs), kernel, kernel_level::graph, out, options);
+}
 
 /// The kernel between each graph of `rows` and each graph of `columns`.
-template <memory_space Space>
+template <memory_space Space, output_space_for<Space> OutputSpace = Space>
 solver_report cross_matrix_into(const executor_for<Space>& exec, const graph_batch<Space>& rows,
                                 const graph_batch<Space>& columns,
-                                const marginalized_kernel& kernel, matrix_view<double, Space> out,
-                                const solver_options& options = {});
+                                const marginalized_kernel& kernel,
+                                matrix_view<double, OutputSpace> out,
+                                const solver_options& options = {}) {
+  return evaluate_kernel_into(exec, all_pairs(rows, columns), kernel, kernel_level::graph, out,
+                              options);
+}
 
 /// The kernel between each graph and itself.
 template <memory_space Space>
 solver_report gram_diagonal_into(const executor_for<Space>& exec, const graph_batch<Space>& graphs,
                                  const marginalized_kernel& kernel, span<double, Space> out,
-                                 const solver_options& options = {});
+                                 const solver_options& options = {}) {
+  return evaluate_kernel_into(exec, self_pairs(graphs), kernel, kernel_level::graph,
+                              {out.data(), out.size(), 1}, options);
+}
 
 /// The kernel between `first[pair.first]` and `second[pair.second]`, for each pair. The two may be
 /// the same batch.
@@ -58,7 +55,10 @@ solver_report pair_values_into(const executor_for<Space>& exec, const graph_batc
                                const graph_batch<Space>& second,
                                const std::vector<graph_pair>& pairs,
                                const marginalized_kernel& kernel, span<double, Space> out,
-                               const solver_options& options = {});
+                               const solver_options& options = {}) {
+  return evaluate_kernel_into(exec, listed_pairs(first, second, pairs), kernel, kernel_level::graph,
+                              {out.data(), out.size(), 1}, options);
+}
 
 // The same four, allocating their output.
 

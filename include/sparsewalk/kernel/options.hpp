@@ -1,25 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <vector>
 
 #include "sparsewalk/graph/graph_batch.hpp"
-#include "sparsewalk/kernel/microkernel.hpp"
 
 namespace sparsewalk {
-
-/// Defines a marginalized graph kernel: what is computed, not how.
-struct marginalized_kernel {
-  microkernel vertex{};
-  microkernel edge{};
-  /// The probability that a walk stops at each step, strictly between 0 and 1.
-  double q = 0.01;
-  /// 0, or 1 to leave out the walks of no steps.
-  int lmin = 0;
-  /// Divide each value by the root of the two graphs' self-similarities; 0 where one of them is 0.
-  bool normalize = false;
-};
 
 /// The arithmetic of the solver. Results are stored as `double` in every case.
 enum class precision {
@@ -41,18 +29,22 @@ struct solver_options {
   /// Called now and then, on the calling thread, with the pairs done and the pairs known so far to
   /// need solving. An exception from it stops the work and reaches the caller.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
+  /// The working memory of a call, unless one pair needs more. On a GPU it is also held to a
+  /// quarter of the device's memory.
+  std::size_t scratch_bytes = std::size_t{1} << 31;
 };
 
 /// How the solver fared.
 struct solver_report {
-  /// Pairs solved, including the self-similarities that normalisation needs.
+  /// Pairs solved, including the self-similarities that normalisation needed and did not have.
   std::uint64_t pairs = 0;
   /// Those of them whose value comes from double precision.
   std::uint64_t double_precision_pairs = 0;
   std::uint64_t total_iterations = 0;
   /// The most that one pair took.
   std::uint64_t most_iterations = 0;
-  /// The entries that are NaN, in the order of the output. A Gram matrix lists its upper triangle.
+  /// The pairs whose entries are NaN, in the order of the output. A Gram matrix lists its upper
+  /// triangle.
   std::vector<graph_pair> unconverged{};
 
   [[nodiscard]] bool converged() const { return unconverged.empty(); }

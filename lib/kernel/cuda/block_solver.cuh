@@ -8,45 +8,50 @@
 
 namespace sparsewalk::detail {
 
-template <class T, class Coupling, int Slots>
+/// With `Keeps` it takes any source, and stores the inflow. That costs registers and shared memory,
+/// which plain values do without.
+template <class T, class Coupling, int Slots, bool Keeps>
 class block_solver {
   static constexpr bool on_chip = Slots != spilled_slots;
 
  public:
   using space = workspace<T, Coupling, on_chip>;
 
-  __device__ __forceinline__ block_solver(const oriented_problem& problem, const space& memory,
-                                          const pair_place& place, const gpu_segment& owner,
-                                          block_sum& sum)
-      : problem_(problem),
+  /// Has a barrier.
+  __device__ __forceinline__ block_solver(const pair_record& pair, const space& memory,
+                                          const gpu_segment& owner, block_sum& sum)
+      : pair_(pair),
         memory_(memory),
-        place_(place),
         sum_(sum),
         column_threads_(owner.column_threads),
         row_group_(on_chip ? threadIdx.y : threadIdx.x / column_threads_),
         row_groups_(on_chip ? blockDim.y : blockDim.x / column_threads_),
-        own_(problem, lane(), memory, static_cast<int>(threadIdx.x), owner.split) {}
-
-  /// Ends with a barrier, after which the workspace is free.
-  __device__ __forceinline__ pair_result solve(const pass_settings& settings) {
+        own_(pair, memory, static_cast<int>(threadIdx.x), owner.split) {
     fill_similarity();
-    if (settings.drops_first_term) take_one_step();
+  }
+
+  /// Ends with a barrier, after which the vectors are free.
+  __device__ __forceinline__ pair_result solve(const pass_settings& settings, std::int32_t number) {
+    number_ = number;
+    const bool has_stepped = is_seeded(source());
+    if (has_stepped) take_one_step();
     T eliminated_rz = 0;
-    double value = start_first_colour(settings.drops_first_term, eliminated_rz);
+    double value = start_first_colour(has_stepped, eliminated_rz);
     eliminated_rz = sum_(eliminated_rz);
-    const T remaining_rz = sum_(start_other_colours(settings.drops_first_term));
+    const T remaining_rz = sum_(start_other_colours(has_stepped));
     const std::int32_t longest_sum = memory_.eliminated / row_groups_;
     conjugate_gradient<T> iteration(settings, walked(), lane(), longest_sum, eliminated_rz,
                                     remaining_rz);
-    keep_solution(1, 0, false);
+
     while (iteration.is_running()) {
       T curvature = 0;
       const double direction_value = sweep_backward(iteration.beta(), curvature);
       const T alpha = iteration.step_length(sum_(curvature));
       value += alpha * direction_value;
-      keep_solution(-alpha, alpha, true);
+
       iteration.finish_step(sum_(sweep_forward(alpha)));
     }
+    if constexpr (Keeps) store_inflow();
     return iteration.result(sum_(value));
   }
 
@@ -55,11 +60,10 @@ class block_solver {
   using half_row = typename space::half_row;
   using kept_type = typename space::residual_and_search;
 
-  [[nodiscard]] __device__ const graph_shape& walked() const {
-    return problem_.walked.shapes[place_.walked.graph];
-  }
-  [[nodiscard]] __device__ const graph_shape& lane() const {
-    return problem_.lane.shapes[place_.lane.graph];
+  [[nodiscard]] __device__ const graph_shape& walked() const { return pair_.walked(); }
+  [[nodiscard]] __device__ const graph_shape& lane() const { return pair_.lane(); }
+  [[nodiscard]] __device__ source_kind source() const {
+    return pair_.plan.source(Keeps ? number_ : 0);
   }
   [[nodiscard]] __device__ int rows() const { return memory_.colour_offsets[memory_.colours]; }
 
@@ -68,6 +72,9 @@ class block_solver {
   }
   __device__ kept_type& kept(int row, const column_type& at) const {
     return memory_.kept[(row - memory_.eliminated) * memory_.pitch + at.index()];
+  }
+  __device__ T& solution(int row, const column_type& at) const {
+    return memory_.solution[(row - memory_.eliminated) * memory_.pitch + at.index()];
   }
   __device__ T similarity(const half_row& half, const column_type& at) const {
     return *advance(memory_.similarity + at.index(), half.similarity_bytes);
@@ -103,7 +110,7 @@ class block_solver {
       if (row_group_ >= row_groups_ || first_row + row_group_ >= last_row) return 0;
       for (int index = threadIdx.x % column_threads_; index < lane().vertices;
            index += column_threads_) {
-        value += visit_column(column_type(problem_, lane(), memory_, index, 1));
+        value += visit_column(column_type(pair_, memory_, index, 1));
       }
       return value;
     }
@@ -115,21 +122,19 @@ class block_solver {
   }
 
   __device__ __forceinline__ void fill_similarity() const {
-    const similarity_view& kernel = problem_.vertex;
-    const std::int32_t* classes = kernel.walked.local_classes + walked().first_vertex;
-    visit(0, kernel.walked.local_counts[place_.walked.graph], [&](int local, const auto& at) {
+    const similarity_view& kernel = pair_.problem.vertex;
+    visit(0, kernel.walked.local.counts[pair_.place.walked.graph], [&](int local, const auto& at) {
       if (!at.is_owner()) return;
       memory_.similarity[local * memory_.pitch + at.index()] =
-          kernel.at<T>(classes[local], kernel.lane.class_of[at.vertex()]);
+          pair_.vertex_row<T>(local)[kernel.lane.class_of[at.vertex()]];
     });
     __syncthreads();
   }
 
-  /// Sets t to V, in scaled form, and z to the product W t. The first colour does its share later.
+  /// Sets t to the seed, and z to the product W t. The first colour does its share later.
   __device__ __forceinline__ void take_one_step() const {
     visit(0, rows(), [&](int row, const auto& at) {
-      const half_row half = memory_.lower[row];
-      if (at.is_owner()) t(row, at) = similarity(half, at) * half.factor * at.root_degree();
+      if (at.is_owner()) t(row, at) = seed(row, at);
     });
     __syncthreads();
     visit(memory_.eliminated, rows(), [&](int row, const auto& at) {
@@ -140,15 +145,29 @@ class block_solver {
     __syncthreads();
   }
 
+  __device__ __forceinline__ std::int32_t vertex_of(int row) const {
+    return pair_.problem.walked.row_vertices[walked().first_row + row];
+  }
+  /// Into the record's vectors.
   __device__ __forceinline__ std::int64_t vector_index(int row, const column_type& at) const {
-    const std::int32_t vertex = problem_.walked.row_vertices[walked().first_row + row];
-    return place_.vector_index(walked(), vertex - walked().first_vertex, lane(), at.index());
+    return std::int64_t{vertex_of(row) - walked().first_vertex} * lane().vertices + at.index();
   }
 
   __device__ __forceinline__ T right_side(int row, const column_type& at) const {
-    const T root = memory_.lower[row].factor * at.root_degree();
-    const double* sources = place_.output.vectors.sources;
-    return sources == nullptr ? root : root * static_cast<T>(sources[vector_index(row, at)]);
+    if (source() == source_kind::given) return pair_.source<T>(number_)[vector_index(row, at)];
+    if (source() != source_kind::start_weights) return memory_.lower[row].factor * at.root_degree();
+    // The second row of a vertex counts for nothing, and yet has the same source as the first.
+    T share = memory_.upper[row].factor;
+    const oriented_problem& problem = pair_.problem;
+    if (share == 0)
+      share = static_cast<T>(share_of(problem.walked, problem.walked_start, vertex_of(row)));
+    return share * at.share();
+  }
+
+  __device__ __forceinline__ T seed(int row, const column_type& at) const {
+    if (source() == source_kind::given_seed) return pair_.source<T>(number_)[vector_index(row, at)];
+    const half_row half = memory_.lower[row];
+    return similarity(half, at) * half.factor * at.root_degree();
   }
 
   __device__ __forceinline__ double start_first_colour(bool has_stepped, T& rz) const {
@@ -173,6 +192,7 @@ class block_solver {
         const T z = product + (has_stepped ? kept(row, at).z : right_side(row, at));
         const T y = t(row, at) = similarity(half, at) * z;
         kept(row, at) = {z, 0};
+        if constexpr (Keeps) solution(row, at) = 0;
         rz += y * z;
       });
     }
@@ -221,6 +241,7 @@ class block_solver {
         if (!at.is_owner()) return;
         const T z = kept(row, at).z = old.z - alpha * change;
         rz += v * z * z;
+        if constexpr (Keeps) solution(row, at) += alpha * t(row, at);
         if (is_read_later) t(row, at) = v * change - t(row, at);
       });
       if (is_read_later) __syncthreads();
@@ -228,24 +249,39 @@ class block_solver {
     return rz;
   }
 
-  /// Adds a multiple of t to the kept solution: one for the first colour, and one for the rest.
-  __device__ __forceinline__ void keep_solution(T eliminated_factor, T factor, bool adds) const {
-    double* solution = place_.output.vectors.solutions;
-    if (solution == nullptr) return;
-    visit(0, rows(), [&](int row, const auto& at) {
-      const T share = memory_.upper[row].factor;
-      if (!at.is_owner() || share == 0) return;
-      double& x = solution[vector_index(row, at)];
-      const T scale = (row < memory_.eliminated ? eliminated_factor : factor) * share;
-      x = (adds ? x : 0) + scale * at.share() * t(row, at);
+  /// Puts the whole solution in t. The first colour's follows from its inflow.
+  __device__ __forceinline__ void store_inflow() const {
+    const bool has_stepped = is_seeded(source());
+    T* inflow = pair_.inflow<T>(number_);
+    const bool has_copies = walked().rows > walked().vertices;
+    const auto store = [&](int row, const column_type& at, T product) {
+      if (has_copies && pair_.problem.walked.row_is_copy[walked().first_row + row] != 0) return;
+      inflow[vector_index(row, at)] = product;
+    };
+    visit(memory_.eliminated, rows(), [&](int row, const auto& at) {
+      if (at.is_owner()) t(row, at) = solution(row, at) + (has_stepped ? seed(row, at) : 0);
     });
     __syncthreads();
+    visit_colour(0, [&](int row, const auto& at) {
+      const half_row half = memory_.upper[row];
+      const T product = couple(half, at);
+      if (!at.is_owner()) return;
+      const T v = similarity(half, at);
+      t(row, at) = (has_stepped ? seed(row, at) : v * right_side(row, at)) + v * product;
+      store(row, at, product);
+    });
+    __syncthreads();
+    visit(memory_.eliminated, rows(), [&](int row, const auto& at) {
+      const T product =
+          at.couple(memory_, memory_.lower[row].first_bytes, memory_.upper[row].last_bytes);
+      if (at.is_owner()) store(row, at, product);
+    });
   }
 
-  const oriented_problem& problem_;
+  const pair_record& pair_;
   const space& memory_;
-  const pair_place& place_;
   block_sum& sum_;
+  std::int32_t number_ = 0;
   int column_threads_;
   int row_group_;
   int row_groups_;

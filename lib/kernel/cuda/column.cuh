@@ -27,21 +27,22 @@ class column {
 
  public:
   /// On chip, every thread of the warp makes its column at once, also those that get none.
-  __device__ __forceinline__ column(const oriented_problem& problem, const graph_shape& lane,
-                                    const space& memory, int thread, int split)
-      : coupling_{problem},
+  __device__ __forceinline__ column(const pair_record& pair, const space& memory, int thread,
+                                    int split)
+      : coupling_(pair),
+        layout_(pair.problem.lane),
         t_(memory.t),
         split_(splits ? split : 1),
         part_(thread & (split_ - 1)),
         index_(thread / split_),
-        first_vertex_(lane.first_vertex),
-        exists_(index_ < lane.vertices) {
+        first_vertex_(pair.lane().first_vertex),
+        exists_(index_ < pair.lane().vertices) {
     if constexpr (splits) existing_lanes_ = __ballot_sync(all_lanes, exists_);
     if (!exists_) return;
-    root_ = static_cast<T>(problem.lane.root_degrees[vertex()]);
-    share_ = 1 / root_;
-    first_edge_ = problem.lane.edge_offsets[vertex()] + part_;
-    degree_ = static_cast<int>(problem.lane.edge_offsets[vertex() + 1] - first_edge_);
+    root_ = static_cast<T>(layout_.root_degrees[vertex()]);
+    share_ = static_cast<T>(share_of(layout_, pair.problem.lane_start, vertex()));
+    first_edge_ = layout_.edge_offsets[vertex()] + part_;
+    degree_ = static_cast<int>(layout_.edge_offsets[vertex() + 1] - first_edge_);
 #pragma unroll
     for (int number = 0; number < held; ++number) {
       slots_[number] = number * split_ < degree_ ? load(number * split_)
@@ -92,10 +93,9 @@ class column {
 
  private:
   __device__ __forceinline__ slot load(int number) const {
-    const walk_layout_view& layout = coupling_.problem.lane;
     const std::int64_t edge = first_edge_ + number;
-    return {coupling_.lane_key(edge), t_ + (layout.targets[edge] - first_vertex_),
-            static_cast<T>(layout.scaled_weights[edge])};
+    return {coupling_.lane_key(edge), t_ + (layout_.targets[edge] - first_vertex_),
+            static_cast<T>(layout_.scaled_weights[edge])};
   }
 
   __device__ __forceinline__ T term(const typename space::edge& edge, const slot& own) const {
@@ -103,6 +103,7 @@ class column {
   }
 
   Coupling coupling_;
+  const walk_layout_view& layout_;
   const T* t_;
   int split_;
   int part_;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "kernel/cuda/launch_plan.hpp"
+#include "kernel/cuda/stage_kernels.hpp"
 #include "kernel/cuda/tuning.hpp"
 #include "sparsewalk/detail/cuda/runtime.hpp"
 
@@ -25,9 +26,7 @@ class side_streams {
     for (const auto& stream : streams_) cudaStreamSynchronize(stream.get());
   }
 
-  cudaStream_t operator[](std::size_t index) const {
-    return streams_[index % streams_.size()].get();
-  }
+  cudaStream_t operator[](std::size_t index) const { return streams_[index].get(); }
 
   [[nodiscard]] bool are_busy() const {
     return std::ranges::any_of(streams_, [](const auto& stream) {
@@ -53,76 +52,120 @@ void allow_shared_memory(const compiled_solver& solver, const device_properties&
              "prepare the solver for this GPU");
 }
 
-void start(const planned_launch& launch, launch_arguments arguments, cudaStream_t stream) {
-  arguments.segments += launch.first_segment;
-  arguments.num_segments = launch.num_segments;
-  arguments.num_items = launch.num_items;
-  arguments.scratch_per_block = launch.scratch_per_block;
-  void* pointer = &arguments;
-  check_cuda(cudaLaunchKernel(launch.solver.kernel, dim3(launch.blocks),
-                              dim3(launch.block_width, launch.block_height), &pointer,
-                              launch.shared_bytes, stream),
-             "start the solver");
+std::vector<compiled_solver> solvers_for(const pass& work) {
+  const edge_form form = work.kernel.form();
+  if (work.plan.keeps_inflow()) {
+    return work.is_double ? compile_solvers<double, true>(form)
+                          : compile_solvers<float, true>(form);
+  }
+  return work.is_double ? compile_solvers<double, false>(form)
+                        : compile_solvers<float, false>(form);
 }
 
-void report_progress(const pass& work, const side_streams& streams, pass_state* state) {
-  using clock = std::chrono::steady_clock;
-  const owned_stream watcher = make_stream();
-  const auto transfer = [&](void* to, const void* from, std::size_t bytes) {
-    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, watcher.get()), "copy memory");
-    check_cuda(cudaStreamSynchronize(watcher.get()), "run the solver");
+/// Queues all the stages of solve_plan.hpp for one chunk.
+void queue_chunk(const pass& work, const planned_launch& launch, stage_launch stage) {
+  launch_arguments& arguments = stage.arguments;
+  const auto solve = [&](std::int32_t first, std::int32_t count) {
+    arguments.first_solve = first;
+    arguments.last_solve = first + count;
+    void* pointer = &arguments;
+    check_cuda(cudaLaunchKernel(launch.solver.kernel, dim3(std::min(launch.blocks, stage.items())),
+                                dim3(launch.block_width, launch.block_height), &pointer,
+                                launch.shared_bytes, stage.stream),
+               "start the solver");
   };
-  for (auto next_report = clock::now(); streams.are_busy();) {
-    std::this_thread::sleep_for(polling_period);
-    if (clock::now() < next_report) continue;
-    next_report = clock::now() + progress_period;
+  if (work.vertex_source != nullptr)
+    queue_pair_tables(stage, item_kind::vertex, *work.vertex_source);
+  if (work.edge_source != nullptr) queue_pair_tables(stage, item_kind::edge, *work.edge_source);
+  solve(0, work.plan.first_solves());
+  if (work.plan.tangent_solves() > 0) {
+    queue_tangent_sources(stage);
+    solve(1, work.plan.tangent_solves());
+  }
+  if (work.plan.keeps_inflow()) queue_emission(stage);
+}
+
+/// Reports a pass's progress when that is due, and stops the pass if the report throws.
+class progress_watcher {
+ public:
+  progress_watcher(const pass& work, pass_state* state) : work_(work), state_(state) {}
+
+  void poll() {
+    if (!work_.progress || clock::now() < next_report_) return;
+    next_report_ = clock::now() + progress_period;
     pass_totals::count done = 0;
-    transfer(&done, &state->totals.pairs, sizeof done);
+    transfer(&done, &state_->totals.pairs, sizeof done);
     try {
-      work.progress(done);
+      work_.progress(done);
     } catch (...) {
       const std::int32_t stop = 1;
-      transfer(&state->stop, &stop, sizeof stop);
+      transfer(&state_->stop, &stop, sizeof stop);
       throw;
     }
   }
-}
+
+ private:
+  using clock = std::chrono::steady_clock;
+
+  void transfer(void* to, const void* from, std::size_t bytes) {
+    if (!stream_) stream_ = make_stream();
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copy memory");
+    check_cuda(cudaStreamSynchronize(stream_.get()), "run the solver");
+  }
+
+  const pass& work_;
+  pass_state* state_;
+  owned_stream stream_{nullptr, &cudaStreamDestroy};
+  clock::time_point next_report_ = clock::now();
+};
 
 }  // namespace
 
 pass_totals run_pass(const cuda_executor& exec, const pass& work) {
   const device_scope scope(exec.device());
-  const edge_form form = work.kernel.form();
-  const auto solvers = work.is_double ? float64_solvers(form) : float32_solvers(form);
-  const launch_plan plan = plan_launches(work, exec.properties(), solvers);
+  const launch_plan plan = plan_launches(work, exec.properties(), solvers_for(work));
   for (const planned_launch& launch : plan.launches) {
     allow_shared_memory(launch.solver, exec.properties());
   }
 
-  mirror place(exec);
-  array<std::byte, device_space> scratch(exec, plan.scratch_bytes);
-  launch_arguments arguments{{work.kernel.problem(false), work.kernel.problem(true)},
-                             work.settings,
-                             work.job.output,
-                             place(plan.members),
-                             place(plan.segments),
-                             0,
-                             0,
-                             scratch.data(),
-                             0,
-                             nullptr};
+  workbench memory(exec);
+  std::vector<std::byte*> records;
+  std::vector<const table_request**> table_lists;
+  for (const record_area& area : plan.areas) {
+    records.push_back(memory.allocate<std::byte>(area.bytes));
+    table_lists.push_back(
+        memory.allocate<const table_request*>(work.plan.fills_tables() ? area.items : 0));
+  }
+  launch_arguments common{.problems = {work.problems[0], work.problems[1]},
+                          .settings = work.settings,
+                          .plan = work.plan,
+                          .output = work.job.output,
+                          .members = memory.keep(plan.members),
+                          .segments = memory.keep(plan.segments),
+                          .scratch = memory.allocate<std::byte>(plan.scratch_bytes)};
   // This copy waits, and so orders the side streams after all that the executor's stream holds.
   auto state = copy_to(exec, std::vector<pass_state>(1));
-  arguments.state = state.data();
+  common.state = state.data();
 
-  const side_streams streams(std::min(plan.launches.size(), tuning::streams));
-  // Launches that spill share their scratch, so they take turns on a stream of their own.
-  std::size_t turn = 0;
-  for (const planned_launch& launch : plan.launches) {
-    const bool spills = launch.scratch_per_block > 0;
-    start(launch, arguments, streams[spills ? 0 : 1 + turn++ % (tuning::streams - 1)]);
+  const side_streams streams(plan.areas.size());
+  progress_watcher watcher(work, state.data());
+  for (const planned_chunk& chunk : plan.chunks) {
+    const planned_launch& launch = plan.launches[chunk.launch];
+    const unsigned warps = launch.block_width * launch.block_height / warp_size;
+    stage_launch stage{common, work.is_double, std::min(warps, tuning::max_stage_warps),
+                       table_lists[chunk.stream], streams[chunk.stream]};
+    stage.arguments.segments += launch.first_segment;
+    stage.arguments.num_segments = launch.num_segments;
+    stage.arguments.chunk = chunk;
+    stage.arguments.records = records[chunk.stream];
+    stage.arguments.scratch_per_block = launch.scratch_per_block;
+    queue_chunk(work, launch, stage);
+    watcher.poll();
   }
-  if (work.progress) report_progress(work, streams, state.data());
+  while (work.progress && streams.are_busy()) {
+    std::this_thread::sleep_for(polling_period);
+    watcher.poll();
+  }
   streams.wait();
   return to_vector(state).front().totals;
 }

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernel/backend.hpp"
+#include "kernel/schedule.hpp"
 
 namespace sparsewalk::detail {
 
@@ -18,6 +18,23 @@ struct gpu_segment : segment {
   /// A spilled block divides itself into groups of this many threads, so that pairs of any shape
   /// can share a launch. On chip it is the block's width.
   std::int32_t column_threads;
+  /// The records of a launch's items follow one another, in an address space of which one chunk at
+  /// a time has memory.
+  std::int64_t first_record_byte = 0;
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int64_t item_bytes() const {
+    return lanes_per_item * record.bytes;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int64_t record_byte(std::int64_t item) const {
+    return first_record_byte + (item - first_item) * item_bytes();
+  }
+};
+
+/// Items of one launch whose records are in memory at once.
+struct item_chunk {
+  std::int64_t first_item;
+  std::int64_t last_item;
+  std::int64_t first_record_byte;
 };
 
 struct pass_state {
@@ -30,14 +47,19 @@ struct launch_arguments {
   /// By `segment::walks_second`.
   oriented_problem problems[2];
   pass_settings settings;
+  solve_plan plan;
   job_output output;
   const member* members;
   const gpu_segment* segments;
-  std::int64_t num_segments;
-  std::int64_t num_items;
+  std::int64_t num_segments = 0;
+  item_chunk chunk{};
+  std::byte* records = nullptr;
+  /// The solves that a solver does for each pair.
+  std::int32_t first_solve = 0;
+  std::int32_t last_solve = 0;
   std::byte* scratch;
-  std::size_t scratch_per_block;
-  pass_state* state;
+  std::size_t scratch_per_block = 0;
+  pass_state* state = nullptr;
 };
 
 /// The sizes of a solver's types.
@@ -86,7 +108,7 @@ struct compiled_solver {
 };
 
 /// The solvers for an edge form, by ascending slots. The first is the spilled one.
-std::vector<compiled_solver> float32_solvers(edge_form form);
-std::vector<compiled_solver> float64_solvers(edge_form form);
+template <class T, bool KeepsInflow>
+std::vector<compiled_solver> compile_solvers(edge_form form);
 
 }  // namespace sparsewalk::detail

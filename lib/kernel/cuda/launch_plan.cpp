@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "kernel/cuda/tuning.hpp"
+#include "sparsewalk/detail/search.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -14,10 +15,12 @@ namespace {
 constexpr std::size_t reserved_shared_bytes = 1024;  // The driver's share of every block.
 constexpr std::int64_t max_blocks = std::numeric_limits<std::int32_t>::max();
 
-std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
+std::int64_t units_for(std::int64_t count, std::int64_t unit) {
+  return static_cast<std::int64_t>(divide_up(count, unit));
+}
 
 std::int64_t whole_warps(std::int64_t threads) {
-  return std::max<std::int64_t>(divide_up(threads, warp_size), 1) * warp_size;
+  return std::max<std::int64_t>(units_for(threads, warp_size), 1) * warp_size;
 }
 
 struct block_shape {
@@ -76,7 +79,7 @@ class planner {
                                   (bytes + reduction_bytes(threads) + reserved_shared_bytes));
     const std::int64_t resident = std::clamp<std::int64_t>(fitting, 1, max_threads / threads);
     const std::int64_t wanted =
-        divide_up(std::int64_t{tuning::wanted_warps} * warp_size, resident * threads);
+        units_for(std::int64_t{tuning::wanted_warps} * warp_size, resident * threads);
     const std::int64_t groups =
         std::min({wanted, max_threads / threads, useful_row_groups(walked)});
     return {*solver, threads, groups, threads, lane.vertices, lane.lanes.split, bytes, resident};
@@ -85,7 +88,7 @@ class planner {
   [[nodiscard]] double cost(const graph_extent& walked, const graph_extent& lane) const {
     const block_shape block = shape_block(walked, lane);
     const auto slots = static_cast<double>(
-        std::max<std::int64_t>(block.solver.slots, divide_up(lane.max_degree, block.split)));
+        std::max<std::int64_t>(block.solver.slots, units_for(lane.max_degree, block.split)));
     const double per_warp = static_cast<double>(walked.row_edges) * (slots + tuning::edge_cost) +
                             static_cast<double>(walked.rows) * tuning::row_cost;
     return per_warp * static_cast<double>(whole_warps(lane.vertices * block.split)) *
@@ -93,10 +96,9 @@ class planner {
   }
 
   /// Sets how many blocks a launch has. Blocks with scratch must be few, and loop over the items.
-  void size_grid(planned_launch& launch) const {
+  void size_grid(planned_launch& launch, std::size_t budget) const {
     std::int64_t blocks = std::min(launch.num_items, max_blocks);
     if (launch.scratch_per_block > 0) {
-      const std::size_t budget = std::min(tuning::scratch_bytes, device_.memory_bytes / 8);
       const auto affordable = static_cast<std::int64_t>(budget / launch.scratch_per_block);
       blocks =
           std::min({blocks, tuning::spilled_blocks_per_multiprocessor * device_.multiprocessors,
@@ -114,7 +116,7 @@ class planner {
       for (auto vertex = first; vertex < std::min(first + columns_per_warp, vertices); ++vertex) {
         degree = std::max(degree, offsets[vertex + 1] - offsets[vertex]);
       }
-      const auto overflow = std::max<std::int64_t>(divide_up(degree, lanes.split) - lanes.slots, 0);
+      const auto overflow = std::max<std::int64_t>(units_for(degree, lanes.split) - lanes.slots, 0);
       cost += lanes.slots + 2 * tuning::edge_cost +
               tuning::overflow_cost * static_cast<double>(overflow);
     }
@@ -139,9 +141,9 @@ class planner {
     const std::int64_t pitch = whole_warps(lane.vertices);
     // The width that gives the busiest thread the fewest entries of a colour. Loading a column
     // costs about as much as one entry.
-    const std::int64_t rows = divide_up(walked.rows, std::max<std::int64_t>(walked.colours, 1));
+    const std::int64_t rows = units_for(walked.rows, std::max<std::int64_t>(walked.colours, 1));
     const auto entries = [&](std::int64_t width) {
-      return divide_up(pitch, width) * (divide_up(rows, solver.max_threads / width) + 1);
+      return units_for(pitch, width) * (units_for(rows, solver.max_threads / width) + 1);
     };
     std::int64_t best = warp_size;
     for (std::int64_t width = best; width <= solver.max_threads; width += warp_size) {
@@ -156,15 +158,44 @@ class planner {
   const std::vector<compiled_solver>& solvers_;
 };
 
+/// Launches that spill share their scratch, so they take turns on the first stream. It also takes
+/// the largest records, and so has half of the memory for records.
+void cut_into_chunks(launch_plan& plan, std::size_t budget) {
+  const auto large_area = static_cast<std::int64_t>(budget / 2);
+  const std::int64_t small_area = large_area / std::int64_t{tuning::streams - 1};
+  std::size_t turn = 0;
+  for (std::size_t number = 0; number < plan.launches.size(); ++number) {
+    const planned_launch& launch = plan.launches[number];
+    const auto byte_of = [&](std::int64_t item) {
+      return find_segment(&plan.segments[launch.first_segment], launch.num_segments, item)
+          .record_byte(item);
+    };
+    for (std::int64_t first = 0, last = 0; first < launch.num_items; first = last) {
+      const std::int64_t first_byte = byte_of(first);
+      const bool is_large =
+          launch.scratch_per_block > 0 || byte_of(first + 1) - first_byte > small_area;
+      last = partition_point(
+          first + 1, std::min(launch.num_items, first + max_blocks), [&](std::int64_t item) {
+            return byte_of(item + 1) - first_byte <= (is_large ? large_area : small_area);
+          });
+      const std::size_t stream = is_large ? 0 : 1 + turn++ % (tuning::streams - 1);
+      plan.chunks.push_back({{first, last, first_byte}, number, stream});
+      plan.areas.resize(std::max(plan.areas.size(), stream + 1));
+      record_area& area = plan.areas[stream];
+      area.bytes = std::max<std::size_t>(area.bytes, byte_of(last) - first_byte);
+      area.items = std::max<std::size_t>(area.items, last - first);
+    }
+  }
+}
+
 }  // namespace
 
 launch_plan plan_launches(const pass& work, const device_properties& device,
                           const std::vector<compiled_solver>& solvers) {
   const planner shapes(device, solvers);
-  schedule plan = make_schedule(
-      work.job, work.kernel,
-      {std::bind_front(&planner::shape_lanes, &shapes), std::bind_front(&planner::cost, &shapes),
-       tuning::item_size, tuning::items_per_multiprocessor * device.multiprocessors});
+  schedule plan = make_schedule(work, {std::bind_front(&planner::shape_lanes, &shapes),
+                                       std::bind_front(&planner::cost, &shapes), tuning::item_size,
+                                       tuning::items_per_multiprocessor * device.multiprocessors});
 
   launch_plan result{std::move(plan.members), {}, {}};
   std::vector<std::vector<gpu_segment>> segments_of_launch;
@@ -188,7 +219,9 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
     gpu_segment added{work_segment, static_cast<std::int32_t>(block.pitch), block.split,
                       static_cast<std::int32_t>(block.column_threads)};
     added.first_item = std::exchange(launch.num_items, launch.num_items + added.num_items());
-    segments_of_launch[known->second].push_back(added);
+    std::vector<gpu_segment>& own = segments_of_launch[known->second];
+    if (!own.empty()) added.first_record_byte = own.back().record_byte(added.first_item);
+    own.push_back(added);
   }
 
   for (std::size_t number = 0; number < result.launches.size(); ++number) {
@@ -197,9 +230,10 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
     launch.first_segment = std::ssize(result.segments);
     launch.num_segments = std::ssize(own);
     result.segments.insert(result.segments.end(), own.begin(), own.end());
-    shapes.size_grid(launch);
+    shapes.size_grid(launch, work.budget.spilled());
     result.scratch_bytes = std::max(result.scratch_bytes, launch.blocks * launch.scratch_per_block);
   }
+  cut_into_chunks(result, work.budget.records());
   return result;
 }
 

@@ -20,6 +20,17 @@ struct planned_launch {
   std::int64_t num_items = 0;
 };
 
+struct planned_chunk : item_chunk {
+  std::size_t launch;
+  std::size_t stream;
+};
+
+/// Each stream has an area for the records of its present chunk.
+struct record_area {
+  std::size_t bytes = 0;
+  std::size_t items = 0;
+};
+
 struct launch_plan {
   std::vector<member> members;
   std::vector<gpu_segment> segments;
@@ -27,6 +38,9 @@ struct launch_plan {
   std::vector<planned_launch> launches;
   /// Launches that spill take turns with one scratch area of this size.
   std::size_t scratch_bytes = 0;
+  /// In the order in which they are queued.
+  std::vector<planned_chunk> chunks{};
+  std::vector<record_area> areas{};
 };
 
 launch_plan plan_launches(const pass& work, const device_properties& device,

@@ -31,8 +31,9 @@ inline constexpr double spill_penalty = 2;
 /// Blocks that keep their vectors in global memory.
 inline constexpr int spilled_block_slots = 6;
 inline constexpr std::int64_t spilled_blocks_per_multiprocessor = 4;
-/// Their scratch in all, unless a single pair needs more.
-inline constexpr std::size_t scratch_bytes = std::size_t{1} << 30;
+
+/// The most warps that a pair gets in the stages around the solver.
+inline constexpr unsigned max_stage_warps = 16;
 
 inline constexpr std::int64_t item_size = 8192;
 inline constexpr std::int64_t items_per_multiprocessor = 256;

@@ -36,7 +36,7 @@ struct workspace {
     offset last_bytes;
     /// To the row's class in `similarity`.
     offset similarity_bytes;
-    /// In a lower half, the root of the degree; in an upper half, what the row's y counts for in x.
+    /// In a lower half, the root of the degree; in an upper half, what the row's y counts for.
     T factor;
   };
 
@@ -48,7 +48,7 @@ struct workspace {
   static constexpr record_sizes sizes{sizeof(T), sizeof(half_row), sizeof(edge)};
 
   __device__ __forceinline__ workspace(std::byte* memory, const graph_shape& walked,
-                                       std::int32_t row_pitch)
+                                       std::int32_t row_pitch, bool keeps_solution)
       : pitch(row_pitch), eliminated(walked.first_colour_rows), colours(walked.colours) {
     const workspace_layout layout({sizeof(T), sizeof(half_row), sizeof(edge)}, walked.row_edges,
                                   walked.rows, walked.colours, 0);
@@ -58,14 +58,16 @@ struct workspace {
     colour_offsets = reinterpret_cast<std::int32_t*>(memory + layout.colours);
     kept = reinterpret_cast<residual_and_search*>(memory + layout.vectors);
     t = reinterpret_cast<T*>(kept + (walked.rows - eliminated) * pitch);
-    similarity = t + walked.rows * pitch;
+    solution = t + walked.rows * pitch;
+    similarity = solution + (keeps_solution ? (walked.rows - eliminated) * pitch : 0);
   }
 
   /// Copies the walked graph in. The caller puts barriers around it.
-  __device__ __forceinline__ void stage(const oriented_problem& problem,
-                                        const graph_shape& walked) const {
+  __device__ __forceinline__ void stage(const pair_record& pair) const {
+    const oriented_problem& problem = pair.problem;
+    const graph_shape& walked = pair.walked();
     const walk_layout_view& layout = problem.walked;
-    const Coupling coupling{problem};
+    const Coupling coupling(pair);
     const std::int64_t first_edge = layout.row_offsets[walked.first_row];
     const offset row_bytes = pitch * offset{sizeof(T)};
     for (int index = thread_rank(); index < walked.row_edges; index += block_threads()) {
@@ -81,11 +83,13 @@ struct workspace {
       const std::int64_t row = walked.first_row + index;
       const std::int32_t vertex = layout.row_vertices[row];
       const offset middle = edge_bytes(layout.row_offsets[row] + layout.lower_degrees[row]);
-      const offset class_bytes = problem.vertex.walked.local_class_of[vertex] * row_bytes;
+      const offset class_bytes = problem.vertex.walked.local.class_of[vertex] * row_bytes;
       const auto root = static_cast<T>(layout.root_degrees[vertex]);
       lower[index] = {edge_bytes(layout.row_offsets[row]), middle, class_bytes, root};
       upper[index] = {middle, edge_bytes(layout.row_offsets[row + 1]), class_bytes,
-                      layout.row_is_copy[row] != 0 ? 0 : 1 / root};
+                      layout.row_is_copy[row] != 0
+                          ? 0
+                          : static_cast<T>(share_of(layout, problem.walked_start, vertex))};
     }
     for (int index = thread_rank(); index <= colours; index += block_threads()) {
       colour_offsets[index] = layout.colour_offsets[walked.first_colour + index];
@@ -102,6 +106,8 @@ struct workspace {
   std::int32_t* colour_offsets;
   residual_and_search* kept;
   T* t;
+  /// y, without the first colour.
+  T* solution;
   /// V, with a row for each of the walked graph's vertex classes.
   T* similarity;
 };

@@ -8,7 +8,7 @@
 #include <exception>
 #include <mutex>
 
-#include "kernel/backend.hpp"
+#include "kernel/host/pair_stages.hpp"
 #include "kernel/host/system_builder.hpp"
 
 namespace sparsewalk::detail {
@@ -28,9 +28,9 @@ class threaded_pass {
       return static_cast<double>(walked.rows) *
              static_cast<double>(lane.row_edges + lane.vertices + lanes * (lane.max_degree + 4));
     };
-    schedule plan = make_schedule(work.job, work.kernel,
-                                  {[](const batch_storage&, std::int32_t) { return lane_shape{}; },
-                                   cost, item_size, items_per_thread * exec.threads()});
+    schedule plan =
+        make_schedule(work, {[](const batch_storage&, std::int32_t) { return lane_shape{}; }, cost,
+                             item_size, items_per_thread * exec.threads()});
     members_ = std::move(plan.members);
     for (sized_segment& each : plan.segments) {
       each.work.first_item = std::exchange(items_, items_ + each.work.num_items());
@@ -59,12 +59,13 @@ class threaded_pass {
 
   void work_until_done() {
     system_builder<T, Coupling> system(solver_.lanes);
+    aligned_scratch<std::byte> record;
     pass_totals own;
     const bool reports = work_.progress && omp_get_thread_num() == 0;
     auto next_report = clock::now();
     for (std::int64_t item = next_item_++; item < items_; item = next_item_++) {
       const auto before = own.pairs;
-      solve_item(item, system, own);
+      solve_item(item, system, record, own);
       pairs_done_ += own.pairs - before;
       if (reports && clock::now() >= next_report) {
         work_.progress(pairs_done_);
@@ -75,24 +76,37 @@ class threaded_pass {
     totals_.add(own);
   }
 
-  void solve_item(std::int64_t number, system_builder<T, Coupling>& system, pass_totals& totals) {
+  void solve_item(std::int64_t number, system_builder<T, Coupling>& system,
+                  aligned_scratch<std::byte>& record, pass_totals& totals) {
     const segment& owner = find_segment(segments_.data(), std::ssize(segments_), number);
     const work_item item = owner.item(number);
-    const oriented_problem& problem = work_.kernel.problem(owner.walks_second);
+    const oriented_problem& problem = work_.problems[owner.walks_second ? 1 : 0];
     bool has_walked = false;
     for (std::int64_t lane = item.first_lane; lane < item.last_lane; ++lane) {
       const pair_place place{work_.job.output, members_[item.walked], members_[lane],
                              owner.walks_second};
-      if (work_.settings.only_unresolved && !std::isnan(place.value())) continue;
-      pair_result result{0, outcome::converged, 0};
+      if (!place.is_due(problem, work_.settings)) continue;
+      const pair_record pair{problem, work_.plan, owner.record, place,
+                             record.reserve(owner.record.bytes)};
+      pair_result result;
       if (place.has_vertices(problem)) {
-        if (!std::exchange(has_walked, true)) system.set_walked(problem, place.walked.graph);
-        system.set_lane(place.lane.graph);
-        result = solver_.solve(system, work_.settings, place);
+        fill_pair_tables(pair, work_);
+        if (!std::exchange(has_walked, true)) system.set_walked(pair);
+        system.set_lane(pair);
+        result = solve_pair(pair, system);
       }
-      place.store(result);
-      totals.add(place, result);
+      totals.add(place, finish_pair<T>(pair, work_.settings, result));
     }
+  }
+
+  pair_result solve_pair(const pair_record& pair, pair_system<T>& system) const {
+    pair_result result = solver_.solve(system, work_.settings, pair.vectors<T>(0));
+    const std::int32_t solves = pair.plan.first_solves() + pair.plan.tangent_solves();
+    for (std::int32_t solve = 1; solve < solves && result.end == outcome::converged; ++solve) {
+      if (solve == pair.plan.first_solves()) make_pair_sources<T>(pair);
+      result.add(solver_.solve(system, work_.settings, pair.vectors<T>(solve)));
+    }
+    return result;
   }
 
   const pass& work_;
@@ -121,13 +135,6 @@ pass_totals run_in_precision(const host_executor& exec, const pass& work) {
 pass_totals run_pass(const host_executor& exec, const pass& work) {
   return work.is_double ? run_in_precision<double>(exec, work)
                         : run_in_precision<float>(exec, work);
-}
-
-void run_normalization(const host_executor& exec, const normalization& work) {
-#pragma omp parallel for num_threads(exec.threads())
-  for (std::size_t row = 0; row < work.rows; ++row) {
-    for (std::size_t column = 0; column < work.columns; ++column) work(row, column);
-  }
 }
 
 }  // namespace sparsewalk::detail

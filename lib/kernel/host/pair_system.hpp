@@ -49,8 +49,11 @@ struct pair_system {
     std::int32_t vertex;
     std::int32_t vertex_class;
     T root_degree;
-    /// What the row's y counts for in x, apart from the column's share.
+    /// What the vertex's y counts for in the value, apart from the column's share.
+    T vertex_share;
+    /// The same, but 0 for the second row of a vertex.
     T share;
+    bool is_copy;
   };
 
   virtual ~pair_system() = default;
@@ -88,6 +91,8 @@ struct pair_system {
   /// Without the rows of the first colour.
   T* z = nullptr;
   T* s = nullptr;
+  /// Likewise, and only if inflows are kept.
+  T* y = nullptr;
   /// One row each.
   T* run_sum = nullptr;
   T* product = nullptr;
@@ -101,7 +106,7 @@ template <class T>
 struct vector_solver {
   std::size_t lanes;
   pair_result (*solve)(pair_system<T>& system, const pass_settings& settings,
-                       const pair_place& place);
+                       const solve_vectors<T>& vectors);
 };
 
 template <class T>

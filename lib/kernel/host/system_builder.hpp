@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+
 #include <utility>
 
 #include "kernel/host/pair_system.hpp"
@@ -20,35 +21,36 @@ class system_builder final : public pair_system<T> {
  public:
   explicit system_builder(std::size_t lanes) : lanes_(lanes) {}
 
-  void set_walked(const oriented_problem& problem, std::int32_t graph) {
-    problem_ = &problem;
-    walked_graph_ = graph;
+  void set_walked(const pair_record& pair) {
+    const oriented_problem& problem = *(problem_ = &pair.problem);
     const walk_layout_view& layout = problem.walked;
-    const graph_shape& shape = this->walked = layout.shapes[graph];
+    const graph_shape& shape = this->walked = pair.walked();
     this->colour_offsets = layout.colour_offsets + shape.first_colour;
     this->rows.clear();
     this->runs.clear();
     this->edges.clear();
-    number_edge_classes();
+    number_edge_classes(Coupling(pair));
     for (std::int64_t row = shape.first_row; row < shape.first_row + shape.rows; ++row) {
       const std::int64_t middle = layout.row_offsets[row] + layout.lower_degrees[row];
       const std::int32_t first_run = add_runs(layout.row_offsets[row], middle);
       const std::int32_t middle_run = add_runs(middle, layout.row_offsets[row + 1]);
       const std::int32_t vertex = layout.row_vertices[row];
-      const double root = layout.root_degrees[vertex];
-      this->rows.push_back({first_run, middle_run, static_cast<std::int32_t>(this->runs.size()),
-                            vertex - shape.first_vertex,
-                            problem.vertex.walked.local_class_of[vertex], static_cast<T>(root),
-                            static_cast<T>(layout.row_is_copy[row] != 0 ? 0 : 1 / root)});
+      const auto share = static_cast<T>(share_of(layout, problem.walked_start, vertex));
+      const bool is_copy = layout.row_is_copy[row] != 0;
+      this->rows.push_back(
+          {first_run, middle_run, static_cast<std::int32_t>(this->runs.size()),
+           vertex - shape.first_vertex, problem.vertex.walked.local.class_of[vertex],
+           static_cast<T>(layout.root_degrees[vertex]), share, is_copy ? 0 : share, is_copy});
     }
   }
 
-  void set_lane(std::int32_t graph) {
-    this->lane = problem_->lane.shapes[graph];
+  void set_lane(const pair_record& pair) {
+    this->lane = pair.lane();
+    pair_ = &pair;
     this->slices = (this->lane.vertices + lanes_ - 1) / lanes_;
     order_columns();
     fill_slots();
-    fill_vectors();
+    fill_vectors(pair);
     const std::size_t slots = this->slot_columns.size();
     this->keeps_coefficients = walked_keys_.size() * slots <= max_kept_coefficients;
     const std::size_t kept = this->keeps_coefficients ? walked_keys_.size() : 0;
@@ -60,7 +62,7 @@ class system_builder final : public pair_system<T> {
   }
 
   void compute_coefficients(std::int32_t edge_class, T* out) const override {
-    const Coupling coupling{*problem_};
+    const Coupling coupling(*pair_);
     const key walked_key = walked_keys_[edge_class];
     for (std::size_t slot = 0; slot < slot_keys_.size(); ++slot) {
       out[slot] = slot_weights_[slot] * coupling(walked_key, slot_keys_[slot]);
@@ -69,21 +71,20 @@ class system_builder final : public pair_system<T> {
 
  private:
   /// Numbers the walked graph's edge classes from 0, and keeps a key for each.
-  void number_edge_classes() {
-    const Coupling coupling{*problem_};
+  void number_edge_classes(const Coupling& coupling) {
     const walk_layout_view& layout = problem_->walked;
     first_row_edge_ = layout.row_offsets[this->walked.first_row];
     const std::int64_t* stored = layout.row_edges + first_row_edge_;
-    by_class_.clear();
+    by_key_.clear();
     for (std::int32_t edge = 0; edge < this->walked.row_edges; ++edge) {
-      by_class_.emplace_back(coupling.walked_class(stored[edge]), edge);
+      by_key_.emplace_back(coupling.walked_class(stored[edge]), edge);
     }
-    std::ranges::sort(by_class_);
+    std::ranges::sort(by_key_);
     walked_keys_.clear();
-    edge_classes_.resize(by_class_.size());
-    for (std::size_t at = 0; at < by_class_.size(); ++at) {
-      const auto [batch_class, edge] = by_class_[at];
-      if (at == 0 || batch_class != by_class_[at - 1].first) {
+    edge_classes_.resize(by_key_.size());
+    for (std::size_t at = 0; at < by_key_.size(); ++at) {
+      const auto [batch_class, edge] = by_key_[at];
+      if (at == 0 || batch_class != by_key_[at - 1].first) {
         walked_keys_.push_back(coupling.walked_key(stored[edge]));
       }
       edge_classes_[edge] = static_cast<std::int32_t>(walked_keys_.size()) - 1;
@@ -134,7 +135,7 @@ class system_builder final : public pair_system<T> {
   }
 
   void fill_slots() {
-    const Coupling coupling{*problem_};
+    const Coupling coupling(*pair_);
     const walk_layout_view& layout = problem_->lane;
     auto& offsets = this->slice_offsets;
     offsets.assign(1, 0);
@@ -157,13 +158,13 @@ class system_builder final : public pair_system<T> {
     }
   }
 
-  void fill_vectors() {
+  void fill_vectors(const pair_record& pair) {
     const similarity_view& vertex_kernel = problem_->vertex;
     const std::size_t pitch = this->slices * lanes_;
-    const std::size_t classes = vertex_kernel.walked.local_counts[walked_graph_];
+    const std::size_t classes = vertex_kernel.walked.local.counts[pair.place.walked.graph];
     const std::size_t rows = this->walked.rows;
     const std::size_t kept_rows = rows - this->walked.first_colour_rows;
-    T* next = vectors_.reserve((4 + classes + rows + 2 * kept_rows) * pitch);
+    T* next = vectors_.reserve((4 + classes + rows + 3 * kept_rows) * pitch);
     const auto take = [&](std::size_t count) { return std::exchange(next, next + count * pitch); };
     this->column_roots = take(1);
     this->column_shares = take(1);
@@ -174,24 +175,30 @@ class system_builder final : public pair_system<T> {
     this->t = take(rows);
     this->z = take(kept_rows);
     this->s = take(kept_rows);
+    this->y = take(kept_rows);
 
-    const std::int32_t* walked_classes =
-        vertex_kernel.walked.local_classes + this->walked.first_vertex;
-    for (std::size_t column = 0; column < this->column_vertices.size(); ++column) {
-      const std::int32_t vertex = this->lane.first_vertex + this->column_vertices[column];
+    const std::int32_t* vertices = this->column_vertices.data();
+    const std::int32_t first_vertex = this->lane.first_vertex;
+    for (std::int32_t column = 0; column < this->lane.vertices; ++column) {
+      const std::int32_t vertex = first_vertex + vertices[column];
       this->column_roots[column] = static_cast<T>(problem_->lane.root_degrees[vertex]);
-      this->column_shares[column] = 1 / this->column_roots[column];
-      for (std::size_t local = 0; local < classes; ++local) {
-        this->similarity[local * pitch + column] =
-            vertex_kernel.at<T>(walked_classes[local], vertex_kernel.lane.class_of[vertex]);
+      this->column_shares[column] =
+          static_cast<T>(share_of(problem_->lane, problem_->lane_start, vertex));
+    }
+    const std::int32_t* class_of = vertex_kernel.lane.class_of + first_vertex;
+    for (std::size_t local = 0; local < classes; ++local) {
+      const T* row = pair.vertex_row<T>(static_cast<std::int32_t>(local));
+      for (std::int32_t column = 0; column < this->lane.vertices; ++column) {
+        this->similarity[local * pitch + column] = row[class_of[vertices[column]]];
       }
     }
   }
 
   std::size_t lanes_;
   const oriented_problem* problem_ = nullptr;
-  std::int32_t walked_graph_ = 0;
+  const pair_record* pair_ = nullptr;
   std::int64_t first_row_edge_ = 0;
+  std::vector<std::pair<detail::edge_class, std::int32_t>> by_key_;
   std::vector<std::pair<std::int64_t, std::int32_t>> by_class_;
   std::vector<std::int32_t> edge_classes_;
   std::vector<key> walked_keys_;

@@ -21,30 +21,30 @@ class sweeps {
   typedef T vector __attribute__((vector_size(Bytes), may_alias));
 
  public:
-  sweeps(pair_system<T>& system, const pair_place& place)
+  sweeps(pair_system<T>& system, const solve_vectors<T>& vectors)
       : system_(system),
-        place_(place),
-
+        vectors_(vectors),
         rows_(system.walked.rows),
         eliminated_(system.walked.first_colour_rows),
         last_colour_(system.colour_offsets[system.walked.colours - 1]) {}
 
   [[gnu::always_inline]] pair_result solve(const pass_settings& settings) {
-    if (settings.drops_first_term) take_one_step();
+    if (is_seeded(vectors_.source)) take_one_step();
     double value = 0;
-    const T eliminated_rz = start(0, eliminated_, settings, value);
-    const T remaining_rz = start(eliminated_, rows_, settings, value);
+    const T eliminated_rz = start(0, eliminated_, value);
+    const T remaining_rz = start(eliminated_, rows_, value);
     const auto longest_sum = static_cast<std::int32_t>(rows_per_sum + slices());
     conjugate_gradient<T> iteration(settings, system_.walked, system_.lane, longest_sum,
                                     eliminated_rz, remaining_rz);
-    keep_solution(1, 0, false);
+    if (vectors_.inflow != nullptr) std::memset(system_.y, 0, kept_vectors() * Bytes);
     while (iteration.is_running()) {
       double direction_value = 0;
       const T alpha = iteration.step_length(sweep_backward(iteration.beta(), direction_value));
       value += alpha * direction_value;
-      keep_solution(-alpha, alpha, true);
+      if (vectors_.inflow != nullptr) add_to_solution(alpha);
       iteration.finish_step(sweep_forward(alpha));
     }
+    if (vectors_.inflow != nullptr) store_inflow();
     return iteration.result(value);
   }
 
@@ -130,15 +130,9 @@ class sweeps {
     return product;
   }
 
-  /// Sets t to V, in scaled form, and z to the product W t. `start` does the first colour's share.
+  /// Sets t to the seed, and z to the product W t. `start` does the first colour's share.
   [[gnu::always_inline]] void take_one_step() {
-    const vector* roots = row_of(system_.column_roots, 0);
-    for (std::int32_t row = 0; row < rows_; ++row) {
-      for (std::size_t slice = 0; slice < slices(); ++slice) {
-        row_of(system_.t, row)[slice] =
-            similarity(row)[slice] * roots[slice] * system_.rows[row].root_degree;
-      }
-    }
+    for (std::int32_t row = 0; row < rows_; ++row) set_source(row, row_of(system_.t, row));
     for (std::int32_t row = eliminated_; row < rows_; ++row) {
       const vector* product = couple(system_.rows[row].first_run, system_.rows[row].last_run);
       vector* z = row_of(system_.z, row - eliminated_);
@@ -146,27 +140,31 @@ class sweeps {
     }
   }
 
-  [[nodiscard]] std::int64_t vector_index(std::int32_t row, std::int32_t column) const {
-    return place_.vector_index(system_.walked, system_.rows[row].vertex, system_.lane,
-                               system_.column_vertices[column]);
+  /// Where a row begins in a record's vectors, whose columns are in the lane graph's own order.
+  [[nodiscard]] std::int64_t record_row(std::int32_t row) const {
+    return std::int64_t{system_.rows[row].vertex} * system_.lane.vertices;
   }
 
-  /// Writes one row of b.
-  [[gnu::always_inline]] void set_right_side(std::int32_t row, vector* to) {
-    const vector* roots = row_of(system_.column_roots, 0);
+  /// Writes one row of b, or of the seed.
+  [[gnu::always_inline]] void set_source(std::int32_t row, vector* to) {
+    const source_kind source = vectors_.source;
+    const bool is_adjoint = source == source_kind::start_weights;
+    const vector* of_columns = row_of(is_adjoint ? system_.column_shares : system_.column_roots, 0);
+    const T of_row = is_adjoint ? system_.rows[row].vertex_share : system_.rows[row].root_degree;
     for (std::size_t slice = 0; slice < slices(); ++slice) {
-      to[slice] = roots[slice] * system_.rows[row].root_degree;
+      to[slice] = of_columns[slice] * of_row;
+      if (source == source_kind::degrees_as_seed) to[slice] *= similarity(row)[slice];
     }
-    const double* sources = place_.output.vectors.sources;
-    if (sources == nullptr) return;
+    if (source != source_kind::given && source != source_kind::given_seed) return;
+    const T* given = vectors_.given + record_row(row);
     for (std::int32_t column = 0; column < system_.lane.vertices; ++column) {
-      reinterpret_cast<T*>(to)[column] *= static_cast<T>(sources[vector_index(row, column)]);
+      reinterpret_cast<T*>(to)[column] = given[system_.column_vertices[column]];
     }
   }
 
   /// The first forward sweep, over the first colour or over the rest. Returns rz.
-  [[gnu::always_inline]] T start(std::int32_t first_row, std::int32_t last_row,
-                                 const pass_settings& settings, double& value) {
+  [[gnu::always_inline]] T start(std::int32_t first_row, std::int32_t last_row, double& value) {
+    const bool has_stepped = is_seeded(vectors_.source);
     const vector* shares = row_of(system_.column_shares, 0);
     vector rz{};
     for (std::int32_t row = first_row; row < last_row; ++row) {
@@ -174,12 +172,12 @@ class sweeps {
       const bool is_kept = row >= eliminated_;
       vector* t = row_of(system_.t, row);
       vector* z = is_kept ? row_of(system_.z, row - eliminated_) : t;
-      if (!settings.drops_first_term) {
-        set_right_side(row, z);
+      if (!has_stepped) {
+        set_source(row, z);
       } else if (!is_kept) {
         for (std::size_t slice = 0; slice < slices(); ++slice) z[slice] = vector{};
       }
-      const bool steps_here = settings.drops_first_term && !is_kept;
+      const bool steps_here = has_stepped && !is_kept;
       const vector* product = couple(own.first_run, steps_here ? own.last_run : own.middle_run);
       vector row_value{};
       for (std::size_t slice = 0; slice < slices(); ++slice) {
@@ -255,24 +253,46 @@ class sweeps {
     return total(rz);
   }
 
-  /// Adds a multiple of t to the kept solution: one for the first colour, and one for the rest.
-  void keep_solution(T eliminated_factor, T factor, bool adds) const {
-    double* solution = place_.output.vectors.solutions;
-    if (solution == nullptr) return;
+  [[nodiscard]] [[gnu::always_inline]] std::size_t kept_vectors() const {
+    return (rows_ - eliminated_) * slices();
+  }
+
+  [[gnu::always_inline]] void add_to_solution(T alpha) {
+    vector* y = row_of(system_.y, 0);
+    const vector* t = row_of(system_.t, eliminated_);
+    for (std::size_t index = 0; index < kept_vectors(); ++index) y[index] += alpha * t[index];
+  }
+
+  /// Puts the whole solution in t. The first colour's follows from its inflow.
+  [[gnu::always_inline]] void store_inflow() {
+    const bool has_stepped = is_seeded(vectors_.source);
+    for (std::int32_t row = eliminated_; row < rows_; ++row) {
+      vector* t = row_of(system_.t, row);
+      const vector* y = row_of(system_.y, row - eliminated_);
+      if (has_stepped) set_source(row, t);
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
+        t[slice] = has_stepped ? t[slice] + y[slice] : y[slice];
+      }
+    }
     for (std::int32_t row = 0; row < rows_; ++row) {
-      if (system_.rows[row].share == 0) continue;
-      const T scale = (row < eliminated_ ? eliminated_factor : factor) * system_.rows[row].share;
-      const T* t = system_.t + row * slices() * lanes;
-      for (std::int32_t column = 0; column < system_.lane.vertices; ++column) {
-        double& x = solution[vector_index(row, column)];
-        x = (adds ? x : 0) + scale * system_.column_shares[column] * t[column];
+      const auto& own = system_.rows[row];
+      const vector* product = couple(own.first_run, own.last_run);
+      T* inflow = vectors_.inflow + record_row(row);
+      for (std::int32_t column = 0; !own.is_copy && column < system_.lane.vertices; ++column) {
+        inflow[system_.column_vertices[column]] = reinterpret_cast<const T*>(product)[column];
+      }
+      if (row >= eliminated_) continue;
+      vector* t = row_of(system_.t, row);
+      const vector* v = similarity(row);
+      set_source(row, t);
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
+        t[slice] = (has_stepped ? t[slice] : v[slice] * t[slice]) + v[slice] * product[slice];
       }
     }
   }
 
   pair_system<T>& system_;
-  const pair_place& place_;
-
+  const solve_vectors<T>& vectors_;
   std::int32_t rows_;
   std::int32_t eliminated_;
   /// The first row of the last colour.
@@ -282,35 +302,34 @@ class sweeps {
 template <class T, std::size_t Bytes>
 [[gnu::always_inline]] inline pair_result solve_by_width(pair_system<T>& system,
                                                          const pass_settings& settings,
-                                                         const pair_place& place) {
+                                                         const solve_vectors<T>& vectors) {
   if constexpr (can_permute && Bytes > 16 && std::is_same_v<T, float>) {
-    if (system.slices == 1) return sweeps<T, Bytes, 1>(system, place).solve(settings);
-    if (system.slices == 2) return sweeps<T, Bytes, 2>(system, place).solve(settings);
-    if (system.slices == 3) return sweeps<T, Bytes, 3>(system, place).solve(settings);
-    if (system.slices == 4) return sweeps<T, Bytes, 4>(system, place).solve(settings);
+    if (system.slices == 1) return sweeps<T, Bytes, 1>(system, vectors).solve(settings);
+    if (system.slices == 2) return sweeps<T, Bytes, 2>(system, vectors).solve(settings);
+    if (system.slices == 3) return sweeps<T, Bytes, 3>(system, vectors).solve(settings);
+    if (system.slices == 4) return sweeps<T, Bytes, 4>(system, vectors).solve(settings);
   }
-  return sweeps<T, Bytes, 0>(system, place).solve(settings);
+  return sweeps<T, Bytes, 0>(system, vectors).solve(settings);
 }
 
 template <class T>
 pair_result solve_portable(pair_system<T>& system, const pass_settings& settings,
-                           const pair_place& place) {
-  return solve_by_width<T, 16>(system, settings, place);
+                           const solve_vectors<T>& vectors) {
+  return solve_by_width<T, 16>(system, settings, vectors);
 }
 
 #ifdef __x86_64__
 template <class T>
 [[gnu::target("avx2,fma")]] pair_result solve_avx2(pair_system<T>& system,
                                                    const pass_settings& settings,
-                                                   const pair_place& place) {
-  return solve_by_width<T, 32>(system, settings, place);
+                                                   const solve_vectors<T>& vectors) {
+  return solve_by_width<T, 32>(system, settings, vectors);
 }
 
 template <class T>
-[[gnu::target("avx2,fma,avx512f,avx512vl")]] pair_result solve_avx512(pair_system<T>& system,
-                                                                      const pass_settings& settings,
-                                                                      const pair_place& place) {
-  return solve_by_width<T, 64>(system, settings, place);
+[[gnu::target("avx2,fma,avx512f,avx512vl")]] pair_result solve_avx512(
+    pair_system<T>& system, const pass_settings& settings, const solve_vectors<T>& vectors) {
+  return solve_by_width<T, 64>(system, settings, vectors);
 }
 #endif
 

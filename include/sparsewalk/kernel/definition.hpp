@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "sparsewalk/kernel/hyperparameter.hpp"
+#include "sparsewalk/kernel/microkernel.hpp"
+
+namespace sparsewalk {
+
+/// Defines a marginalized graph kernel: what is computed, not how.
+struct marginalized_kernel {
+  microkernel vertex{};
+  microkernel edge{};
+  /// The probability that a walk stops at each step, strictly between 0 and 1.
+  double q = 0.01;
+  /// 0, or 1 to leave out the walks of no steps.
+  int lmin = 0;
+  /// Divide each value by the root of the two self-similarities; 0 where one of them is 0.
+  bool normalize = false;
+  /// How much the walks from a vertex count: a formula in the vertex `x` and its graph's size `n`.
+  /// It multiplies any starting weights that the graphs have.
+  microkernel start{};
+  parameter_bounds q_bounds{1e-4, 1 - 1e-4};
+
+  /// Those of `start`, then q, those of `vertex` and those of `edge`, each from left to right. They
+  /// have names such as `q` and `vertex.element.h`.
+  [[nodiscard]] std::vector<hyperparameter> hyperparameters() const;
+
+  /// Those that are not fixed, which are the columns of a gradient.
+  [[nodiscard]] std::vector<hyperparameter> free_hyperparameters() const;
+  [[nodiscard]] std::vector<double> free_values() const;
+
+  // Both throw `invalid_input` for what does not fit, and then change nothing.
+  void set_free_values(const std::vector<double>& values);
+  /// Sets the value and the bounds of the one that has this name.
+  void set_hyperparameter(const hyperparameter& changed);
+
+  bool operator==(const marginalized_kernel&) const = default;
+};
+
+}  // namespace sparsewalk

@@ -1,0 +1,55 @@
+#pragma once
+
+// The marginalized kernel for any pairing of graphs, at any level.
+//
+// Every function here, and in marginalized.hpp, gradient.hpp and distance.hpp,
+// - waits for its result, and gives the same bits each time it is called with the same arguments;
+// - throws `invalid_input` for a bad option, an unknown feature, an edge feature that differs
+//   between an edge's two directions, or a microkernel that is outside [0, 1] or not symmetric;
+// - throws `convergence_error`, naming pairs, unless `solver_options::allow_unconverged` is set.
+//
+// The `_into` forms write to the caller's memory, whose content is unspecified after an exception.
+// Given host memory, a GPU computes in tiles, so the output may be larger than the GPU's memory.
+
+#include <utility>
+
+#include "sparsewalk/detail/kernel/request.hpp"
+
+namespace sparsewalk {
+
+template <memory_space Space>
+struct kernel_matrix {
+  matrix<double, Space> values;
+  solver_report report;
+};
+
+/// `out` has the shape of `layout_of(pairing, level)`.
+template <memory_space Space, output_space_for<Space> OutputSpace = Space>
+solver_report evaluate_kernel_into(const executor_for<Space>& exec,
+                                   const graph_pairing<Space>& pairing,
+                                   const marginalized_kernel& kernel, kernel_level level,
+                                   matrix_view<double, OutputSpace> out,
+                                   const solver_options& options = {}) {
+  return detail::run_request(exec, pairing, kernel, {out, level}, options);
+}
+
+template <memory_space Space>
+kernel_matrix<Space> evaluate_kernel(const executor_for<Space>& exec,
+                                     const graph_pairing<Space>& pairing,
+                                     const marginalized_kernel& kernel,
+                                     kernel_level level = kernel_level::graph,
+                                     const solver_options& options = {}) {
+  auto values = detail::allocate_output(exec, pairing, level);
+  auto report = evaluate_kernel_into(exec, pairing, kernel, level, values.view(), options);
+  return {std::move(values), std::move(report)};
+}
+
+template <memory_space Space>
+kernel_matrix<Space> evaluate_kernel(const graph_pairing<Space>& pairing,
+                                     const marginalized_kernel& kernel,
+                                     kernel_level level = kernel_level::graph,
+                                     const solver_options& options = {}) {
+  return evaluate_kernel(pairing.first.executor(), pairing, kernel, level, options);
+}
+
+}  // namespace sparsewalk

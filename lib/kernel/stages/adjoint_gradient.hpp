@@ -1,0 +1,114 @@
+#pragma once
+
+// The gradient of a pair's value K = c . y, where y = V (b + W y). With the solution of the adjoint
+// system l = V (c + W l),
+//
+//   dK = dc . y  +  sum (l / V) dV (y / V)  +  l . dW y
+
+#include "kernel/stages/pair_terms.hpp"
+
+namespace sparsewalk::detail {
+
+template <class T, class Team>
+class adjoint_gradient {
+ public:
+  SPARSEWALK_HOST_DEVICE adjoint_gradient(const pair_record& pair, Team& team)
+      : pair_(pair), terms_(pair), team_(team), adjoint_(pair.inflow<T>(1)) {}
+
+  /// It overwrites the record's vectors.
+  SPARSEWALK_HOST_DEVICE void emit(const pair_result& result) {
+    const column_counts& counts = pair_.plan.columns;
+    const double scale = pair_.place.start_scale(pair_.problem);
+    const bool converged = result.end == outcome::converged;
+    for (std::int32_t column = 0; column < counts.total(); ++column) {
+      const double raw = converged ? scale * slope(column) : NAN;
+      if (!team_.leads()) continue;
+      const double slope = pair_.place.scale().slope(column, scale * result.value, raw);
+      for (int copy = 0; copy < pair_.place.copies(); ++copy) {
+        pair_.place.output.slopes(pair_.place.copy(copy).cell())[column] = converged ? slope : NAN;
+      }
+    }
+  }
+
+ private:
+  /// Columns must come in order.
+  SPARSEWALK_HOST_DEVICE double slope(std::int32_t column) {
+    const column_counts& counts = pair_.plan.columns;
+    if (terms_.rows == 0 || terms_.columns == 0) return 0;
+    if (column < counts.start) return by_start(column);
+    if ((column -= counts.start) < counts.q) return by_q();
+    if ((column -= counts.q) < counts.vertex) return by_vertex(column);
+    if ((column -= counts.vertex) == 0) turn_inflows_into_solutions();
+    return by_edge(column);
+  }
+
+  template <class Term>
+  SPARSEWALK_HOST_DEVICE double over_vertices(Term term) {
+    return team_.sum(terms_.rows, terms_.columns, term);
+  }
+
+  /// l.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double adjoint(std::int32_t i, std::int32_t j) const {
+    return terms_.similarity(i, j) * (terms_.share(i, j) + adjoint_[terms_.index(i, j)]);
+  }
+
+  SPARSEWALK_HOST_DEVICE double by_start(std::int32_t column) {
+    return over_vertices([&](std::int32_t i, std::int32_t j) {
+      return terms_.share_slope(column, i, j) * terms_.similarity(i, j) * terms_.counted(i, j);
+    });
+  }
+
+  SPARSEWALK_HOST_DEVICE double by_q() {
+    return terms_.q_factor() * over_vertices([&](std::int32_t i, std::int32_t j) {
+             return adjoint(i, j) * terms_.inflow(i, j);
+           });
+  }
+
+  /// Term by term, so that leaving out the walks of no steps cancels nothing.
+  SPARSEWALK_HOST_DEVICE double by_vertex(std::int32_t column) {
+    return over_vertices([&](std::int32_t i, std::int32_t j) {
+      return terms_.similarity(i, j, 1 + column) *
+             (terms_.share(i, j) * terms_.counted(i, j) +
+              adjoint_[terms_.index(i, j)] * terms_.total(i, j));
+    });
+  }
+
+  SPARSEWALK_HOST_DEVICE void turn_inflows_into_solutions() {
+    T* solution = pair_.inflow<T>(0);
+    team_.for_each(terms_.rows, terms_.columns, [&](std::int32_t i, std::int32_t j) {
+      const auto y = static_cast<T>(terms_.similarity(i, j) * terms_.total(i, j));
+      adjoint_[terms_.index(i, j)] = static_cast<T>(adjoint(i, j));
+      solution[terms_.index(i, j)] = y;
+    });
+    team_.sync();
+  }
+
+  /// Two undirected edges stand for four couplings, of which a loop has only half.
+  SPARSEWALK_HOST_DEVICE double by_edge(std::int32_t column) {
+    const coupling_slope<T> slope(pair_, column);
+    const edge_link* walked = pair_.problem.walked.links + pair_.walked().first_link;
+    const edge_link* lane = pair_.problem.lane.links + pair_.lane().first_link;
+    const T* y = pair_.inflow<T>(0);
+    const T* l = adjoint_;
+    return team_.sum(pair_.walked().links, pair_.lane().links, [&](std::int32_t m, std::int32_t n) {
+      const edge_link a = walked[m];
+      const edge_link b = lane[n];
+      const auto both_ways = [&](std::int32_t from, std::int32_t to) {
+        const std::int64_t tail = terms_.index(a.source, from);
+        const std::int64_t head = terms_.index(a.target, to);
+        return l[tail] * y[head] + l[head] * y[tail];
+      };
+      const T part = (a.source == a.target ? T{0.5} : 1) * (b.source == b.target ? T{0.5} : 1);
+      return part * slope(a.stored_edge, b.stored_edge) *
+             (both_ways(b.source, b.target) + both_ways(b.target, b.source));
+    });
+  }
+
+  const pair_record& pair_;
+  const pair_terms<T> terms_;
+  Team& team_;
+  /// W l, and from the first of the edge kernel's columns on, l.
+  T* adjoint_;
+};
+
+}  // namespace sparsewalk::detail
