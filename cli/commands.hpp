@@ -29,7 +29,10 @@ struct gram_request {
   std::string output;
   std::string against;
   std::string pairs;
+  std::string gradient;
   bool diagonal = false;
+  bool nodal = false;
+  bool one_sided = false;
   marginalized_kernel kernel;
   solver_options solver;
 };

@@ -23,47 +23,68 @@ graph_batch<> load(const std::string& path) {
 
 /// Runs `solve(options)` under a progress bar, and says how it went.
 template <class Solve>
-auto timed(solver_options options, Solve solve) {
+void timed(solver_options options, Solve solve) {
   const auto start = std::chrono::steady_clock::now();
-  auto result = [&] {
+  const solver_report report = [&] {
     progress_bar bar;
     if (progress_bar::is_wanted()) options.progress = std::bind_front(&progress_bar::update, &bar);
     return solve(options);
   }();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  const solver_report& report = result.report;
+
   std::ostringstream summary;
   summary << "solved " << report.pairs << " pairs in " << std::fixed << std::setprecision(3)
           << elapsed.count() << " s, with at most " << report.most_iterations
           << " iterations each and " << report.double_precision_pairs << " in double precision";
   say(summary.str());
-  return result;
 }
 
 template <class Executor>
-void compute(const Executor& exec, const gram_inputs& inputs, const gram_request& request) {
+auto pairing_of(const Executor& exec, const gram_inputs& inputs, const gram_request& request) {
   const auto first = copy_to(exec, inputs.first);
   const auto second = inputs.second ? copy_to(exec, *inputs.second) : first;
-  const marginalized_kernel& kernel = request.kernel;
-  const auto run = [&](auto solve) {
-    const auto result = timed(request.solver, solve);
-    if constexpr (std::is_same_v<Executor, host_executor>) {
-      write_dense(request.output, result.values.view());
-    } else {
-      write_dense(request.output, copy_to(host_executor{}, result.values).view());
-    }
-  };
-  if (request.diagonal) {
-    run([&](const auto& options) { return gram_diagonal(exec, first, kernel, options); });
-  } else if (inputs.pairs) {
-    run([&](const auto& options) {
-      return pair_values(exec, first, second, *inputs.pairs, kernel, options);
-    });
-  } else if (inputs.second) {
-    run([&](const auto& options) { return cross_matrix(exec, first, second, kernel, options); });
-  } else {
-    run([&](const auto& options) { return gram_matrix(exec, first, kernel, options); });
+  if (request.diagonal) return self_pairs(first);
+  if (inputs.pairs) return listed_pairs(first, second, *inputs.pairs);
+  return inputs.second ? all_pairs(first, second) : all_pairs(first);
+}
+
+kernel_level level_of(const gram_request& request) {
+  if (request.one_sided) return kernel_level::one_sided;
+  if (!request.nodal) return kernel_level::graph;
+  return request.diagonal ? kernel_level::nodal_diagonal : kernel_level::nodal;
+}
+
+/// Says what the gradient's last axis holds, and returns its length.
+std::size_t list_parameters(const marginalized_kernel& kernel) {
+  const std::vector<hyperparameter> free = kernel.free_hyperparameters();
+  std::string names;
+  for (const hyperparameter& each : free) names += (names.empty() ? "" : ", ") + each.name;
+  say("the gradient is by " + names);
+  return free.size();
+}
+
+/// Results go straight into the files, so they may be larger than the memory of either backend.
+template <class Executor>
+void compute(const Executor& exec, const gram_inputs& inputs, const gram_request& request) {
+  const auto pairing = pairing_of(exec, inputs, request);
+  const kernel_level level = level_of(request);
+  const output_layout layout = layout_of(pairing, level);
+  std::vector<std::size_t> shape{layout.rows()};
+  if (!request.diagonal && !inputs.pairs) shape.push_back(layout.columns());
+  dense_file values(request.output, shape);
+  std::optional<dense_file> gradient;
+  if (!request.gradient.empty()) {
+    shape.push_back(list_parameters(request.kernel));
+    gradient.emplace(request.gradient, shape);
   }
+  timed(request.solver, [&](const solver_options& options) {
+    return gradient
+               ? differentiate_kernel_into(exec, pairing, request.kernel, level, values.view(),
+                                           gradient->view(), options)
+               : evaluate_kernel_into(exec, pairing, request.kernel, level, values.view(), options);
+  });
+  if (gradient) gradient->commit();
+  values.commit();
 }
 
 }  // namespace

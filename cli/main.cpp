@@ -60,6 +60,15 @@ CLI::Validator writable(void (*check_output)(const std::filesystem::path&)) {
           ""};
 }
 
+void check_distinct(const std::string& flag, const std::string& path, const std::string& output) {
+  const auto resolved = [](const std::string& name) {
+    return weakly_canonical(std::filesystem::absolute(name));
+  };
+  if (!path.empty() && resolved(path) == resolved(output)) {
+    throw CLI::ValidationError(flag, "is the same file as --output");
+  }
+}
+
 CLI::App& add_gram(CLI::App& app, gram_request& request) {
   CLI::App& gram = *app.add_subcommand("gram", "Compare graphs by the marginalized kernel");
   const CLI::Validator named([](const std::string& path) { return path.empty() ? "is empty" : ""; },
@@ -70,6 +79,7 @@ CLI::App& add_gram(CLI::App& app, gram_request& request) {
       ->check(writable(check_dense_output));
   add_microkernel(gram, "--vertex-kernel", request.kernel.vertex, "Compares vertices (default 1)");
   add_microkernel(gram, "--edge-kernel", request.kernel.edge, "Compares edges (default 1)");
+  add_microkernel(gram, "--start", request.kernel.start, "Weighs a vertex x, of n (default 1)");
   gram.add_option("-q", request.kernel.q, "The probability that a walk stops at each step")
       ->check(fraction())
       ->capture_default_str();
@@ -83,6 +93,12 @@ CLI::App& add_gram(CLI::App& app, gram_request& request) {
           ->check(named);
   gram.add_flag("--diagonal", request.diagonal, "Only each graph with itself")
       ->excludes(against, pairs);
+  auto* nodal = gram.add_flag("--nodal", request.nodal, "Compare vertices with vertices");
+  gram.add_flag("--one-sided", request.one_sided, "Compare vertices with whole graphs")
+      ->excludes(nodal);
+  gram.add_option("--gradient", request.gradient, "Also write the derivatives, along the last axis")
+      ->check(writable(check_dense_output));
+  gram.final_callback([&] { check_distinct("--gradient", request.gradient, request.output); });
 
   static const std::map<std::string, precision> precisions{{"auto", precision::automatic},
                                                            {"single", precision::float32},
@@ -100,8 +116,9 @@ CLI::App& add_gram(CLI::App& app, gram_request& request) {
       ->check(CLI::Range(1, 1'000'000'000))
       ->capture_default_str();
   gram.footer(
-      "Microkernels: a number, constant(c), kronecker_delta(feature, h),\n"
-      "square_exponential(feature, length_scale), and their sums and products.\n\n"
+      "Microkernels: a number, constant(c), kronecker_delta(f, h), square_exponential(f, l),\n"
+      "rational_quadratic(f, l, alpha), product(f), dot_product(f), table(f, [[1, 0], [0, 1]]),\n"
+      "convolution(k), normalize(k), and formulas in them, x.f, y.f and parameter(name, value).\n\n"
       "Example:\n"
       "  sparsewalk gram NCI1 --vertex-kernel 'kronecker_delta(label, 0.5)' -q 0.05 -o K.npy");
   return gram;
@@ -154,13 +171,7 @@ CLI::App& add_aggregate(CLI::App& app, set_request& request) {
   add_set_flags(aggregate, request);
   aggregate.add_option("--coarse", request.coarse, "Also write the graph of the aggregates")
       ->check(writable(check_matrix_output));
-  aggregate.final_callback([&] {
-    if (!request.coarse.empty() &&
-        weakly_canonical(std::filesystem::absolute(request.coarse)) ==
-            weakly_canonical(std::filesystem::absolute(request.output))) {
-      throw CLI::ValidationError("--coarse", "is the same file as --output");
-    }
-  });
+  aggregate.final_callback([&] { check_distinct("--coarse", request.coarse, request.output); });
   aggregate.footer(
       "Example:\n  sparsewalk aggregate mesh.mtx -k 2 -o aggregates.txt --coarse coarse.mtx");
   return aggregate;

@@ -39,6 +39,36 @@ BACKEND_TEST("gram writes each shape of result", "[cli]") {
   check("--against one --normalize",
         {1.5 / std::sqrt(22.3351439752), 2.5 / std::sqrt(28.2614324770)});
   check("--pairs pairs.txt --lmin 1 --tolerance 1e-9", {11.4845764247});
+  check("--pairs pairs.txt --start '1 / n'", {15.9845764247 / 6});
+  check("--against one --nodal", {1, 0.5, 1, 1, 0.5});
+  check("--against one --one-sided --start x.label", {36, 24, 36, 36, 24});
+}
+
+BACKEND_TEST("gram writes a gradient, with parameters on the last axis", "[cli]") {
+  const command_folder folder;
+  const std::string call =
+      "gram two --vertex-kernel 'kronecker_delta(label, 0.5)' -q 0.05 -o K.npy" +
+      backend_flag<Executor>;
+  const auto check_shape = [&](const std::string& flags, const std::string& shape) {
+    check_contains(folder.run(call + " --gradient G.npy " + flags, 0), "q, vertex.label.h");
+    check_contains(read_file(folder.path / "G.npy"), "'shape': " + shape);
+  };
+  check_shape("--nodal", "(5, 5, 2)");
+  check_shape("--nodal --diagonal", "(5, 2)");
+  check_shape("--start 'constant(1)'", "(2, 2, 3)");
+  const auto gradient = read_npy<double>(folder.path / "G.npy");
+  CHECK(relative_error(gradient.at(3), 2 * 15.9845764247) < 2e-6);
+  CHECK(relative_error(gradient.at(4), -99.065370) < 2e-6);
+  CHECK(relative_error(gradient.at(8), 30.103436) < 2e-6);
+
+  const std::string old = read_file(folder.path / "K.npy");
+  const auto files = folder.count_files();
+  check_contains(folder.run(call + " --gradient K.npy", 2), "the same file");
+  check_contains(folder.run(call + " --gradient G.csv", 1), "use .npy");
+  check_contains(folder.run(call + " --gradient H.npy --max-iterations 1 --nodal", 1),
+                 "did not converge");
+  CHECK(read_file(folder.path / "K.npy") == old);
+  CHECK(folder.count_files() == files);
 }
 
 TEST_CASE("gram says which backend it took, and warns when no label is used", "[cli]") {
