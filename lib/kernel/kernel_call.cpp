@@ -33,9 +33,7 @@ solver_report kernel_call::solve(double* values, std::size_t stride, double* gra
   output.gradient = gradient;
   output.witnesses = witnesses;
   begin(job_.num_pairs());
-  solve_part(job_, {output.shape,
-                    {0, job_.first.graphs.size(), 0, layout_.rows()},
-                    {0, job_.second.graphs.size(), 0, layout_.columns()}});
+  solve_part(job_, whole_tile(output.shape, layout_));
   return finish();
 }
 

@@ -30,6 +30,13 @@ job_side part_of(const job_side& side, const tile_side& part) {
 
 }  // namespace
 
+output_tile whole_tile(job_shape shape, const output_layout& layout) {
+  const tile_side rows{0, layout.row_offsets.size() - 1, 0, layout.rows()};
+  const std::size_t columns =
+      shape == job_shape::list ? rows.last_graph : layout.column_offsets.size() - 1;
+  return {shape, rows, {0, columns, 0, layout.columns()}};
+}
+
 std::vector<output_tile> cut_into_tiles(const job_output& output, const output_layout& layout,
                                         std::size_t max_entries) {
   std::vector<output_tile> tiles;
@@ -39,13 +46,13 @@ std::vector<output_tile> cut_into_tiles(const job_output& output, const output_l
     }
     return tiles;
   }
-  const bool fits = layout.rows() <= max_entries / std::max<std::size_t>(layout.columns(), 1);
+  const std::size_t rows_that_fit = max_entries / std::max<std::size_t>(layout.columns(), 1);
+  if (layout.rows() <= rows_that_fit) return {whole_tile(output.shape, layout)};
   // The two places of a one-sided pair hold different values, so its tiles have no mirror images.
   const bool is_triangle =
-      output.shape == job_shape::triangle && (fits || output.level != kernel_level::one_sided);
+      output.shape == job_shape::triangle && output.level != kernel_level::one_sided;
   const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(max_entries)));
-  const std::size_t height =
-      std::max(side, max_entries / std::max<std::size_t>(layout.columns(), 1));
+  const std::size_t height = std::max(side, rows_that_fit);
   const std::size_t width = max_entries / std::max<std::size_t>(std::min(height, layout.rows()), 1);
   const std::vector<tile_side> rows = cut_side(layout.row_offsets, height);
   const std::vector<tile_side> columns =

@@ -28,6 +28,8 @@ struct output_tile {
   [[nodiscard]] std::size_t entries() const { return rows.lines * columns.lines; }
 };
 
+output_tile whole_tile(job_shape shape, const output_layout& layout);
+
 /// Tiles have at most `max_entries`, unless one pair has more.
 std::vector<output_tile> cut_into_tiles(const job_output& output, const output_layout& layout,
                                         std::size_t max_entries);

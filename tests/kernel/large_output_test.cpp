@@ -17,12 +17,13 @@ sw::marginalized_kernel normalized() {
 
 BACKEND_TEST("tiles of any size give the whole output on the host", "[kernel]") {
   const auto batch = batch_but_last(exec, rich_graphs());
-  for (const auto& pairing : {sw::all_pairs(batch), sw::all_pairs(batch.select({4, 2, 1}), batch),
-                              sw::self_pairs(batch)}) {
+  for (const auto& pairing :
+       {sw::all_pairs(batch), sw::all_pairs(batch.select({4, 2, 1}), batch), sw::self_pairs(batch),
+        sw::all_pairs(batch.select({2, 2, 2, 2, 2, 2, 2, 2, 2, 0}))}) {
     for (const auto level : {graph, nodal, one_sided}) {
       const auto whole =
           sw::differentiate_kernel(pairing, normalized(), level, {.tolerance = 1e-13});
-      for (const std::size_t bytes : {0, 1024, 20'000, 1 << 30}) {
+      for (const std::size_t bytes : {0, 1024, 8192, 20'000, 1 << 30}) {
         CAPTURE(pairing.kind, level, bytes);
         const sw::host_executor host;
         sw::matrix<double> values(host, whole.values.rows(), whole.values.columns());

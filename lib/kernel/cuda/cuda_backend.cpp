@@ -6,7 +6,7 @@
 
 #include "kernel/cuda/launch_plan.hpp"
 #include "kernel/cuda/stage_kernels.hpp"
-#include "kernel/cuda/tuning.hpp"
+
 #include "sparsewalk/detail/cuda/runtime.hpp"
 
 namespace sparsewalk::detail {
@@ -151,9 +151,9 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
   progress_watcher watcher(work, state.data());
   for (const planned_chunk& chunk : plan.chunks) {
     const planned_launch& launch = plan.launches[chunk.launch];
-    const unsigned warps = launch.block_width * launch.block_height / warp_size;
-    stage_launch stage{common, work.is_double, std::min(warps, tuning::max_stage_warps),
-                       table_lists[chunk.stream], streams[chunk.stream]};
+
+    stage_launch stage{common, work.is_double, launch.stage_warps, table_lists[chunk.stream],
+                       streams[chunk.stream]};
     stage.arguments.segments += launch.first_segment;
     stage.arguments.num_segments = launch.num_segments;
     stage.arguments.chunk = chunk;

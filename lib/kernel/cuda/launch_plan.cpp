@@ -211,6 +211,9 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
       segments_of_launch.emplace_back();
     }
     planned_launch& launch = result.launches[known->second];
+    launch.stage_warps =
+        std::clamp(static_cast<unsigned>(walked.vertices / tuning::stage_rows_per_warp),
+                   launch.stage_warps, tuning::max_stage_warps);
     const std::size_t on_chip = block.spills() ? 0 : block.workspace_bytes;
     launch.shared_bytes =
         std::max(launch.shared_bytes, reduction_bytes(block.width * block.height) + on_chip);

@@ -13,6 +13,8 @@ struct planned_launch {
   unsigned block_width;
   unsigned block_height;
   unsigned blocks = 0;
+  /// For each item, in the stages around the solver.
+  unsigned stage_warps = 1;
   std::size_t shared_bytes = 0;
   std::size_t scratch_per_block = 0;
   std::int64_t first_segment = 0;

@@ -32,7 +32,8 @@ inline constexpr double spill_penalty = 2;
 inline constexpr int spilled_block_slots = 6;
 inline constexpr std::int64_t spilled_blocks_per_multiprocessor = 4;
 
-/// The most warps that a pair gets in the stages around the solver.
+/// In the stages around the solver each warp pays for each sum, so it should have many rows.
+inline constexpr int stage_rows_per_warp = 32;
 inline constexpr unsigned max_stage_warps = 16;
 
 inline constexpr std::int64_t item_size = 8192;
