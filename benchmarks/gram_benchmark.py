@@ -1,4 +1,4 @@
-"""Times Gram matrices beside GraphDot and SciPy."""
+"""Times Gram matrices and their gradients beside GraphDot and SciPy."""
 
 import re
 import subprocess
@@ -8,13 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import scipy_peer
+from microkernels import Reals
 from results import Row, processor_name, require
 from scipy.linalg import cho_factor, cho_solve
-from workloads import QM7, WORKLOADS, Reals, Workload, load_graphs
+from workloads import QM7, WORKLOADS, Workload, load_graphs
 
 MAX_ERROR = 2e-6
 # GraphDot's own error is part of this one.
 MAX_DISAGREEMENT = 1e-5
+MAX_GRADIENT_ERROR = 1e-5
+MAX_GRADIENT_DISAGREEMENT = 1e-3
 MAX_SCRATCH_BYTES = 2e9
 QM7_ERROR_KCAL = 0.68
 # One thread takes this sample of a collection; all of it would take minutes.
@@ -37,15 +40,16 @@ class GramBenchmark:
     data: Path
     scratch: Path
 
-    def time(self, workload: Workload, backend: str, runs: int) -> Timing:
+    def time(self, workload: Workload, backend: str, runs: int, operation: str = "gram") -> Timing:
         require(self.data.is_dir(), f"there is no data in {self.data}; see docs/benchmarks.md")
         arguments = [self.binaries / "time_gram", self.data / workload.path, workload.step]
-        arguments += [workload.vertex, workload.edge, workload.q, backend, runs, self.scratch]
+        arguments += [workload.start, workload.vertex, workload.edge, workload.q, operation]
+        arguments += [backend, runs, self.scratch]
         output = subprocess.check_output([str(each) for each in arguments], text=True)
         facts = dict(line.split(": ", 1) for line in output.splitlines())
         if backend != "cuda":
             facts["hardware"] = f"{processor_name()} ({facts['hardware']})"
-        print(f"{workload.name} on {backend}: {facts}", flush=True)
+        print(f"{workload.name} {operation} on {backend}: {facts}", flush=True)
 
         gram = np.load(self.scratch / "gram.npy")
         require(np.array_equal(gram, gram.T), "the matrix is not symmetric")
@@ -77,6 +81,27 @@ class GramBenchmark:
         hardware = ours.facts["hardware"]
         return Row(workload.name, "gram", backend, ours.ms, peer, peer_ms, ratio, error, hardware)
 
+    def gradient(self, workload: Workload, backend: str) -> Row:
+        workload = workload.for_gradient()
+        ours = self.time(workload, backend, 3 if backend == "cuda" else 1, "gradient")
+        graphs = load_graphs(self.scratch, workload)
+        slopes = np.load(self.scratch / "gradient.npy").reshape(*ours.gram.shape, -1)
+        error = scipy_peer.sampled_gradient_error(graphs, workload, ours.gram, slopes)
+        require(error <= MAX_GRADIENT_ERROR, f"a derivative is off by {error:.2g}")
+        row = Row(workload.name, "gradient", backend, ours.ms, max_error=error)
+        row = replace(row, hardware=ours.facts["hardware"])
+        if backend != "cuda":
+            return row
+
+        import graphdot_peer
+
+        (_, theirs), peer_ms = graphdot_peer.solve(graphs, workload, gradient=True)
+        their_error = scipy_peer.sampled_gradient_error(graphs, workload, ours.gram, theirs)
+        gap = scipy_peer.gradient_error(theirs, slopes, ours.gram, workload)
+        print(f"  GraphDot's error: {their_error:.2g}; largest gap: {gap:.2g}")
+        require(gap <= MAX_GRADIENT_DISAGREEMENT, "the two gradients differ")
+        return replace(row, peer="GraphDot", peer_ms=peer_ms, ratio=peer_ms / ours.ms)
+
     def regression(self, backend: str) -> Row:
         """Ridge regression of QM7's energies, with every fourth molecule held out."""
         ours = self.time(replace(QM7, step=1), backend, runs=1)
@@ -94,5 +119,7 @@ class GramBenchmark:
             for workload in WORKLOADS:
                 if re.search(pattern, f"{workload.name},gram,{backend}"):
                     yield self.gram(workload, backend)
+                if backend != "cpu-1" and re.search(pattern, f"{workload.name},gradient,{backend}"):
+                    yield self.gradient(workload, backend)
             if backend != "cpu-1" and re.search(pattern, f"qm7-all,regression,{backend}"):
                 yield self.regression(backend)

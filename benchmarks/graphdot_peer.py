@@ -1,4 +1,4 @@
-"""Runs GraphDot 0.8.1, unchanged and with its default settings."""
+"""Runs GraphDot 0.8.1, with its GPU code unchanged and its default settings."""
 
 import sys
 import warnings
@@ -7,7 +7,8 @@ from unittest.mock import MagicMock
 
 import numpy as np
 import pycuda_stand_in
-from workloads import Graph, Microkernel, Reals, Workload
+from microkernels import Features, Kernel, Mixture, Named, Reals
+from workloads import Graph, Workload
 
 # GraphDot imports these for its converters and its reordering, which the benchmark does not use.
 UNUSED_MODULES = (
@@ -37,41 +38,68 @@ def prepare_imports() -> None:
         float=float, int=int, object=object, issctype=is_scalar_type, issubsctype=np.issubdtype
     )
 
+    # It gives the GPU the host addresses of lists, which only managed memory allows.
+    from graphdot.kernel.marginalized._octilegraph import OctileGraph
 
-def solve(graphs: list[Graph], workload: Workload) -> tuple[Reals, float]:
-    """The Gram matrix, and the milliseconds of the solver's launch alone."""
-    import graphdot
+    OctileGraph.CustomType.FrozenArray.ptr = property(pycuda_stand_in.ARENA.device_address)
+
+
+def translate(kernel: Kernel) -> Any:
     from graphdot import microkernel
-    from graphdot.kernel.marginalized import MarginalizedGraphKernel
 
-    def translate(kernel: Microkernel) -> Any:
-        if not kernel.name:
-            return microkernel.Constant(1.0)
+    def constant(value: float) -> Any:
+        return microkernel.Constant(value, (1e-5, 1e5))  # Without bounds it has no column.
+
+    def term(named: Named) -> Any:
         kinds = {
             "kronecker_delta": microkernel.KroneckerDelta,
             "square_exponential": microkernel.SquareExponential,
         }
-        return microkernel.TensorProduct(value=kinds[kernel.name](kernel.parameter))
+        plain = kinds[named.name](named.parameter)
+        return microkernel.Convolution(plain) if named.is_convolved else plain
+
+    if isinstance(kernel, Named):
+        return microkernel.TensorProduct(**{kernel.feature: term(kernel)})
+    if isinstance(kernel, Mixture):
+        terms = {k.feature: constant(c.value) * term(k) for c, k in kernel.terms}
+        return microkernel.Normalize(microkernel.Additive(**terms))
+    return constant(1.0)
+
+
+def columns(features: Features, chosen: Any) -> dict[str, Any]:
+    """In the smallest types, which are GraphDot's fastest."""
+
+    def column(name: str, values: Reals) -> Any:
+        if values.ndim == 1:
+            return values.astype(np.float32 if name == "length" else np.int8)
+        lists = np.empty(len(values), object)
+        for item, row in enumerate(values):
+            lists[item] = row[~np.isnan(row)].astype(np.int8)
+        return lists
+
+    return {name: column(name, values[chosen]) for name, values in features.items()}
+
+
+def convert(graph: Graph, is_weighted: bool) -> Any:
+    import graphdot
+
+    once = graph.sources <= graph.targets
+    edges = {
+        "!i": graph.sources[once].astype(np.uint32),
+        "!j": graph.targets[once].astype(np.uint32),
+        **columns(graph.edge_features, once),
+    }
+    if is_weighted:
+        edges["!w"] = graph.weights[once].astype(np.float32)
+    numbers = np.arange(graph.size, dtype=np.uint32)
+    return graphdot.Graph({"!i": numbers, **columns(graph.vertex_features, numbers)}, edges)
+
+
+def solve(graphs: list[Graph], workload: Workload, gradient: bool = False) -> tuple[Any, float]:
+    """The Gram matrix or it and its gradient, and the milliseconds of the solver's launch alone."""
+    from graphdot.kernel.marginalized import MarginalizedGraphKernel
 
     is_weighted = any((graph.weights != 1).any() for graph in graphs)
-    edge_type = np.float32 if workload.edge.name == "square_exponential" else np.int8
-
-    def convert(graph: Graph) -> Any:
-        once = graph.sources <= graph.targets
-        edges: dict[str, Any] = {
-            "!i": graph.sources[once].astype(np.uint32),
-            "!j": graph.targets[once].astype(np.uint32),
-        }
-        if is_weighted:
-            edges["!w"] = graph.weights[once].astype(np.float32)
-        if workload.edge.name:
-            edges["value"] = graph.edge_values[once].astype(edge_type)
-        vertices = {
-            "!i": np.arange(graph.size, dtype=np.uint32),
-            "value": graph.vertex_values.astype(np.int8),
-        }
-        return graphdot.Graph(vertices, edges)
-
     arena = pycuda_stand_in.ARENA
     arena.used = 0
     with warnings.catch_warnings():
@@ -79,9 +107,9 @@ def solve(graphs: list[Graph], workload: Workload) -> tuple[Reals, float]:
         kernel = MarginalizedGraphKernel(
             translate(workload.vertex), translate(workload.edge), q=workload.q
         )
-        converted = [convert(graph) for graph in graphs]
-        kernel(converted[:16])  # Compiles and loads its code.
-        return np.array(kernel(converted)), arena.last_launch_ms
+        converted = [convert(graph, is_weighted) for graph in graphs]
+        kernel(converted[:16], eval_gradient=gradient)  # Compiles and loads its code.
+        return kernel(converted, eval_gradient=gradient), arena.last_launch_ms
 
 
 prepare_imports()

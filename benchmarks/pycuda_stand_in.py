@@ -53,6 +53,9 @@ class Arena:
     def zeros_like(self, array: NDArray[Any], *_flags: object) -> NDArray[Any]:
         return self.zeros(array.size, array.dtype)
 
+    def device_address(self, array: NDArray[Any]) -> int:
+        return int(self.device.data.ptr + array.ctypes.data - self.host.ctypes.data)
+
     def launch(self, kernel: Any, arguments: tuple[Any, ...], **shape: Any) -> None:
         values = tuple(
             np.uint64(int(each.base)) if isinstance(each, np.ndarray) else each  # type: ignore[arg-type]

@@ -7,20 +7,23 @@ import time
 from dataclasses import dataclass
 
 import numpy as np
+from microkernels import Reals
 from scipy import sparse
 from scipy.sparse.linalg import cg
-from workloads import Graph, Indices, Reals, Workload
+from workloads import Graph, Indices, Workload
 
 SAMPLED_PAIRS = 200
+SAMPLED_GRADIENTS = 20
+RELATIVE_STEP = 1e-5
 
 
 def pair_value(a: Graph, b: Graph, workload: Workload) -> float:
     degrees = [np.bincount(graph.sources, graph.weights, graph.size) for graph in (a, b)]
     diagonal = np.outer(*(d + (d == 0) for d in degrees)).ravel() / (1 - workload.q) ** 2
-    pivots = diagonal / workload.vertex.between_all(a.vertex_values, b.vertex_values).ravel()
+    pivots = diagonal / workload.vertex.between_all(a.vertex_features, b.vertex_features).ravel()
 
-    couplings = workload.edge.between_all(a.edge_values, b.edge_values)
-    couplings *= a.weights[:, None] * b.weights
+    couplings = np.outer(a.weights, b.weights)
+    couplings *= workload.edge.between_all(a.edge_features, b.edge_features)
     tails = (a.sources[:, None] * b.size + b.sources).ravel()
     heads = (a.targets[:, None] * b.size + b.targets).ravel()
     product = sparse.coo_array((couplings.ravel(), (tails, heads)), shape=2 * pivots.shape)
@@ -29,7 +32,34 @@ def pair_value(a: Graph, b: Graph, workload: Workload) -> float:
     x, status = cg(system, diagonal, M=sparse.diags_array(1 / pivots), rtol=1e-13)
     if status != 0:
         raise ArithmeticError("the reference did not converge")
-    return float(x.sum())
+    return float(x.sum() * workload.start.between_all({}, {}).item() ** 2)
+
+
+def pair_gradient(a: Graph, b: Graph, workload: Workload) -> Reals:
+    """By central differences."""
+    values = np.array(workload.values())
+    rises = [
+        pair_value(a, b, workload.with_values(values + step))
+        - pair_value(a, b, workload.with_values(values - step))
+        for step in np.diag(values * RELATIVE_STEP)
+    ]
+    return np.asarray(rises / (2 * values * RELATIVE_STEP))
+
+
+def gradient_error(found: Reals, expected: Reals, gram: Reals, workload: Workload) -> float:
+    """Relative to each derivative, or to the value over the parameter if that is larger."""
+    scale = np.maximum(np.abs(expected), gram[..., None] / workload.values())
+    return float(np.max(np.abs(found - expected) / scale))
+
+
+def sampled_gradient_error(
+    graphs: list[Graph], workload: Workload, gram: Reals, gradient: Reals
+) -> float:
+    rows, columns = np.random.default_rng(1).integers(len(graphs), size=(2, SAMPLED_GRADIENTS))
+    exact = [
+        pair_gradient(graphs[i], graphs[j], workload) for i, j in zip(rows, columns, strict=True)
+    ]
+    return gradient_error(gradient[rows, columns], np.array(exact), gram[rows, columns], workload)
 
 
 @dataclass(frozen=True)

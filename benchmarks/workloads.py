@@ -1,75 +1,86 @@
 """The benchmark's graph collections and kernels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from microkernels import Constant, Features, Kernel, Mixture, Named, One, Reals
 from numpy.typing import NDArray
 
-Reals = NDArray[np.float64]
 Indices = NDArray[np.int64]
-
-
-@dataclass(frozen=True)
-class Microkernel:
-    """A named microkernel on one feature, or the constant 1 when it has no name."""
-
-    name: str = ""
-    feature: str = ""
-    parameter: float = 1.0
-
-    def __str__(self) -> str:
-        return f"{self.name}({self.feature}, {self.parameter})" if self.name else "1"
-
-    def between_all(self, x: Reals, y: Reals) -> Reals:
-        gap = np.subtract.outer(x, y)
-        if self.name == "square_exponential":
-            return np.asarray(np.exp(-(gap**2) / (2 * self.parameter**2)))
-        return np.where(gap == 0, 1.0, self.parameter)
 
 
 @dataclass(frozen=True)
 class Workload:
     name: str
     path: str
-    vertex: Microkernel
-    edge: Microkernel
+    vertex: Kernel
+    edge: Kernel
     q: float
     step: int = 1
+    start: Constant | One = field(default_factory=One)
+
+    def for_gradient(self) -> "Workload":
+        """With every column that GraphDot computes, which it does for fixed constants too."""
+        edge = Constant(1.0) if self.edge == One() else self.edge
+        return replace(self, start=Constant(1.0), edge=edge)
+
+    def values(self) -> list[float]:
+        return [*self.start.values(), self.q, *self.vertex.values(), *self.edge.values()]
+
+    def with_values(self, values: Reals) -> "Workload":
+        rest = iter(values)
+        return replace(
+            self,
+            start=self.start.taking(rest),
+            q=next(rest),
+            vertex=self.vertex.taking(rest),
+            edge=self.edge.taking(rest),
+        )
 
 
-LABEL = Microkernel("kronecker_delta", "label", 0.5)
+LABEL = Named("kronecker_delta", "label", 0.5)
 QM7 = Workload(
     "qm7",
     "molecules/qm7.xyz",
-    Microkernel("kronecker_delta", "element", 0.2),
-    Microkernel("square_exponential", "length", 0.05),
+    Named("kronecker_delta", "element", 0.2),
+    Named("square_exponential", "length", 0.05),
     q=0.01,
     step=4,
 )
+# time_gram adds these features to graphs that lack them.
+NEIGHBOURHOOD = tuple(
+    Named("kronecker_delta", feature, 0.9, is_convolved=feature.startswith("near"))
+    for feature in ("label", "degree", "near1", "near2", "near3", "near4")
+)
 WORKLOADS = (
     Workload("mutag", "tu/MUTAG", LABEL, LABEL, q=0.05),
-    Workload("nci1", "tu/NCI1", LABEL, Microkernel(), q=0.05),
+    Workload("nci1", "tu/NCI1", LABEL, One(), q=0.05),
     Workload("lipo", "tu/LIPO", LABEL, LABEL, q=0.05),
-    Workload("proteins", "tu/PROTEINS", LABEL, Microkernel(), q=0.05),
+    Workload("proteins", "tu/PROTEINS", LABEL, One(), q=0.05),
     QM7,
+    Workload(
+        "lipo-rich",
+        "tu/LIPO",
+        Mixture(tuple((Constant(1.0), term) for term in NEIGHBOURHOOD)),
+        replace(LABEL, parameter=0.9),
+        q=0.01,
+        step=4,
+    ),
 )
 
 
 @dataclass(frozen=True)
 class Graph:
-    """Both directions of each edge, and the one feature that each microkernel reads."""
+    """Both directions of each edge, and the features that the microkernels read."""
 
-    vertex_values: Reals
+    size: int
+    vertex_features: Features
     sources: Indices
     targets: Indices
     weights: Reals
-    edge_values: Reals
-
-    @property
-    def size(self) -> int:
-        return len(self.vertex_values)
+    edge_features: Features
 
 
 def load_graphs(folder: Path, workload: Workload) -> list[Graph]:
@@ -78,16 +89,33 @@ def load_graphs(folder: Path, workload: Workload) -> list[Graph]:
     def load(name: str) -> Reals:
         return np.asarray(np.load(folder / f"{name}.npy"))
 
+    def load_feature(name: str) -> Reals:
+        if not (folder / f"{name}_lists.npy").exists():
+            return load(name)
+        lengths = np.diff(load(f"{name}_lists"))
+        is_element = np.arange(lengths.max()) < lengths[:, None]
+        padded = np.full(is_element.shape, np.nan)
+        padded[is_element] = load(name)
+        return padded
+
     vertex_offsets, edge_offsets, targets = (
         load(name).astype(np.int64) for name in ("vertex_offsets", "edge_offsets", "targets")
     )
     sources = np.repeat(np.arange(vertex_offsets[-1]), np.diff(edge_offsets))
     weights = load("weights")
-    vertex_values = load(f"vertex_{workload.vertex.feature}")
-    edge_values = load(f"edge_{workload.edge.feature}") if workload.edge.name else 0 * weights
+    of_vertices = {name: load_feature(f"vertex_{name}") for name in workload.vertex.features()}
+    of_edges = {name: load_feature(f"edge_{name}") for name in workload.edge.features()}
     graphs = []
     for first, last in pairwise(vertex_offsets):
         own = slice(edge_offsets[first], edge_offsets[last])
-        ends = sources[own] - first, targets[own] - first
-        graphs.append(Graph(vertex_values[first:last], *ends, weights[own], edge_values[own]))
+        graphs.append(
+            Graph(
+                last - first,
+                {name: values[first:last] for name, values in of_vertices.items()},
+                sources[own] - first,
+                targets[own] - first,
+                weights[own],
+                {name: values[own] for name, values in of_edges.items()},
+            )
+        )
     return graphs
