@@ -19,7 +19,7 @@ struct bond {
 struct compare_atoms {
   template <class Number>
   __host__ __device__ Number operator()(atom x, atom y, Number h, Number rate) const {
-    return (x.element == y.element ? 1 : h) * exp(-rate * fabs(x.charge - y.charge));
+    return (x.element == y.element ? 1 : h) * exp(-rate * fabsf(x.charge - y.charge));
   }
 };
 

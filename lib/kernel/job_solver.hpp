@@ -12,8 +12,8 @@ namespace sparsewalk::detail {
 class job_solver {
  public:
   /// Throws `invalid_input` for a bad option.
-  job_solver(const any_backend& backend, const marginalized_kernel& kernel,
-             const solver_options& options);
+  job_solver(const any_backend& on, const marginalized_kernel& definition,
+             const solver_options& with);
 
   const any_backend backend;
   const marginalized_kernel& kernel;

@@ -40,9 +40,9 @@ BACKEND_TEST("gradients match finite differences of the reference", "[kernel]") 
         for (double& p : graph.start_weights)
           p = t[0] * std::pow(p, t[1]) / graph.num_vertices + 0.01;
       }
-      std::vector<double> values;
-      for (std::size_t k = 0; k < batch.size() * batch.size(); ++k) {
-        values.push_back(reference(graphs[k / batch.size()], graphs[k % batch.size()]));
+      std::vector<double> values(batch.size() * batch.size());
+      for (std::size_t k = 0; k < values.size(); ++k) {
+        values[k] = reference(graphs[k / batch.size()], graphs[k % batch.size()]);
       }
       return values;
     };
@@ -107,9 +107,9 @@ BACKEND_TEST("a gradient is exactly symmetric, and repeats bit for bit", "[kerne
     const auto gradient = elements_of(found.gradient);
     const std::size_t n = found.values.rows();
     const std::size_t p = found.gradient.columns();
-    std::vector<double> transposed;
+    std::vector<double> transposed(gradient.size());
     for (std::size_t k = 0; k < gradient.size(); ++k) {
-      transposed.push_back(gradient[(k / p % n * n + k / p / n) * p + k % p]);
+      transposed[k] = gradient[(k / p % n * n + k / p / n) * p + k % p];
     }
     CHECK(transposed == gradient);
     for (const Executor& variant : variants_of(exec)) {

@@ -122,9 +122,9 @@ void check_cases(const Executor& exec, const std::vector<microkernel_case>& case
     const sw::microkernel parsed = sw::parse_microkernel(text);
     sw::marginalized_kernel kernel{parsed, parsed, 0.2};
     const reference_kernel reference{value, value, 0.2};
-    std::vector<double> expected;
-    for (std::size_t k = 0; k < alone.size() * alone.size(); ++k) {
-      expected.push_back(reference(graphs[k / alone.size()], graphs[k % alone.size()]));
+    std::vector<double> expected(alone.size() * alone.size());
+    for (std::size_t k = 0; k < expected.size(); ++k) {
+      expected[k] = reference(graphs[k / alone.size()], graphs[k % alone.size()]);
     }
     for (const auto& pairing :
          {sw::all_pairs(alone), sw::all_pairs(crowded), sw::all_pairs(alone, crowded)}) {

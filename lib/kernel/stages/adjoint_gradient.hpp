@@ -36,10 +36,12 @@ class adjoint_gradient {
     const column_counts& counts = pair_.plan.columns;
     if (terms_.rows == 0 || terms_.columns == 0) return 0;
     if (column < counts.start) return by_start(column);
-    if ((column -= counts.start) < counts.q) return by_q();
-    if ((column -= counts.q) < counts.vertex) return by_vertex(column);
-    if ((column -= counts.vertex) == 0) turn_inflows_into_solutions();
-    return by_edge(column);
+    const std::int32_t of_vertex = column - counts.start - counts.q;
+    const std::int32_t of_edge = of_vertex - counts.vertex;
+    if (of_vertex < 0) return by_q();
+    if (of_edge < 0) return by_vertex(of_vertex);
+    if (of_edge == 0) turn_inflows_into_solutions();
+    return by_edge(of_edge);
   }
 
   template <class Term>
