@@ -1,11 +1,13 @@
 #pragma once
 
-// Each command takes a plain struct. Only main.cpp knows the flags, and so only it compiles CLI11.
+// Each command takes a plain struct. The flags are headers that only main.cpp includes, so CLI11 is
+// compiled once.
 
 #include <optional>
 #include <string>
 #include <variant>
 
+#include "sparsewalk/detail/wording.hpp"
 #include "sparsewalk/sparsewalk.hpp"
 
 namespace sparsewalk::cli {
@@ -30,6 +32,8 @@ struct gram_request {
   std::string against;
   std::string pairs;
   std::string gradient;
+  std::string labels;
+  graph_read_options reading;
   bool diagonal = false;
   bool nodal = false;
   bool one_sided = false;
@@ -39,11 +43,15 @@ struct gram_request {
 
 void run_gram(const gram_request& request, const backend_flags& backend);
 
-void run_reverse(const std::string& input, const std::string& output, const backend_flags& backend);
-
-struct set_request {
+struct matrix_request {
   std::string input;
   std::string output;
+  file_format format = file_format::automatic;
+};
+
+void run_reverse(const matrix_request& request, const backend_flags& backend);
+
+struct set_request : matrix_request {
   /// Only for `aggregate`.
   std::string coarse;
   std::uint64_t k = 1;
@@ -76,7 +84,13 @@ struct bayes_request {
 
 void run_naive_bayes(const bayes_request& request, const backend_flags& backend);
 
+struct info_request {
+  std::string input;
+  graph_read_options graphs;
+  feature_read_options features;
+};
+
 /// Describes the input, or the build if there is none.
-void run_info(const std::string& input, const backend_flags& backend);
+void run_info(const info_request& request, const backend_flags& backend);
 
 }  // namespace sparsewalk::cli

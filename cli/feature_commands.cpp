@@ -16,7 +16,7 @@ auto on_file(const std::string& path, Work work) {
   try {
     return work();
   } catch (const invalid_input& fault) {
-    throw invalid_input(message(path, ", counting from 0: ", fault.what()));
+    throw invalid_input(message(shown_name(path), ", counting from 0: ", fault.what()));
   }
 }
 
@@ -51,7 +51,6 @@ void print_accuracy(const feature_file& train, const feature_file& test,
     right += train.classes[predicted[row]] == test.classes[test.codes[row]] ? 1 : 0;
   std::cout << "accuracy: " << static_cast<double>(right) / static_cast<double>(predicted.size())
             << " (" << right << " of " << predicted.size() << ")\n";
-  if (!std::cout.flush()) throw io_error("cannot write to standard output");
 }
 
 }  // namespace
@@ -60,18 +59,21 @@ void run_class_stats(const statistics_request& request, const backend_flags& bac
   const any_executor chosen = choose_backend(backend);
   const feature_file file = read_features(request.input, request.reading);
   say_all(request.input, file.notices);
-  if (file.classes.empty()) throw io_error(request.input + " has no labels");
+  if (file.classes.empty()) throw io_error(shown_name(request.input) + " has no labels");
+  std::vector shape{file.classes.size()};
+  if (request.wanted) shape.push_back(file.features.num_columns());
+  dense_file output(request.output, shape);
   const auto compute = [&](const auto& exec) {
     const auto totals = on_file(request.input, [&] {
       return class_statistics(
           exec, copy_to(exec, file.features), copy_to(exec, file.codes), file.classes.size(),
           request.wanted ? std::vector{*request.wanted} : std::vector<statistic>{});
     });
-    if (!request.wanted) return write_dense(request.output, as_doubles(to_vector(totals.counts())));
-    const std::vector<double> values = values_of(totals, *request.wanted, request.ddof);
-    write_dense(request.output, {values.data(), totals.num_classes(), totals.num_features()});
+    return request.wanted ? values_of(totals, *request.wanted, request.ddof)
+                          : as_doubles(to_vector(totals.counts()));
   };
-  std::visit(compute, chosen);
+  std::ranges::copy(std::visit(compute, chosen), output.view().data());
+  output.commit();
   say_classes(file.classes);
 }
 
@@ -83,7 +85,7 @@ void run_naive_bayes(const bayes_request& request, const backend_flags& backend)
   const feature_file& test = files[1];
   say_all(request.train, train.notices);
   say_all(request.test, test.notices);
-  if (train.classes.empty()) throw io_error(request.train + " has no labels");
+  if (train.classes.empty()) throw io_error(shown_name(request.train) + " has no labels");
   const auto classify = [&](const auto& exec) {
     const auto model = on_file(request.train, [&] {
       return fit_naive_bayes(exec, copy_to(exec, train.features), copy_to(exec, train.codes),
@@ -93,7 +95,7 @@ void run_naive_bayes(const bayes_request& request, const backend_flags& backend)
                    [&] { return to_vector(model.predict(copy_to(exec, test.features))); });
   };
   const std::vector<std::int32_t> predicted = std::visit(classify, chosen);
-  write_labels(request.output, train.classes, predicted);
+  say_all(request.output, write_labels(request.output, train.classes, predicted));
   if (!test.classes.empty()) print_accuracy(train, test, predicted);
 }
 

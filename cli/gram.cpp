@@ -3,22 +3,41 @@
 #include <sstream>
 
 #include "commands.hpp"
+#include "row_labels.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {
 namespace {
 
 struct gram_inputs {
-  graph_batch<> first;
-  std::optional<graph_batch<>> second;
-  std::optional<std::vector<graph_pair>> pairs;
+  graph_file first;
+  std::optional<graph_file> second{};
+  std::optional<std::vector<graph_pair>> pairs{};
+  /// Of the rows, for LIBSVM's format.
+  std::vector<double> labels{};
 };
 
-graph_batch<> load(const std::string& path) {
-  graph_file file = read_graphs(path);
+graph_file load(const std::string& path, const graph_read_options& options) {
+  graph_file file = read_graphs(path, options);
   say_all(path, file.notices);
-  if (file.graphs.empty()) throw io_error(path + " has no graphs");
-  return std::move(file.graphs);
+  if (file.graphs.empty()) throw io_error(shown_name(path) + " has no graphs");
+  return file;
+}
+
+gram_inputs load_all(const gram_request& request) {
+  gram_inputs inputs{load(request.input, request.reading)};
+  if (!request.against.empty()) inputs.second = load(request.against, request.reading);
+  if (!request.pairs.empty()) {
+    pair_file file = read_pairs(request.pairs);
+    say_all(request.pairs, file.notices);
+    if (file.pairs.empty()) throw io_error(shown_name(request.pairs) + " has no pairs");
+    inputs.pairs = std::move(file.pairs);
+  }
+  if (is_libsvm_output(request.output)) {
+    inputs.labels =
+        row_labels(inputs.first, inputs.second ? *inputs.second : inputs.first, request.labels);
+  }
+  return inputs;
 }
 
 /// Runs `solve(options)` under a progress bar, and says how it went.
@@ -41,8 +60,8 @@ void timed(solver_options options, Solve solve) {
 
 template <class Executor>
 auto pairing_of(const Executor& exec, const gram_inputs& inputs, const gram_request& request) {
-  const auto first = copy_to(exec, inputs.first);
-  const auto second = inputs.second ? copy_to(exec, *inputs.second) : first;
+  const auto first = copy_to(exec, inputs.first.graphs);
+  const auto second = inputs.second ? copy_to(exec, inputs.second->graphs) : first;
   if (request.diagonal) return self_pairs(first);
   if (inputs.pairs) return listed_pairs(first, second, *inputs.pairs);
   return inputs.second ? all_pairs(first, second) : all_pairs(first);
@@ -71,7 +90,7 @@ void compute(const Executor& exec, const gram_inputs& inputs, const gram_request
   const output_layout layout = layout_of(pairing, level);
   std::vector<std::size_t> shape{layout.rows()};
   if (!request.diagonal && !inputs.pairs) shape.push_back(layout.columns());
-  dense_file values(request.output, shape);
+  dense_file values(request.output, shape, inputs.labels);
   std::optional<dense_file> gradient;
   if (!request.gradient.empty()) {
     shape.push_back(list_parameters(request.kernel));
@@ -91,10 +110,7 @@ void compute(const Executor& exec, const gram_inputs& inputs, const gram_request
 
 void run_gram(const gram_request& request, const backend_flags& backend) {
   const any_executor exec = choose_backend(backend);
-  gram_inputs inputs{load(request.input), {}, {}};
-  if (!request.against.empty()) inputs.second = load(request.against);
-  if (!request.pairs.empty()) inputs.pairs = read_pairs(request.pairs);
-  if (inputs.pairs && inputs.pairs->empty()) throw io_error(request.pairs + " has no pairs");
+  const gram_inputs inputs = load_all(request);
   if (request.kernel.vertex.features().empty() && request.kernel.edge.features().empty()) {
     say("warning: neither --vertex-kernel nor --edge-kernel reads a feature, so the values depend "
         "only on the graphs' sizes; 'sparsewalk info' lists an input's features");

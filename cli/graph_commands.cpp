@@ -12,10 +12,11 @@ using detail::message;
 
 /// Runs `work(exec, graph, metadata)` with the input in the chosen backend's memory.
 template <class Work>
-void with_graph(const std::string& input, const backend_flags& backend, bool needs_weights,
+void with_graph(const matrix_request& request, const backend_flags& backend, bool needs_weights,
                 Work work) {
   const any_executor chosen = choose_backend(backend);
-  const matrix_file file = read_matrix(input, {.structure_only = !needs_weights});
+  const std::string& input = request.input;
+  const matrix_file file = read_matrix(input, {!needs_weights, request.format, backend.threads});
   say_all(input, file.notices);
   try {
     std::visit([&](const auto& exec) { work(exec, copy_to(exec, file.graph), file.metadata); },
@@ -23,8 +24,8 @@ void with_graph(const std::string& input, const backend_flags& backend, bool nee
   } catch (const one_way_edge_error& fault) {
     const std::string source = file.metadata.name_of(fault.source);
     const std::string target = file.metadata.name_of(fault.target);
-    throw invalid_input(message(input, " is not symmetric: it has the edge ", source, " -> ",
-                                target, ", but not ", target, " -> ", source,
+    throw invalid_input(message(shown_name(input), " is not symmetric: it has the edge ", source,
+                                " -> ", target, ", but not ", target, " -> ", source,
                                 "; --symmetrize takes every edge both ways"));
   }
 }
@@ -39,28 +40,28 @@ independent_set_options<typename Executor::space> options_for(const Executor& /*
 
 }  // namespace
 
-void run_reverse(const std::string& input, const std::string& output,
-                 const backend_flags& backend) {
-  with_graph(input, backend, true,
+void run_reverse(const matrix_request& request, const backend_flags& backend) {
+  with_graph(request, backend, true,
              [&](const auto& exec, const auto& graph, const matrix_metadata& metadata) {
                const auto reversed = copy_to(host_executor{}, reverse(exec, graph));
-               say_all(output, write_matrix(output, reversed.view(), metadata));
+               say_all(request.output, write_matrix(request.output, reversed.view(), metadata));
              });
 }
 
 void run_mis(const set_request& request, const backend_flags& backend) {
-  with_graph(request.input, backend, false,
+  with_graph(request, backend, false,
              [&](const auto& exec, const auto& graph, const matrix_metadata& metadata) {
                const auto set =
                    maximal_independent_set(exec, graph, request.k, options_for(exec, request));
-               write_vertices(request.output, metadata, to_vector(set.members));
+               say_all(request.output,
+                       write_vertices(request.output, metadata, to_vector(set.members)));
                say(message(set.size(), " of ", graph.num_rows(), " vertices are members"));
              });
 }
 
 void run_aggregate(const set_request& request, const backend_flags& backend) {
   with_graph(
-      request.input, backend, !request.coarse.empty(),
+      request, backend, !request.coarse.empty(),
       [&](const auto& exec, const auto& graph, const matrix_metadata& metadata) {
         const auto aggregates =
             aggregate(exec, graph, request.k, {.set = options_for(exec, request)});
@@ -73,7 +74,8 @@ void run_aggregate(const set_request& request, const backend_flags& backend) {
         }
         std::vector<std::int32_t> vertices(graph.num_rows());
         std::iota(vertices.begin(), vertices.end(), 0);
-        write_vertices(request.output, metadata, vertices, to_vector(aggregates.aggregate_of));
+        say_all(request.output, write_vertices(request.output, metadata, vertices,
+                                               to_vector(aggregates.aggregate_of)));
         say(message(graph.num_rows(), " vertices are in ", aggregates.size(), " aggregates"));
       });
 }

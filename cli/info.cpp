@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "commands.hpp"
-#include "terminal.hpp"
 
 namespace sparsewalk::cli {
 namespace {
+
+using detail::printable;
 
 void print_build(const backend_flags& backend) {
   const std::string cuda = cuda_version();
@@ -28,6 +30,18 @@ void print_features(const char* kind, const std::vector<feature>& features) {
   std::cout << '\n';
 }
 
+void print_properties(const std::vector<graph_description>& descriptions) {
+  std::set<std::string_view> names;
+  for (const graph_description& each : descriptions) {
+    for (const auto& [name, value] : each.properties) names.insert(name);
+  }
+  if (names.empty()) return;
+  std::cout << "properties:";
+  for (const std::string_view name : names)
+    std::cout << (name == *names.begin() ? " " : ", ") << printable(name);
+  std::cout << '\n';
+}
+
 void print_notices(const std::vector<std::string>& notices) {
   for (const std::string& notice : notices) std::cout << "notice: " << printable(notice) << '\n';
 }
@@ -38,7 +52,7 @@ void print_input(const graph_file& file) {
   for (std::size_t graph = 0; graph < graphs.size(); ++graph) {
     largest = std::max(largest, graphs.num_vertices(graph));
   }
-  std::cout << "format: " << file.format << '\n'
+  std::cout << "format: " << to_string(file.format) << '\n'
             << "graphs: " << graphs.size() << '\n'
             << "vertices: " << graphs.num_vertices() << '\n'
             << "edges: " << graphs.num_edges() << '\n'
@@ -47,6 +61,7 @@ void print_input(const graph_file& file) {
   print_features("vertex", features.vertex_features);
   print_features("edge", features.edge_features);
   print_features("graph", features.graph_features);
+  print_properties(file.descriptions);
   print_notices(file.notices);
 }
 
@@ -56,7 +71,7 @@ void print_input(const matrix_file& file) {
   for (std::size_t edge = 0; edge < graph.num_edges(); ++edge)
     loops += graph.sources[edge] == graph.targets[edge] ? 1 : 0;
   const value_kind values = file.metadata.values;
-  std::cout << "format: " << file.format << '\n'
+  std::cout << "format: " << to_string(file.format) << '\n'
             << "graphs: 1\n"
             << "vertices: " << std::max(graph.num_rows, graph.num_columns) << '\n'
             << "edges: " << graph.num_edges() << '\n'
@@ -71,7 +86,7 @@ void print_input(const matrix_file& file) {
 }
 
 void print_input(const feature_file& file) {
-  std::cout << "format: " << file.format << '\n'
+  std::cout << "format: " << to_string(file.format) << '\n'
             << "rows: " << file.features.num_rows() << '\n'
             << "features: " << file.features.num_columns() << '\n'
             << "entries: " << file.features.num_edges() << '\n'
@@ -81,18 +96,11 @@ void print_input(const feature_file& file) {
 
 }  // namespace
 
-void run_info(const std::string& input, const backend_flags& backend) {
+void run_info(const info_request& request, const backend_flags& backend) {
   if (backend.name == "cuda") choose_backend(backend);
-  if (input.empty()) {
-    print_build(backend);
-  } else if (is_graph_collection(input)) {
-    print_input(read_graphs(input));
-  } else if (holds_features(input)) {
-    print_input(read_features(input));
-  } else {
-    print_input(read_matrix(input));
-  }
-  if (!std::cout.flush()) throw io_error("cannot write to standard output");
+  if (request.input.empty()) return print_build(backend);
+  std::visit([](const auto& file) { print_input(file); },
+             read_any_file(request.input, request.graphs, request.features));
 }
 
 }  // namespace sparsewalk::cli

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
 #include <iostream>
+
+#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::cli {
 namespace {
@@ -14,17 +14,12 @@ constexpr std::uint64_t bar_width = 24;
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace(shown, '\t', ' ');
-  std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
-  return shown;
-}
+std::string shown_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-void say(std::string_view text) { std::cerr << "sparsewalk: " << printable(text) << '\n'; }
+void say(std::string_view text) { std::cerr << "sparsewalk: " << detail::printable(text) << '\n'; }
 
 void say_all(const std::string& path, const std::vector<std::string>& notices) {
-  for (const std::string& notice : notices) say(std::string(path).append(": ").append(notice));
+  for (const std::string& notice : notices) say(shown_name(path).append(": ").append(notice));
 }
 
 progress_bar::~progress_bar() {

@@ -8,10 +8,11 @@
 
 namespace sparsewalk::cli {
 
-/// Replaces control characters, which a file's content could otherwise send to the terminal.
-std::string printable(std::string_view text);
+/// How messages name an input.
+std::string shown_name(const std::string& path);
 
-/// Writes a line to standard error, after the command's name.
+/// Writes a line to standard error, after the command's name, with nothing that could steer a
+/// terminal.
 void say(std::string_view text);
 
 /// Says each of a file's notices.

@@ -1,3 +1,4 @@
+find_package(EXPAT REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(ZLIB REQUIRED)
 
@@ -11,6 +12,7 @@ add_library(
   core/host/scan.cpp
   core/host_executor.cpp
   core/message.cpp
+  core/wording.cpp
   features/host/accumulate.cpp
   features/host/models.cpp
   features/host/products.cpp
@@ -25,19 +27,28 @@ add_library(
   graph/host/gallery.cpp
   graph/host/group_by_key.cpp
   graph/walk_layout.cpp
+  io/atom_graph.cpp
   io/dense_writers.cpp
   io/edge_list.cpp
   io/elements.cpp
   io/feature_files.cpp
   io/feature_table.cpp
+  io/formats.cpp
+  io/graphml/attributes.cpp
+  io/graphml/conversions.cpp
+  io/graphml/document.cpp
   io/matrix_market.cpp
   io/matrix_writers.cpp
   io/output_file.cpp
   io/pair_list.cpp
-  io/read_graphs.cpp
-  io/read_matrix.cpp
+  io/sdf/molecule.cpp
+  io/sdf/records.cpp
+  io/sdf/v2000.cpp
+  io/sdf/v3000.cpp
   io/svmlight.cpp
   io/table_reader.cpp
+  io/table_writer.cpp
+  io/text_content.cpp
   io/text_reader.cpp
   io/tu.cpp
   io/xyz.cpp
@@ -71,7 +82,7 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(sparsewalk PUBLIC cxx_std_20)
-target_link_libraries(sparsewalk PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
+target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_target_properties(sparsewalk PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                                             SOVERSION ${PROJECT_VERSION_MAJOR})
 sparsewalk_enable_warnings(sparsewalk)

@@ -10,6 +10,7 @@ add_executable(
   algorithm/reverse_test.cpp
   algorithm/spmv_test.cpp
   cli/commands_test.cpp
+  cli/dependability_test.cpp
   cli/feature_commands_test.cpp
   cli/graph_commands_test.cpp
   core/array_test.cpp
@@ -23,9 +24,12 @@ add_executable(
   graph/transform_test.cpp
   interop/boost_conversion_test.cpp
   interop/boost_view_test.cpp
+  io/any_format_test.cpp
   io/dense_test.cpp
   io/feature_file_test.cpp
+  io/graphml_test.cpp
   io/matrix_file_test.cpp
+  io/sdf_test.cpp
   io/tu_test.cpp
   io/xyz_test.cpp
   kernel/bad_input_test.cpp
@@ -48,7 +52,8 @@ target_link_libraries(sparsewalk_tests PRIVATE sparsewalk::sparsewalk Boost::hea
 add_dependencies(sparsewalk_tests sparsewalk_cli)
 sparsewalk_enable_warnings(sparsewalk_tests)
 # The library keeps its optimisation; the tests' own code only needs to build quickly.
-target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+set(SPARSEWALK_TEST_FLAGS -O1 CACHE STRING "Compiler flags for the tests' own code")
+target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${SPARSEWALK_TEST_FLAGS}>)
 if(SPARSEWALK_HAS_CUDA)
   target_sources(sparsewalk_tests PRIVATE interop/cusparse_test.cpp interop/nvcc_user_test.cu
                                            kernel/device_microkernel_test.cu)

@@ -1,7 +1,10 @@
 #include "graph/batch_storage.hpp"
 
+#include <algorithm>
+
 #include "graph/batch_arrays.hpp"
 #include "graph/feature_table.hpp"
+#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
 
@@ -26,8 +29,11 @@ batch_storage::batch_storage(std::shared_ptr<const batch_content> content,
 const feature& batch_storage::find(item_kind kind, const std::string& name) const {
   const auto& table = kind == item_kind::vertex ? arrays().vertex_features : arrays().edge_features;
   if (const feature* column = find_feature(table, name)) return *column;
-  throw invalid_input(message("there is no ", to_string(kind), " feature '", name,
-                              "'; the graphs have ", feature_names(table)));
+  std::vector<std::string> known(table.size());
+  std::ranges::transform(table, known.begin(), &feature::name);
+  throw invalid_input(message("there is no ", to_string(kind), " feature ", excerpt(name),
+                              "; the graphs have ", printable(feature_names(table)),
+                              suggestion(name, known)));
 }
 
 template <class Arrays, class Make>

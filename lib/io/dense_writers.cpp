@@ -3,7 +3,7 @@
 #include <string>
 
 #include "io/output_file.hpp"
-#include "io/text_reader.hpp"
+#include "sparsewalk/detail/wording.hpp"
 #include "sparsewalk/io/dense.hpp"
 
 namespace sparsewalk {
@@ -31,21 +31,42 @@ std::string npy_header(std::string_view shape) {
                  static_cast<char>(fields.size() / 256), fields);
 }
 
+void write_csv(detail::output_file& file, matrix_view<const double> values) {
+  std::string line;
+  for (std::size_t row = 0; row < values.rows(); ++row) {
+    line.clear();
+    for (const double value : values.row(row))
+      (line += line.empty() ? "" : ",") += detail::exact_text(value);
+    file.write(line += '\n');
+  }
+}
+
+/// Column 0 of each row is its number, from 1.
+void write_libsvm(detail::output_file& file, matrix_view<const double> values,
+                  const std::vector<double>& labels) {
+  std::string line;
+  for (std::size_t row = 0; row < values.rows(); ++row) {
+    line = detail::exact_text(labels[row]) + " 0:" + std::to_string(row + 1);
+    for (std::size_t column = 0; column < values.columns(); ++column) {
+      (((line += ' ') += std::to_string(column + 1)) += ':') +=
+          detail::exact_text(values(row, column));
+    }
+    file.write(line += '\n');
+  }
+}
+
 void write_rows(const std::filesystem::path& path, matrix_view<const double> values,
                 std::string_view shape) {
   const bool binary = is_npy(path);
   detail::output_file file(path);
-  if (binary) file.write(npy_header(shape));
-  std::string line;
-  for (std::size_t index = 0; index < values.rows(); ++index) {
-    const span<const double> row = values.row(index);
-    if (binary) {
-      file.write({reinterpret_cast<const char*>(row.data()), row.size() * sizeof(double)});
-      continue;
+  if (binary) {
+    file.write(npy_header(shape));
+    for (std::size_t row = 0; row < values.rows(); ++row) {
+      file.write({reinterpret_cast<const char*>(values.row(row).data()),
+                  values.columns() * sizeof(double)});
     }
-    line.clear();
-    for (const double value : row) (line += line.empty() ? "" : ",") += detail::exact_text(value);
-    file.write(line += '\n');
+  } else {
+    write_csv(file, values);
   }
   file.commit();
 }
@@ -65,16 +86,29 @@ void check_dense_output(const std::filesystem::path& path) {
   const detail::output_file probe(path);
 }
 
+bool is_libsvm_output(const std::filesystem::path& path) {
+  const std::string extension = detail::lower_case(path.extension().string());
+  return extension == ".libsvm" || extension == ".svm";
+}
+
 struct dense_file::state {
-  std::filesystem::path path;
+  explicit state(const std::filesystem::path& path) : file(path) {}
+
+  detail::output_file file;
   matrix_view<double> view;
-  std::optional<detail::output_file> mapped;
+  /// Unless the file is mapped.
   std::optional<array<double>> held;
+  std::optional<std::vector<double>> libsvm_labels;
 };
 
-dense_file::dense_file(const std::filesystem::path& path, const std::vector<std::size_t>& shape)
-    : state_(std::make_unique<state>()) {
-  const bool binary = is_npy(path);
+dense_file::dense_file(const std::filesystem::path& path, const std::vector<std::size_t>& shape,
+                       std::vector<double> labels) {
+  const bool is_libsvm = is_libsvm_output(path);
+  const bool binary = !is_libsvm && is_npy(path);
+  if (is_libsvm && (shape.size() != 2 || labels.size() != shape[0])) {
+    throw invalid_input(message("cannot write ", path.string(),
+                                ": LIBSVM's format holds a matrix with a label for each row"));
+  }
   const std::size_t most_axes = binary ? 32 : 2;
   if (shape.empty() || shape.size() > most_axes) {
     throw invalid_input(message("cannot write ", path.string(), ": it holds 1 to ", most_axes,
@@ -89,14 +123,18 @@ dense_file::dense_file(const std::filesystem::path& path, const std::vector<std:
     shape_text += message(axis == 1 ? " " : ", ", shape[axis]);
   }
   const std::size_t size = detail::checked_product(rows, columns);
-  state_->path = path;
+  state_ = std::make_unique<state>(path);
+  detail::output_file& file = state_->file;
   if (!binary) {
-    check_dense_output(path);
     state_->view = {state_->held.emplace(host_executor{}, size).data(), rows, columns};
+    // Most computed values take 16 or 17 digits.
+    constexpr std::size_t number_bytes = 18;
+    file.reserve(size * (number_bytes + (is_libsvm ? std::to_string(columns).size() + 1 : 0)));
+    if (is_libsvm) state_->libsvm_labels = std::move(labels);
     return;
   }
   const std::string header = npy_header(shape_text);
-  detail::output_file& file = state_->mapped.emplace(path);
+
   file.write(header);
   // Twice the size, so that adding the header cannot overflow.
   std::byte* bytes =
@@ -115,8 +153,12 @@ matrix_view<double> dense_file::view() const {
 void dense_file::commit() {
   if (!state_) throw invalid_input("the file was committed already");
   const std::unique_ptr<state> last = std::move(state_);
-  if (last->mapped) return last->mapped->commit();
-  write_dense(last->path, last->view);
+  if (last->libsvm_labels) {
+    write_libsvm(last->file, last->view, *last->libsvm_labels);
+  } else if (last->held) {
+    write_csv(last->file, last->view);
+  }
+  last->file.commit();
 }
 
 }  // namespace sparsewalk

@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <deque>
-#include <unordered_map>
 
 #include "io/matrix_readers.hpp"
+#include "io/name_table.hpp"
 #include "io/table_reader.hpp"
 
 namespace sparsewalk::detail {
@@ -12,46 +11,44 @@ namespace {
 class id_table {
  public:
   std::int32_t number_of(std::string_view id, const text_reader& file) {
-    if (const auto known = numbers_.find(id); known != numbers_.end()) return known->second;
+    if (const auto known = ids_.find(id)) return *known;
     if (id.empty()) file.refuse("an id is empty");
-    if (names_.size() == INT32_MAX) file.refuse("there are more than 2^31 - 1 vertices");
-    const auto number = static_cast<std::int32_t>(names_.size());
-    numbers_.emplace(names_.emplace_back(id), number);
+    if (first_lines_.size() == INT32_MAX) file.refuse("there are more than 2^31 - 1 vertices");
     first_lines_.push_back(file.line_number());
-    return number;
+    return ids_.add(id);
   }
 
   /// Renumbers integer ids in ascending order, and gives all ids by their numbers.
   std::vector<std::string> finish(edge_columns& edges, const text_reader& file,
                                   std::vector<std::string>& notices) {
+    const std::vector<std::string>& names = ids_.names();
     std::vector<std::pair<whole_number, std::int32_t>> integers;
-    std::size_t first_name = names_.size();
-    for (std::size_t number = names_.size(); number-- > 0;) {
-      if (const auto value = parse_whole(names_[number])) {
+    std::size_t first_name = names.size();
+    for (std::size_t number = names.size(); number-- > 0;) {
+      if (const auto value = parse_whole(names[number])) {
         integers.emplace_back(*value, number);
       } else {
         first_name = number;
       }
     }
-    if (first_name < names_.size()) {
+    if (first_name < names.size()) {
       if (!integers.empty())
-        notices.push_back(message("the id ", excerpt(names_[first_name]), " on line ",
+        notices.push_back(message("the id ", excerpt(names[first_name]), " on line ",
                                   first_lines_[first_name],
                                   " is not an integer, so all ids are taken as names"));
-      return {names_.begin(), names_.end()};
+      return names;
     }
     std::ranges::sort(integers);
     std::vector<std::string> ascending;
-    std::vector<std::int32_t> renumbered(names_.size());
+    std::vector<std::int32_t> renumbered(names.size());
     for (const auto& [value, number] : integers) {
       if (!ascending.empty() && value == integers[ascending.size() - 1].first) {
-        text_reader::refuse_line(
-            file.path(), first_lines_[number],
-            message(excerpt(names_[number]), " and ", excerpt(ascending.back()),
-                    " may or may not be the same vertex"));
+        text_reader::refuse_line(file.content().name, first_lines_[number],
+                                 message(excerpt(names[number]), " and ", excerpt(ascending.back()),
+                                         " may or may not be the same vertex"));
       }
       renumbered[number] = static_cast<std::int32_t>(ascending.size());
-      ascending.push_back(names_[number]);
+      ascending.push_back(names[number]);
     }
     for (std::int32_t& vertex : edges.sources) vertex = renumbered[vertex];
     for (std::int32_t& vertex : edges.targets) vertex = renumbered[vertex];
@@ -59,9 +56,7 @@ class id_table {
   }
 
  private:
-  /// Its elements never move, so the keys can be views of them.
-  std::deque<std::string> names_;
-  std::unordered_map<std::string_view, std::int32_t> numbers_;
+  name_table ids_;
   std::vector<std::size_t> first_lines_;
 };
 
@@ -114,16 +109,12 @@ bool is_unknown_header(table_reader& table) {
 /// Leaves the table before its first edge.
 layout find_layout(table_reader& table, const text_reader& file,
                    std::vector<std::string>& notices) {
-  const auto taken_as = [&](const char* role) {
-    return message("line ", file.line_number(), ", ", excerpt(file.line()), ", is taken as a ",
-                   role);
-  };
   const std::size_t width = std::max<std::size_t>(table.usual_width(), 1);
   if (!table.next_row()) file.refuse("there are no edges");
   // A title is words of another width than the table's.
   while (table.cells().size() != width && !table.as_real(table.cells()[0]) &&
          !layout_by_titles(table.cells())) {
-    notices.push_back(taken_as("title"));
+    notices.push_back(table.taken_as("a title"));
     if (!table.next_row()) file.refuse("there are no edges");
   }
   const layout found =
@@ -136,7 +127,11 @@ layout find_layout(table_reader& table, const text_reader& file,
         "and not ",
         width, width > 1 ? " columns" : " column");
   }
-  const std::string header = taken_as("header");
+  if (!found.has_known_titles && find_title(table.cells(), {"weight"}) &&
+      find_title(table.cells(), {"source", "target"})) {
+    file.refuse("this header needs both a source and a target");
+  }
+  const std::string header = table.taken_as("a header");
   const bool has_integer_ids = parse_whole(table.cells()[0]).has_value();
   if (found.has_known_titles || (table.cells().size() == width && is_unknown_header(table))) {
     notices.push_back(header);
@@ -150,6 +145,15 @@ layout find_layout(table_reader& table, const text_reader& file,
                               found.weight ? ", the target and the weight" : " and the target",
                               " are read of the ", found.width, " columns"));
   return found;
+}
+
+/// Whether no other edge has an id of the first, as would be so for a header.
+bool first_edge_stands_alone(const edge_columns& edges) {
+  const auto is_first = [](std::int32_t vertex) { return vertex < 2; };
+  return edges.targets[0] == 1 && edges.sources.size() > 1 &&
+         std::ranges::count_if(edges.sources, is_first) +
+                 std::ranges::count_if(edges.targets, is_first) ==
+             2;
 }
 
 }  // namespace
@@ -170,24 +174,30 @@ matrix_file parse_edge_list(text_reader& file, const matrix_read_options& option
       std::max({columns.source, columns.target, columns.weight.value_or(0)});
   id_table ids;
   edge_columns edges;
+  std::string doubt;
   while (table.next_row()) {
     const auto& cells = table.cells();
+    if (edges.sources.empty() && notices.empty() && !columns.weight && !table.as_real(cells[0])) {
+      doubt = table.taken_as("an edge; if it is a header, name its columns source and target");
+    }
     if (cells.size() > columns.width || cells.size() <= last_read)
       file.refuse("this row has ", cells.size(), " cells, and others have ", columns.width);
     const std::string_view weight_cell = columns.weight ? cells[*columns.weight] : "1";
-    const std::optional<double> weight = table.as_real(weight_cell);
+    const std::optional<double> weight = table.value(weight_cell);
     if (!weight) file.refuse("expected a weight, not ", excerpt(weight_cell));
-    const std::int32_t source = ids.number_of(cells[columns.source], file);
-    edges.add(source, ids.number_of(cells[columns.target], file),
+    const std::int32_t source = ids.number_of(table.name(cells[columns.source]), file);
+    edges.add(source, ids.number_of(table.name(cells[columns.target]), file),
               options.structure_only ? 1 : *weight);
   }
   table.add_notices(notices);
   if (edges.sources.empty()) file.refuse("there are no edges");
+  if (!doubt.empty() && first_edge_stands_alone(edges)) notices.push_back(doubt);
   matrix_metadata metadata{
       .values = columns.weight && !options.structure_only ? value_kind::real : value_kind::none,
       .names = ids.finish(edges, file, notices)};
   const auto vertices = static_cast<std::int32_t>(metadata.names.size());
-  return {edges.to_graph(vertices, vertices), std::move(metadata), "edge list", std::move(notices)};
+  return {edges.to_graph(vertices, vertices), std::move(metadata), file_format::edge_list,
+          std::move(notices)};
 }
 
 }  // namespace sparsewalk::detail

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <utility>
 
-#include "io/text_reader.hpp"
+#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -32,15 +32,27 @@ constexpr std::array<std::pair<std::string_view, double>, 103> elements{
      {"bk", 2.44}, {"cf", 2.45}, {"es", 2.45}, {"fm", 2.45}, {"md", 2.46}, {"no", 2.46},
      {"lr", 2.46}}};
 
+// These have no measured radius.
+constexpr std::array<std::string_view, 15> heavier{"rf", "db", "sg", "bh", "hs", "mt", "ds", "rg",
+                                                   "cn", "nh", "fl", "mc", "lv", "ts", "og"};
+
 }  // namespace
+
+std::optional<int> atomic_number(std::string_view symbol) {
+  const std::string lower = lower_case(symbol.substr(0, 3));
+  const auto* light =
+      std::ranges::find(elements, lower, [](const auto& known) { return known.first; });
+  if (light != elements.end()) return light - elements.begin() + 1;
+  const auto* heavy = std::ranges::find(heavier, lower);
+  if (heavy != heavier.end()) return elements.size() + (heavy - heavier.begin()) + 1;
+  return std::nullopt;
+}
 
 std::optional<element> find_element(std::string_view name) {
   std::size_t number = 0;
   if (std::from_chars(name.data(), name.data() + name.size(), number).ptr !=
       name.data() + name.size()) {
-    const std::string symbol = lower_case(name);
-    const auto matches = [&](const auto& known) { return known.first == symbol; };
-    number = std::ranges::find_if(elements, matches) - elements.begin() + 1;
+    number = atomic_number(name).value_or(0);
   }
   if (number < 1 || number > elements.size()) return std::nullopt;
   return element{static_cast<int>(number), elements[number - 1].second};

@@ -3,9 +3,7 @@
 #include <tuple>
 
 #include "io/feature_readers.hpp"
-#include "io/matrix_readers.hpp"
-#include "io/output_file.hpp"
-#include "io/table_reader.hpp"
+
 #include "sparsewalk/graph/transform.hpp"
 
 namespace sparsewalk {
@@ -71,13 +69,28 @@ void agree_on_columns(std::vector<parsed_rows>& files, std::optional<int> index_
   for (parsed_rows& rows : files) rows.width = widest;
 }
 
+void note_differing_case(std::vector<parsed_rows>& files) {
+  std::map<std::string, std::string_view> first_spellings;
+  for (const parsed_rows& rows : files) {
+    for (const auto& [spelling, number] : rows.spellings) {
+      const std::string_view first =
+          first_spellings.emplace(detail::lower_case(spelling), spelling).first->second;
+      if (first == spelling) continue;
+      files[0].notices.push_back(message("the labels ", detail::excerpt(first), " and ",
+                                         detail::excerpt(spelling),
+                                         " differ only in case, and are two classes"));
+      return;
+    }
+  }
+}
+
 feature_file finish(parsed_rows rows, bool is_svmlight, bool are_numbers) {
   const auto count = static_cast<std::int32_t>(rows.offsets.size() - 1);
   feature_file file{make_csr(host_executor{}, count, static_cast<std::int32_t>(rows.width),
                              rows.offsets, rows.columns, rows.values),
                     {},
                     {},
-                    is_svmlight ? "svmlight" : "table",
+                    is_svmlight ? file_format::svmlight : file_format::table,
                     std::move(rows.notices)};
   if (file.features.order() != row_order::sorted_unique)
     file.features = merge_duplicates(file.features);
@@ -90,25 +103,19 @@ feature_file finish(parsed_rows rows, bool is_svmlight, bool are_numbers) {
 
 }  // namespace
 
-std::vector<feature_file> read_feature_files(const std::vector<std::filesystem::path>& paths,
-                                             const feature_read_options& options) {
+std::vector<feature_file> detail::parse_feature_files(std::vector<text_reader>& texts,
+                                                      bool is_svmlight,
+                                                      const feature_read_options& options) {
   if (options.index_base && *options.index_base != 0 && *options.index_base != 1)
     throw invalid_input(message("columns count from 0 or 1, not from ", *options.index_base));
   std::vector<parsed_rows> parsed;
-  bool is_svmlight = false;
-  for (const std::filesystem::path& path : paths) {
-    detail::text_reader file(path);
-    const bool this_is_svmlight = detail::is_svmlight(file);
-    if (parsed.empty()) is_svmlight = this_is_svmlight;
-    if (this_is_svmlight && !is_svmlight)
-      throw io_error(
-          message(path.string(), " is svmlight, but ", paths[0].string(), " is a table"));
-    if (is_svmlight && !options.label_column.empty())
-      throw io_error(path.string() + " is svmlight, which has no column of labels to choose");
-    parsed.push_back(is_svmlight
-                         ? detail::parse_svmlight(file, options.index_base)
-                         : detail::parse_feature_table(file, options.label_column,
-                                                       parsed.empty() ? nullptr : parsed.data()));
+  for (text_reader& file : texts) {
+    if (is_svmlight && !(options.label_column.empty() && options.ignored_columns.empty()))
+      throw io_error(file.content().name +
+                     " is svmlight, which has no column of labels to choose, or to ignore");
+    parsed.push_back(
+        is_svmlight ? parse_svmlight(file, options.index_base)
+                    : parse_feature_table(file, options, parsed.empty() ? nullptr : parsed.data()));
     if (parsed.back().offsets.size() == 1) file.refuse("there are no rows");
   }
   if (is_svmlight) agree_on_columns(parsed, options.index_base);
@@ -127,35 +134,12 @@ std::vector<feature_file> read_feature_files(const std::vector<std::filesystem::
   if (numbers > 0 && !word.empty())
     parsed[0].notices.push_back(message("the label ", detail::excerpt(word),
                                         " is not a number, so all labels are taken as text"));
+  if (!word.empty()) note_differing_case(parsed);
   std::vector<feature_file> files;
   files.reserve(parsed.size());
   for (parsed_rows& rows : parsed)
     files.push_back(finish(std::move(rows), is_svmlight, word.empty()));
   return files;
-}
-
-feature_file read_features(const std::filesystem::path& path, const feature_read_options& options) {
-  return std::move(read_feature_files({path}, options)[0]);
-}
-
-bool holds_features(const std::filesystem::path& path) {
-  detail::text_reader file(path);
-  return !detail::is_matrix_market(file) &&
-         (detail::is_svmlight(file) || !detail::looks_like_edge_list(file));
-}
-
-void write_labels(const std::filesystem::path& path, const std::vector<std::string>& classes,
-                  span<const std::int32_t> codes) {
-  check_vertices_output(path);
-  const bool is_csv = detail::lower_case(path.extension().string()) == ".csv";
-  detail::output_file file(path);
-  for (const std::int32_t code : codes) {
-    if (static_cast<std::size_t>(code) >= classes.size())
-      throw invalid_input(
-          message("the code ", code, " is not from 0 up to the ", classes.size(), " classes"));
-    file.write((is_csv ? detail::quoted_if_needed(classes[code]) : classes[code]) + '\n');
-  }
-  file.commit();
 }
 
 }  // namespace sparsewalk

@@ -21,7 +21,8 @@ struct parsed_rows {
   std::size_t width = 0;
   std::vector<std::string> titles;
   std::string label_title;
-  std::size_t label_column = 0;
+  /// Among the columns that are not ignored.
+  std::size_t label_place = 0;
 
   void add_label(std::string_view spelling) {
     auto known = spellings.find(spelling);
@@ -40,7 +41,11 @@ bool is_svmlight(text_reader& file);
 /// Columns are numbered as the file numbers them.
 parsed_rows parse_svmlight(text_reader& file, std::optional<int> index_base);
 /// `training` is null for the first file.
-parsed_rows parse_feature_table(text_reader& file, const std::string& label_column,
+parsed_rows parse_feature_table(text_reader& file, const feature_read_options& options,
                                 const parsed_rows* training);
+
+/// A training file and any test files, which are all svmlight or all tables.
+std::vector<feature_file> parse_feature_files(std::vector<text_reader>& texts, bool is_svmlight,
+                                              const feature_read_options& options);
 
 }  // namespace sparsewalk::detail

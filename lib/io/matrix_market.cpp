@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <exception>
 #include <initializer_list>
 
 #include "io/matrix_readers.hpp"
+#include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -83,10 +86,17 @@ void read_size(text_reader& file, header& head) {
   }
 }
 
+struct entry_arrays {
+  array<std::int32_t> rows;
+  array<std::int32_t> columns;
+  array<double> values;
+};
+
+/// Reads some of the lines of entries, into its own part of the arrays.
 class entry_reader {
  public:
-  entry_reader(text_reader& file, const header& head)
-      : file_(file),
+  entry_reader(text_reader lines, const header& head, std::size_t first)
+      : file_(std::move(lines)),
         head_(head),
         is_general_(head.is_general()),
         is_skew_(head.is_skew()),
@@ -95,10 +105,70 @@ class entry_reader {
         value_fields_(head.field == "pattern"   ? 0
                       : head.field == "complex" ? 2
                                                 : 1),
-        row_(is_skew_ ? 1 : 0) {}
+        row_(is_skew_ ? 1 : 0),
+        first_(first),
+        next_(first) {}
 
-  /// Adds the current line's entry, and its mirror image if that is implied.
-  void read_into(edge_columns& edges) {
+  /// Stops after as many entries as the whole file should have.
+  void read(entry_arrays& to) {
+    const bool may_be_plain = !head_.is_array && value_fields_ < 2;
+    while (entries < head_.entries) {
+      if (may_be_plain && read_plain_line(to)) continue;
+      if (!next_data_line(file_)) return;
+      read_any_line(to);
+    }
+    has_more = next_data_line(file_);
+  }
+
+  /// Moves its edges to `place`, and returns where they end.
+  std::size_t move_down(entry_arrays& all, std::size_t place) const {
+    const auto move = [&](auto& column) {
+      std::copy(column.data() + first_, column.data() + next_, column.data() + place);
+    };
+    if (place != first_) move(all.rows), move(all.columns), move(all.values);
+    return place + next_ - first_;
+  }
+
+  [[nodiscard]] std::size_t line_number() const { return file_.line_number(); }
+
+  std::int64_t entries = 0;
+  bool has_more = false;
+  bool has_upper = false;
+  bool has_lower = false;
+  std::size_t rounded = 0;
+
+ private:
+  /// Nearly every line is numbers in range with one blank between them, and that takes one pass.
+  /// Any other is left for `read_any_line`, which also says what is wrong with it.
+  bool read_plain_line(entry_arrays& to) {
+    const char* at = file_.rest().data();
+    const char* const end = at + file_.rest().size();
+    const auto take_index = [&](std::int32_t count) {
+      std::int64_t number = 0;
+      for (; at != end && *at >= '0' && *at <= '9' && number <= count; ++at)
+        number = 10 * number + (*at - '0');
+      return number <= count ? static_cast<std::int32_t>(number - 1) : -1;
+    };
+    const auto take = [&](char wanted) { return at != end && *at == wanted && ++at != nullptr; };
+    const std::int32_t row = take_index(head_.rows);
+    const std::int32_t column = row >= 0 && take(' ') ? take_index(head_.columns) : -1;
+    if (column < 0 || (is_skew_ && row == column)) return false;
+    double weight = 1;
+    if (value_fields_ > 0) {
+      if (!take(' ')) return false;
+      const auto [last, status] = std::from_chars(at, end, weight);
+      if (status != std::errc{}) return false;
+      if (is_integer_ && !(weight == std::trunc(weight) && std::abs(weight) < 0x1p53)) return false;
+      at = last;
+    }
+    take('\r');
+    if (!take('\n')) return false;
+    file_.continue_with({at, end}, file_.line_number() + 1);
+    add(to, row, column, weight);
+    return true;
+  }
+
+  void read_any_line(entry_arrays& to) {
     const auto& fields = file_.fields(blanks);
     if (fields.size() != index_fields_ + value_fields_)
       file_.refuse("an entry must have ", index_fields_ + value_fields_, " fields, not ",
@@ -111,31 +181,23 @@ class entry_reader {
     for (std::size_t at = fields.size(); at-- > index_fields_;) weight = value(fields[at]);
     if (is_skew_ && row == column && weight != 0)
       file_.refuse("a skew-symmetric matrix has only zeros on its diagonal");
-    edges.add(row, column, weight);
+    add(to, row, column, weight);
+  }
+
+  /// With its mirror image, if that is implied.
+  void add(entry_arrays& to, std::int32_t row, std::int32_t column, double weight) {
+    const auto store = [&](std::int32_t i, std::int32_t j, double value) {
+      to.rows[next_] = i;
+      to.columns[next_] = j;
+      to.values[next_++] = value;
+    };
+    ++entries;
+    store(row, column, weight);
     if (is_general_ || row == column) return;
-    edges.add(column, row, is_skew_ ? -weight : weight);
-    (row < column ? has_upper_ : has_lower_) = true;
+    store(column, row, is_skew_ ? -weight : weight);
+    (row < column ? has_upper : has_lower) = true;
   }
 
-  [[nodiscard]] std::vector<std::string> notices() const {
-    std::vector<std::string> said;
-    if (head_.is_array)
-      said.emplace_back("this is a dense array: every value is an edge, zeros too");
-    if (has_upper_ && has_lower_)
-      said.push_back("this " + head_.symmetry +
-                     " matrix has entries in both triangles; all were mirrored");
-    if (rounded_ > 0)
-      said.push_back(message(
-          rounded_, " integers are past 2^53, and may have been rounded to double precision"));
-    return said;
-  }
-
-  [[nodiscard]] value_kind values() const {
-    if (value_fields_ == 0) return value_kind::none;
-    return is_integer_ ? value_kind::integer : value_kind::real;
-  }
-
- private:
   std::int32_t index(std::string_view field, const char* name, std::int32_t count) const {
     const std::int64_t number = file_.integer(field);
     if (number < 1 || number > count) file_.refuse(name, ' ', number, " is not from 1 to ", count);
@@ -157,11 +219,11 @@ class entry_reader {
     if (!is_integer_) return number;
     if (!std::isfinite(number) || number != std::trunc(number))
       file_.refuse("the banner says integer, but a value is ", excerpt(field));
-    rounded_ += std::abs(number) >= 0x1p53 ? 1 : 0;
+    rounded += std::abs(number) >= 0x1p53 ? 1 : 0;
     return number;
   }
 
-  text_reader& file_;
+  text_reader file_;
   const header& head_;
   bool is_general_;
   bool is_skew_;
@@ -170,10 +232,49 @@ class entry_reader {
   std::size_t value_fields_;
   std::int32_t row_;
   std::int32_t column_ = 0;
-  bool has_upper_ = false;
-  bool has_lower_ = false;
-  std::size_t rounded_ = 0;
+  std::size_t first_;
+  std::size_t next_;
 };
+
+/// Whole lines of about a megabyte, for threads to share. An array's entries are placed by their
+/// order, so it stays in one piece.
+std::vector<std::string_view> cut_into_pieces(std::string_view text, const header& head) {
+  constexpr std::size_t piece_bytes = 1 << 20;
+  std::vector<std::string_view> pieces;
+  do {
+    const std::size_t end = head.is_array ? std::string_view::npos : text.find('\n', piece_bytes);
+    pieces.push_back(text.substr(0, end == std::string_view::npos ? end : end + 1));
+    text.remove_prefix(pieces.back().size());
+  } while (!text.empty());
+  return pieces;
+}
+
+void check_count(text_reader& file, const header& head, const std::vector<entry_reader>& readers) {
+  std::int64_t entries = 0;
+  for (const entry_reader& reader : readers) entries += reader.entries;
+  if (entries < head.entries) {
+    file.point_at(readers.back().line_number());
+    file.refuse("the file ends after ", entries, " of its ", head.entries, " entries");
+  }
+  if (entries == head.entries && !std::ranges::any_of(readers, &entry_reader::has_more)) return;
+  for (std::int64_t seen = 0; seen <= head.entries; ++seen) next_data_line(file);
+  file.refuse("there are more than the ", head.entries, " entries that the size line gives");
+}
+
+std::vector<std::string> notices_of(const header& head, const std::vector<entry_reader>& readers) {
+  std::vector<std::string> said;
+  if (head.is_array) said.emplace_back("this is a dense array: every value is an edge, zeros too");
+  if (std::ranges::any_of(readers, &entry_reader::has_upper) &&
+      std::ranges::any_of(readers, &entry_reader::has_lower))
+    said.push_back("this " + head.symmetry +
+                   " matrix has entries in both triangles; all were mirrored");
+  std::size_t rounded = 0;
+  for (const entry_reader& reader : readers) rounded += reader.rounded;
+  if (rounded > 0)
+    said.push_back(
+        message(rounded, " integers are past 2^53, and may have been rounded to double precision"));
+  return said;
+}
 
 }  // namespace
 
@@ -183,22 +284,51 @@ matrix_file parse_matrix_market(text_reader& file, const matrix_read_options& op
     file.refuse("the values are complex, and only real ones can be kept");
   read_size(file, head);
 
-  // Nothing is reserved on the word of the size line.
-  edge_columns edges;
-  entry_reader entries(file, head);
-  for (std::int64_t done = 0; done < head.entries; ++done) {
-    if (!next_data_line(file))
-      file.refuse("the file ends after ", done, " of its ", head.entries, " entries");
-    entries.read_into(edges);
+  const host_executor exec({.threads = options.threads});
+  const std::vector<std::string_view> pieces = cut_into_pieces(file.rest(), head);
+  std::vector<std::size_t> line_ends(pieces.size());
+  run_tasks(exec, pieces.size(),
+            [&](std::size_t at) { line_ends[at] = count_line_ends(pieces[at]); });
+
+  // Room is made for the lines that are there, and not on the word of the size line alone.
+  std::vector<entry_reader> readers;
+  std::size_t room = 0;
+  text_reader lines = file;
+  for (std::size_t at = 0, line = file.line_number(); at < pieces.size(); line += line_ends[at++]) {
+    lines.continue_with(pieces[at], line);
+    readers.emplace_back(lines, head, room);
+    const std::size_t most =
+        std::min({line_ends[at] + (pieces[at].ends_with('\n') ? 0 : 1), pieces[at].size() / 2 + 1,
+                  static_cast<std::size_t>(head.entries)});
+    room += most * (head.is_general() ? 1 : 2);
   }
-  if (next_data_line(file))
-    file.refuse("there are more than the ", head.entries, " entries that the size line gives");
-  if (options.structure_only) std::ranges::fill(edges.weights, 1);
-  return {
-      edges.to_graph(head.rows, head.columns),
-      {.values = options.structure_only ? value_kind::none : entries.values(), .first_number = 1},
-      "Matrix Market",
-      entries.notices()};
+  entry_arrays all{{exec, room}, {exec, room}, {exec, room}};
+  std::vector<std::exception_ptr> faults(pieces.size());
+  run_tasks(exec, pieces.size(), [&](std::size_t at) {
+    try {
+      readers[at].read(all);
+    } catch (const io_error&) {
+      faults[at] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr& fault : faults) {
+    if (fault) std::rethrow_exception(fault);
+  }
+  check_count(file, head, readers);
+
+  std::size_t edges = 0;
+  for (const entry_reader& reader : readers) edges = reader.move_down(all, edges);
+  if (options.structure_only) std::fill_n(all.values.data(), edges, 1);
+  const auto kept = [&]<class T>(array<T>& column) {
+    const T* end = column.data() + edges;
+    return array_access::shorten(std::move(column), end);
+  };
+  value_kind values = head.field.ends_with("integer") ? value_kind::integer : value_kind::real;
+  if (options.structure_only || head.field == "pattern") values = value_kind::none;
+  return {{head.rows, head.columns, kept(all.rows), kept(all.columns), kept(all.values)},
+          {.values = values, .first_number = 1},
+          file_format::matrix_market,
+          notices_of(head, readers)};
 }
 
 }  // namespace sparsewalk::detail

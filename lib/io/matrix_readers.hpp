@@ -23,8 +23,7 @@ struct edge_columns {
   }
 };
 
-/// Each leaves the file rewound.
-bool is_matrix_market(text_reader& file);
+/// Leaves the file rewound.
 bool looks_like_edge_list(text_reader& file);
 
 matrix_file parse_matrix_market(text_reader& file, const matrix_read_options& options);

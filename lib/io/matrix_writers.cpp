@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/output_file.hpp"
-#include "io/table_reader.hpp"
+#include "io/table_writer.hpp"
 #include "sparsewalk/core/view_of.hpp"
+#include "sparsewalk/detail/wording.hpp"
+#include "sparsewalk/io/feature_file.hpp"
 #include "sparsewalk/io/matrix_file.hpp"
 
 namespace sparsewalk {
@@ -13,14 +14,10 @@ namespace fs = std::filesystem;
 using detail::message;
 using edges_view = coo_view<std::int32_t, std::int64_t, double>;
 
-/// A blank stands for Matrix Market.
-char separator_for(const fs::path& path, bool takes_matrix_market) {
-  const std::string extension = detail::lower_case(path.extension().string());
-  if (extension == ".csv") return ',';
-  if (extension == ".txt" || extension == ".tsv") return '\t';
-  if (extension == ".mtx" && takes_matrix_market) return ' ';
-  throw invalid_input(message("cannot write ", path.string(), ": it must end in ",
-                              takes_matrix_market ? ".mtx, " : "", ".txt, .tsv or .csv"));
+bool is_matrix_market_output(const fs::path& path) {
+  if (detail::lower_case(path.extension().string()) == ".mtx") return true;
+  detail::table_writer::check_extension(path, ".mtx, ");
+  return false;
 }
 
 /// Integers stay integers unless a value is not one that 64 bits hold.
@@ -33,22 +30,14 @@ value_kind kind_to_write(const edges_view& graph, value_kind wanted) {
              : wanted;
 }
 
-void write_edges(detail::output_file& file, const edges_view& graph,
-                 const matrix_metadata& metadata, char separator) {
-  std::string line;
-  for (std::size_t edge = 0; edge < graph.num_edges(); ++edge) {
-    line = detail::quoted_if_needed(metadata.name_of(graph.sources[edge]));
-    (line += separator) += detail::quoted_if_needed(metadata.name_of(graph.targets[edge]));
-    const double weight = graph.payloads[edge];
-    if (metadata.values == value_kind::integer)
-      (line += separator) += std::to_string(static_cast<std::int64_t>(weight));
-    if (metadata.values == value_kind::real) (line += separator) += detail::exact_text(weight);
-    file.write(line += '\n');
-  }
+std::string weight_text(double weight, value_kind kind) {
+  return kind == value_kind::integer ? std::to_string(static_cast<std::int64_t>(weight))
+                                     : detail::exact_text(weight);
 }
 
-std::vector<std::string> write_matrix_market(detail::output_file& file, const edges_view& graph,
+std::vector<std::string> write_matrix_market(const fs::path& path, const edges_view& graph,
                                              const matrix_metadata& metadata) {
+  detail::output_file file(path);
   const char* field = metadata.values == value_kind::none      ? "pattern"
                       : metadata.values == value_kind::integer ? "integer"
                                                                : "real";
@@ -62,18 +51,33 @@ std::vector<std::string> write_matrix_market(detail::output_file& file, const ed
                detail::quoted_if_needed(metadata.names[vertex]) + '\n');
   }
   file.write(message(graph.num_rows, ' ', graph.num_columns, ' ', graph.num_edges(), '\n'));
-  write_edges(file, graph, numbered, ' ');
+  std::string line;
+  for (std::size_t edge = 0; edge < graph.num_edges(); ++edge) {
+    line = numbered.name_of(graph.sources[edge]);
+    (line += ' ') += numbered.name_of(graph.targets[edge]);
+    if (metadata.values != value_kind::none)
+      (line += ' ') += weight_text(graph.payloads[edge], metadata.values);
+    file.write(line += '\n');
+  }
+  file.commit();
   if (!is_renumbered) return {};
   return {"Matrix Market numbers vertices from 1; its comments give their ids"};
 }
 
-std::vector<std::string> write_edge_list(detail::output_file& file, const edges_view& graph,
-                                         const matrix_metadata& metadata, char separator) {
-  write_edges(file, graph, metadata, separator);
+std::vector<std::string> write_edge_list(const fs::path& path, const edges_view& graph,
+                                         const matrix_metadata& metadata) {
+  detail::table_writer table(path);
+  for (std::size_t edge = 0; edge < graph.num_edges(); ++edge) {
+    table.add_name(metadata.name_of(graph.sources[edge]));
+    table.add_name(metadata.name_of(graph.targets[edge]));
+    if (metadata.values != value_kind::none)
+      table.add_plain(weight_text(graph.payloads[edge], metadata.values));
+    table.end_row();
+  }
   std::vector<bool> has_edge(std::max(graph.num_rows, graph.num_columns));
   for (std::size_t edge = 0; edge < graph.num_edges(); ++edge)
     has_edge[graph.sources[edge]] = has_edge[graph.targets[edge]] = true;
-  std::vector<std::string> notices;
+  std::vector<std::string> notices = table.commit();
   if (const auto lost = std::count(has_edge.begin(), has_edge.end(), false); lost > 0)
     notices.push_back(message("an edge list leaves out the ", lost, " vertices that have no edge"));
   if (graph.num_rows != graph.num_columns)
@@ -86,44 +90,52 @@ std::vector<std::string> write_edge_list(detail::output_file& file, const edges_
 
 std::vector<std::string> write_matrix(const fs::path& path, const edges_view& graph,
                                       const matrix_metadata& metadata) {
-  const char separator = separator_for(path, true);
+  const bool is_matrix_market = is_matrix_market_output(path);
   validate(graph);
   if (!metadata.names.empty())
     detail::check_length("the names", metadata.names.size(),
                          std::max(graph.num_rows, graph.num_columns));
   matrix_metadata written = metadata;
   written.values = kind_to_write(graph, metadata.values);
-  detail::output_file file(path);
-  auto notices = separator == ' ' ? write_matrix_market(file, graph, written)
-                                  : write_edge_list(file, graph, written, separator);
-  file.commit();
-  return notices;
+  return is_matrix_market ? write_matrix_market(path, graph, written)
+                          : write_edge_list(path, graph, written);
 }
 
-void write_vertices(const fs::path& path, const matrix_metadata& metadata,
-                    span<const std::int32_t> vertices, span<const std::int32_t> labels) {
-  const char separator = separator_for(path, false);
+std::vector<std::string> write_vertices(const fs::path& path, const matrix_metadata& metadata,
+                                        span<const std::int32_t> vertices,
+                                        span<const std::int32_t> labels) {
   if (!labels.empty()) detail::check_length("the labels", labels.size(), vertices.size());
-  detail::output_file file(path);
+  detail::table_writer table(path);
   for (std::size_t at = 0; at < vertices.size(); ++at) {
     if (vertices[at] < 0 ||
         (!metadata.names.empty() && std::cmp_greater_equal(vertices[at], metadata.names.size())))
       throw invalid_input(message("vertex ", vertices[at], " has no name"));
-    std::string line = detail::quoted_if_needed(metadata.name_of(vertices[at]));
-    if (!labels.empty()) (line += separator) += std::to_string(labels[at]);
-    file.write(line += '\n');
+    table.add_name(metadata.name_of(vertices[at]));
+    if (!labels.empty()) table.add_plain(std::to_string(labels[at]));
+    table.end_row();
   }
-  file.commit();
+  return table.commit();
+}
+
+std::vector<std::string> write_labels(const fs::path& path, const std::vector<std::string>& classes,
+                                      span<const std::int32_t> codes) {
+  detail::table_writer table(path);
+  for (const std::int32_t code : codes) {
+    if (static_cast<std::size_t>(code) >= classes.size())
+      throw invalid_input(
+          message("the code ", code, " is not from 0 up to the ", classes.size(), " classes"));
+    // A line of text is one label whatever it holds.
+    table.is_csv() ? table.add_name(classes[code]) : table.add_plain(classes[code]);
+    table.end_row();
+  }
+  return table.commit();
 }
 
 void check_matrix_output(const fs::path& path) {
-  separator_for(path, true);
+  is_matrix_market_output(path);
   const detail::output_file probe(path);
 }
 
-void check_vertices_output(const fs::path& path) {
-  separator_for(path, false);
-  const detail::output_file probe(path);
-}
+void check_vertices_output(const fs::path& path) { const detail::table_writer probe(path); }
 
 }  // namespace sparsewalk

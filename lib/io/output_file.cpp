@@ -13,12 +13,23 @@
 
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/io/unfinished.hpp"
 
 namespace sparsewalk::detail {
 
 namespace fs = std::filesystem;
 
 namespace {
+
+/// The temporary names of the outputs being written. Any beyond these are not removed on a signal.
+std::atomic<const char*> unfinished[64];
+
+std::atomic<const char*>* list_as_unfinished(const char* name) {
+  for (std::atomic<const char*>& slot : unfinished) {
+    if (const char* free = nullptr; slot.compare_exchange_strong(free, name)) return &slot;
+  }
+  return nullptr;
+}
 
 constexpr const char* open_files = "/proc/self/fd/";
 
@@ -50,6 +61,7 @@ output_file::output_file(const fs::path& path) : named_(path) {
   is_nameless_ = file_ != nullptr;
   if (!is_nameless_) file_.reset(std::fopen(temporary_.c_str(), "w+bx"));
   check(file_ != nullptr);
+  listed_ = list_as_unfinished(temporary_.c_str());
   if (exists(old)) fchmod(fileno(file_.get()), static_cast<mode_t>(old.permissions()));
 }
 
@@ -57,24 +69,33 @@ output_file::~output_file() {
   unmap();
   std::error_code already_renamed;
   fs::remove(temporary_, already_renamed);
+  if (listed_ != nullptr) *listed_ = nullptr;
 }
 
 void output_file::write(std::string_view bytes) {
   check(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
 }
 
-std::byte* output_file::map(std::size_t bytes) {
+void output_file::reserve(std::size_t bytes) {
+  if (bytes == 0) return;
   check(std::fflush(file_.get()) == 0);
   // Asked first, since taking the room would fill the disk before it failed.
   std::error_code unknown;
   const std::uintmax_t room = fs::space(temporary_.parent_path() / ".", unknown).available;
-  // A full disk would kill a process that writes to a mapping, so the room is taken now.
+
   const int failure =
       bytes > room ? ENOSPC : posix_fallocate(fileno(file_.get()), 0, static_cast<off_t>(bytes));
   if (failure != 0) {
     throw io_error(message("cannot write ", byte_size_text(static_cast<double>(bytes)), " to ",
                            named_.string(), ": ", std::generic_category().message(failure)));
   }
+  has_reserve_ = true;
+}
+
+std::byte* output_file::map(std::size_t bytes) {
+  // A full disk would kill a process that writes to a mapping.
+  reserve(bytes);
+  has_reserve_ = false;
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(file_.get()), 0);
   check(memory != MAP_FAILED);
   mapped_bytes_ = bytes;
@@ -87,6 +108,8 @@ void output_file::unmap() {
 
 void output_file::commit() {
   unmap();
+  check(std::fflush(file_.get()) == 0);
+  if (has_reserve_) check(ftruncate(fileno(file_.get()), ftello(file_.get())) == 0);
   if (is_nameless_) {
     const std::string own = message(open_files, fileno(file_.get()));
     check(linkat(AT_FDCWD, own.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
@@ -102,3 +125,9 @@ void output_file::check(bool succeeded) const {
 }
 
 }  // namespace sparsewalk::detail
+
+void sparsewalk::remove_unfinished_outputs() noexcept {
+  for (const std::atomic<const char*>& slot : detail::unfinished) {
+    if (const char* name = slot.load()) unlink(name);
+  }
+}

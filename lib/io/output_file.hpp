@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
@@ -17,6 +18,8 @@ class output_file {
   ~output_file();
 
   void write(std::string_view bytes);
+  /// Takes room on the disk now. What is not written is given back by `commit`.
+  void reserve(std::size_t bytes);
   /// Makes the file `bytes` long, takes its room on the disk, and maps it until `commit`.
   std::byte* map(std::size_t bytes);
   void commit();
@@ -36,6 +39,9 @@ class output_file {
   std::filesystem::path temporary_;
   std::unique_ptr<std::FILE, closer> file_;
   bool is_nameless_ = false;
+  bool has_reserve_ = false;
+  /// Its place among the names that `remove_unfinished_outputs` reads.
+  std::atomic<const char*>* listed_ = nullptr;
   void* mapped_ = nullptr;
   std::size_t mapped_bytes_ = 0;
 };

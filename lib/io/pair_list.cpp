@@ -1,24 +1,31 @@
 #include "sparsewalk/io/pair_list.hpp"
 
-#include "io/text_reader.hpp"
+#include <algorithm>
+
+#include "io/table_reader.hpp"
 
 namespace sparsewalk {
 
-std::vector<graph_pair> read_pairs(const std::filesystem::path& path) {
+pair_file read_pairs(const std::filesystem::path& path) {
   detail::text_reader file(path);
-  const auto index = [&](std::string_view field) {
-    const std::int64_t value = file.integer(field);
+  detail::table_reader table(file);
+  const auto index = [&](std::string_view cell) {
+    const std::int64_t value = file.integer(cell);
     if (value < 0) file.refuse("graphs are counted from 0, so ", value, " is no index");
     return static_cast<std::size_t>(value);
   };
-  std::vector<graph_pair> pairs;
-  while (file.next_filled_line()) {
-    if (file.line()[file.line().find_first_not_of(" \t")] == '#') continue;
-    const auto& fields = file.fields(detail::text_reader::separators::blanks_or_comma);
-    if (fields.size() != 2) file.refuse("expected two indices, not ", detail::excerpt(file.line()));
-    pairs.push_back({index(fields[0]), index(fields[1])});
+  const auto is_number = [&](std::string_view cell) { return table.as_real(cell).has_value(); };
+  pair_file found;
+  while (table.next_row()) {
+    const auto& cells = table.cells();
+    if (found.pairs.empty() && found.notices.size() < 2 && std::ranges::none_of(cells, is_number)) {
+      found.notices.push_back(table.taken_as("a header"));
+      continue;
+    }
+    if (cells.size() != 2) file.refuse("expected two indices, not ", detail::excerpt(file.line()));
+    found.pairs.push_back({index(cells[0]), index(cells[1])});
   }
-  return pairs;
+  return found;
 }
 
 }  // namespace sparsewalk

@@ -1,42 +1,15 @@
 #include "io/text_reader.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <cerrno>
+
 #include <charconv>
 #include <cmath>
-#include <memory>
+
 #include <system_error>
 #include <utility>
 
 namespace sparsewalk::detail {
 namespace {
-
-constexpr std::string_view blanks = " \t";
-
-std::string read_whole(const std::filesystem::path& path) {
-  const auto refuse = [&](std::string_view cause) {
-    throw io_error(message("cannot read ", path.string(), ": ", cause));
-  };
-  // zlib passes a file that is not compressed through unchanged.
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), &gzclose);
-  if (!file) refuse(std::generic_category().message(errno));
-  constexpr unsigned chunk = 1 << 18;
-  std::string text;
-  for (int count = 1; count > 0;) {
-    const std::size_t size = text.size();
-    text.resize(size + chunk);
-    count = gzread(file.get(), text.data() + size, chunk);
-    text.resize(size + std::max(count, 0));
-    if (text.find('\0', size) != std::string::npos) refuse("it is not UTF-8 or ASCII text");
-  }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) refuse(std::generic_category().message(errno));
-  if (status != Z_OK) refuse("its compressed data is damaged or cut short");
-  return text;
-}
 
 template <class Number>
 std::from_chars_result scan_number(std::string_view field, Number& value) {
@@ -55,51 +28,52 @@ std::string_view read_number(const text_reader& file, std::string_view field, Nu
 
 }  // namespace
 
-text_reader::text_reader(std::filesystem::path path)
-    : path_(std::move(path)), text_(read_whole(path_)) {
+text_reader::text_reader(const std::filesystem::path& path, const host_executor& exec)
+    : path_(path), content_(std::make_shared<const text_content>(read_text(path, exec))) {
   rewind();
 }
 
-void text_reader::rewind() {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  position_ = text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
-  line_number_ = 0;
-}
+void text_reader::rewind() { continue_with(content_->text(), 0); }
 
 bool text_reader::next_line() {
-  if (position_ >= text_.size()) return false;
-  const std::string_view rest = std::string_view(text_).substr(position_);
-  line_ = {rest.begin(), std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; })};
-  position_ += line_.size() + (rest.substr(line_.size()).starts_with("\r\n") ? 2 : 1);
-  ++line_number_;
+  if (rest_.empty()) return false;
+  line_ = {rest_.begin(),
+           std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; })};
+  rest_.remove_prefix(line_.size());
+  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+  line_number_ += 1 + std::exchange(joined_lines_, 0);
   return true;
 }
 
 bool text_reader::next_filled_line() {
   while (next_line()) {
-    if (line_.find_first_not_of(blanks) != std::string_view::npos) return true;
+    if (!std::ranges::all_of(line_, is_blank)) return true;
   }
   return false;
 }
 
+bool text_reader::extend_line() {
+  const char* start = line_.data();
+  const std::size_t number = line_number_;
+  if (!next_line()) return false;
+  line_ = {start, line_.data() + line_.size()};
+  joined_lines_ = std::exchange(line_number_, number) - number;
+  return true;
+}
+
 const std::vector<std::string_view>& text_reader::fields(separators between) {
-  const bool takes_commas = between == separators::blanks_or_comma;
+  const char comma = between == separators::blanks_or_comma ? ',' : ' ';
+  const char* const end = line_.data() + line_.size();
+  const auto past_blanks = [&](const char* at) { return std::find_if_not(at, end, is_blank); };
   fields_.clear();
-  std::string_view rest = line_;
-  const auto skip_blanks = [&] {
-    rest.remove_prefix(std::min(rest.find_first_not_of(blanks), rest.size()));
-  };
-  skip_blanks();
-  for (bool has_more = !rest.empty(); has_more;) {
-    fields_.push_back(rest.substr(0, rest.find_first_of(takes_commas ? " \t," : blanks)));
-    if (fields_.back().empty()) refuse("field ", fields_.size(), " is empty");
-    rest.remove_prefix(fields_.back().size());
-    skip_blanks();
-    has_more = !rest.empty();
-    if (takes_commas && rest.starts_with(',')) {
-      rest.remove_prefix(1);
-      skip_blanks();
-    }
+  const char* at = past_blanks(line_.data());
+  for (bool has_more = at != end; has_more;) {
+    const char* last = std::find_if(at, end, [&](char c) { return is_blank(c) || c == comma; });
+    if (last == at) refuse("field ", fields_.size() + 1, " is empty");
+    fields_.emplace_back(at, last);
+    at = past_blanks(last);
+    has_more = at != end;
+    if (has_more && *at == comma) at = past_blanks(at + 1);
   }
   return fields_;
 }
@@ -109,6 +83,7 @@ std::int64_t text_reader::integer(std::string_view field) const {
   const std::string_view rest = read_number(*this, field, value);
   const bool ends_in_zeros = rest != field && rest.starts_with('.') &&
                              rest.find_first_not_of('0', 1) == std::string_view::npos;
+  if (field.empty()) refuse("expected an integer, not nothing");
   if (rest.empty() || ends_in_zeros) return value;
   double rounded = 0;
   // From 2^53 on, a double may have lost the last digits.
@@ -121,14 +96,34 @@ std::int64_t text_reader::integer(std::string_view field) const {
 
 double text_reader::real(std::string_view field) const {
   double value = 0;
-  if (!read_number(*this, field, value).empty()) refuse("expected a number, not ", excerpt(field));
-  return value;
+  const std::string_view rest = read_number(*this, field, value);
+  if (rest.empty() && !field.empty()) return value;
+  // Fortran writes an exponent as 1.5D-3, and Mathematica as 1.5*^-3.
+  const std::size_t mark =
+      rest.starts_with("*^") ? 2 : (rest.starts_with('D') || rest.starts_with('d') ? 1 : 0);
+  const auto respelled = mark == 0 ? std::nullopt
+                                   : parse_real(message(field.substr(0, field.size() - rest.size()),
+                                                        'e', rest.substr(mark)));
+  if (!respelled) refuse("expected a number, not ", excerpt(field));
+  return *respelled;
 }
 
-void text_reader::refuse_line(const std::filesystem::path& path, std::size_t line,
-                              std::string_view cause) {
-  if (line == 0) throw io_error(message(path.string(), " is empty: ", cause));
-  throw io_error(message(path.string(), ", line ", line, ": ", cause));
+void text_reader::refuse_line(std::string_view name, std::size_t line, std::string_view cause) {
+  if (line == 0) throw io_error(message(name, " is empty: ", cause));
+  throw io_error(message(name, ", line ", line, ": ", cause));
+}
+
+void text_reader::note(std::string_view what) {
+  auto known = notes_.find(what);
+  if (known == notes_.end()) known = notes_.emplace(what, tally{0, line_number_}).first;
+  ++known->second.count;
+}
+
+void text_reader::add_notes(std::vector<std::string>& notices) const {
+  for (const auto& [what, seen] : notes_) {
+    const std::string often = seen.count > 1 ? message(seen.count, " times, first on ") : "";
+    notices.push_back(message(what, " (", often, "line ", seen.first_line, ')'));
+  }
 }
 
 std::optional<double> parse_real(std::string_view field) {
@@ -155,19 +150,9 @@ std::optional<whole_number> parse_whole(std::string_view field) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  return message('\'', text.substr(0, longest), text.size() > longest ? "...'" : "'");
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string plain_name(const std::filesystem::path& path) {

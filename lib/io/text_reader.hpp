@@ -2,32 +2,50 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "io/text_content.hpp"
+#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
 
-/// The lines and fields of a text file, with errors that say where. It undoes gzip, skips a
-/// byte-order mark, and takes any line ending.
+/// The lines and fields of a text file, with errors and notices that say where. Copies share the
+/// text, and move through it on their own.
 class text_reader {
  public:
-  explicit text_reader(std::filesystem::path path);
+  explicit text_reader(const std::filesystem::path& path, const host_executor& exec = {});
 
   /// Moves to the next line, and returns whether there was one.
   bool next_line();
   /// The same, past blank lines.
   bool next_filled_line();
+  /// Makes the next line a part of this one, and returns whether there was one.
+  bool extend_line();
   /// Goes back to before the first line.
   void rewind();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const text_content& content() const { return *content_; }
   [[nodiscard]] std::string_view line() const { return line_; }
   [[nodiscard]] std::size_t line_number() const { return line_number_; }
+
+  /// The text after the current line.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  /// Takes `text` as what follows the line of that number.
+  void continue_with(std::string_view text, std::size_t line_number) {
+    rest_ = text;
+    line_number_ = line_number;
+    joined_lines_ = 0;
+  }
+  /// For errors and notices about a line that was read earlier.
+  void point_at(std::size_t line_number) { line_number_ = line_number; }
+  /// What errors say after the line, such as "record 3: ".
+  void set_context(std::string context) { context_ = std::move(context); }
 
   enum class separators { blanks, blanks_or_comma };
   /// The current line's fields. They last until the next call.
@@ -39,19 +57,34 @@ class text_reader {
 
   template <class... Parts>
   [[noreturn]] void refuse(const Parts&... cause) const {
-    refuse_line(path_, line_number_, message(cause...));
+    refuse_line(content_->name, line_number_, message(context_, cause...));
   }
-  [[noreturn]] static void refuse_line(const std::filesystem::path& path, std::size_t line,
+  [[noreturn]] static void refuse_line(std::string_view name, std::size_t line,
                                        std::string_view cause);
 
+  /// Counts something that the user should be told of, at the current line.
+  void note(std::string_view what);
+  /// Each of them once, with how often and where.
+  void add_notes(std::vector<std::string>& notices) const;
+
  private:
+  struct tally {
+    std::size_t count;
+    std::size_t first_line;
+  };
+
   std::filesystem::path path_;
-  std::string text_;
-  std::size_t position_ = 0;
+  std::shared_ptr<const text_content> content_;
+  std::string_view rest_;
   std::string_view line_;
   std::size_t line_number_ = 0;
+  std::size_t joined_lines_ = 0;
+  std::string context_;
   std::vector<std::string_view> fields_;
+  std::map<std::string, tally, std::less<>> notes_;
 };
+
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 /// A whole field as a number, if it is one that a double holds.
 std::optional<double> parse_real(std::string_view field);
@@ -62,12 +95,6 @@ std::optional<whole_number> parse_whole(std::string_view field);
 
 /// Without blanks and tabs at either end.
 std::string_view trimmed(std::string_view text);
-
-/// The start of some text, in quotes, for a message.
-std::string excerpt(std::string_view text);
-
-/// For ASCII letters only, whatever the locale.
-std::string lower_case(std::string_view text);
 
 /// The file's name in lower case, without any `.gz`.
 std::string plain_name(const std::filesystem::path& path);

@@ -2,8 +2,6 @@
 // vertex's graph a line, and optional tables give labels and attributes line by line. Files count
 // vertices and graphs from 1.
 
-#include "sparsewalk/io/tu.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <numeric>
@@ -11,7 +9,7 @@
 
 #include "graph/batch_arrays.hpp"
 #include "graph/feature_table.hpp"
-#include "io/text_reader.hpp"
+#include "io/graph_readers.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -80,7 +78,7 @@ struct table {
 
   template <class... Parts>
   [[noreturn]] void refuse(std::size_t row, const Parts&... cause) const {
-    text_reader::refuse_line(path, lines[row], message(cause...));
+    text_reader::refuse_line(detail::printable(path.string()), lines[row], message(cause...));
   }
 };
 
@@ -94,7 +92,7 @@ class tu_reader {
   graph_file read() {
     read_vertices();
     read_edges();
-    return {make_batch(std::move(arrays_)), "TU", std::move(notices_)};
+    return {make_batch(std::move(arrays_)), file_format::tu, std::move(notices_)};
   }
 
  private:
@@ -240,6 +238,12 @@ class tu_reader {
 
 }  // namespace
 
-graph_file read_tu(const fs::path& path) { return tu_reader(path).read(); }
+bool detail::is_tu(const fs::path& path) {
+  std::error_code failure;
+  return path != "-" &&
+         (is_directory(path, failure) || (!failure && plain_name(path).ends_with(edge_suffix)));
+}
+
+graph_file detail::parse_tu(const fs::path& path) { return tu_reader(path).read(); }
 
 }  // namespace sparsewalk

@@ -1,29 +1,15 @@
-#include "sparsewalk/io/xyz.hpp"
-
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "io/elements.hpp"
-#include "io/text_reader.hpp"
+#include "io/atom_graph.hpp"
+#include "io/graph_readers.hpp"
 
-namespace sparsewalk {
+namespace sparsewalk::detail {
 namespace {
-
-using detail::excerpt;
-using detail::text_reader;
-
-/// Edges end at this many times the geometric mean of two radii.
-constexpr double reach = 3;
-
-struct atom {
-  detail::element kind;
-  std::array<double, 3> position;
-};
 
 /// The value of `key=value` or `key="some values"` in an extended XYZ comment, in lower case.
 std::optional<std::string> comment_value(std::string_view comment, std::string_view key) {
-  const std::string text = ' ' + detail::lower_case(comment);
+  const std::string text = ' ' + lower_case(comment);
   for (auto at = text.find(key); at != std::string::npos; at = text.find(key, at + 1)) {
     const auto equals = text.find_first_not_of(" \t", at + key.size());
     const bool starts_word = text[at - 1] == ' ' || text[at - 1] == '\t';
@@ -39,8 +25,11 @@ std::optional<std::string> comment_value(std::string_view comment, std::string_v
 void check_comment(const text_reader& file) {
   const auto periodic = comment_value(file.line(), "pbc");
   if (periodic ? periodic->find_first_of("t1") != std::string::npos
-               : comment_value(file.line(), "lattice").has_value()) {
-    file.refuse("periodic cells are not supported");
+               : comment_value(file.line(), "lattice") || comment_value(file.line(), "cell") ||
+                     lower_case(file.line()).find("cell(abcabc)") != std::string::npos) {
+    file.refuse(
+        "periodic cells are not supported; pbc=\"F F F\" in the comment takes the atoms as they "
+        "are");
   }
   const auto columns = comment_value(file.line(), "properties");
   if (columns && !columns->starts_with("species:s:1:pos:r:3") &&
@@ -50,13 +39,22 @@ void check_comment(const text_reader& file) {
   }
 }
 
-atom read_atom(text_reader& file, std::size_t& lines_with_extras) {
+std::optional<element> element_of(text_reader& file, std::string_view name) {
+  if (const auto plain = find_element(name)) return plain;
+  const std::string_view symbol = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  if (symbol.size() < name.size()) file.note("numbers after elements, as in C12, are ignored");
+  if (!is_heavy_hydrogen(symbol)) return find_element(symbol);
+  file.note(heavy_hydrogen_notice);
+  return find_element("H");
+}
+
+atom read_atom(text_reader& file) {
   const auto& fields = file.fields(text_reader::separators::blanks);
   if (fields.size() < 4) {
     file.refuse("expected an element and three coordinates, not ", excerpt(file.line()));
   }
-  if (fields.size() > 4) ++lines_with_extras;
-  const auto kind = detail::find_element(fields[0]);
+  if (fields.size() > 4) file.note("columns after the coordinates are ignored");
+  const auto kind = element_of(file, fields[0]);
   if (!kind) file.refuse(excerpt(fields[0]), " is not an element with a known radius");
   atom found{*kind, {file.real(fields[1]), file.real(fields[2]), file.real(fields[3])}};
   if (!std::ranges::all_of(found.position, [](double x) { return std::isfinite(x); })) {
@@ -65,59 +63,64 @@ atom read_atom(text_reader& file, std::size_t& lines_with_extras) {
   return found;
 }
 
-std::vector<atom> read_frame(text_reader& file, std::size_t& lines_with_extras) {
+bool is_count(text_reader& file) {
   const auto& fields = file.fields(text_reader::separators::blanks);
-  if (fields.size() != 1) file.refuse("expected a number of atoms, not ", excerpt(file.line()));
-  const std::int64_t count = file.integer(fields[0]);
+  return fields.size() == 1 && parse_whole(fields[0]);
+}
+
+/// QM9's files end each frame with lines of frequencies, SMILES and InChI.
+void skip_qm9_trailer(text_reader& file) {
+  const std::string_view after_atoms = file.rest();
+  const std::size_t line = file.line_number();
+  if (file.next_line() && file.next_line() && file.next_line() &&
+      file.line().starts_with("InChI=")) {
+    return file.note("QM9's lines of frequencies, SMILES and InChI are ignored");
+  }
+  file.continue_with(after_atoms, line);
+}
+
+labelled_graph read_frame(text_reader& file, graph_description& description) {
+  if (!is_count(file)) file.refuse("expected a number of atoms, not ", excerpt(file.line()));
+  const std::int64_t count = file.integer(trimmed(file.line()));
+  const std::size_t first_line = file.line_number();
   if (count < 0) file.refuse("a frame cannot have ", count, " atoms");
-  if (file.next_line()) check_comment(file);
+  if (file.next_line()) {
+    check_comment(file);
+    description.title = trimmed(file.line());
+  }
   std::vector<atom> atoms;
   while (std::ssize(atoms) < count) {
     if (!file.next_filled_line()) {
       file.refuse("the file ends after ", atoms.size(), " of this frame's ", count, " atoms");
     }
-    atoms.push_back(read_atom(file, lines_with_extras));
+    atoms.push_back(read_atom(file));
   }
-  return atoms;
-}
-
-labelled_graph join_atoms(const std::vector<atom>& atoms) {
-  labelled_graph molecule{static_cast<std::int32_t>(atoms.size())};
-  feature::integers elements;
-  feature::reals lengths;
-  for (std::int32_t i = 0; i < molecule.num_vertices; ++i) {
-    const auto& [kind, from] = atoms[i];
-    elements.push_back(kind.atomic_number);
-    for (std::int32_t j = 0; j < i; ++j) {
-      const auto& [other, to] = atoms[j];
-      const double length = std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
-      const double weight = 1 - length / (reach * std::sqrt(kind.radius * other.radius));
-      if (!(weight > 0)) continue;
-      molecule.edges.emplace_back(j, i);
-      molecule.weights.push_back(weight);
-      lengths.push_back(length);
-    }
+  if (description.title.starts_with("gdb")) skip_qm9_trailer(file);
+  try {
+    return join_atoms(atoms);
+  } catch (const invalid_input& fault) {
+    text_reader::refuse_line(file.content().name, first_line, fault.what());
   }
-  molecule.vertex_features = {integer_feature("element", std::move(elements))};
-  molecule.edge_features = {real_feature("length", std::move(lengths))};
-  return molecule;
 }
 
 }  // namespace
 
-graph_file read_xyz(const std::filesystem::path& path) {
-  text_reader file(path);
-  std::vector<labelled_graph> molecules;
-  std::size_t lines_with_extras = 0;
-  while (file.next_filled_line())
-    molecules.push_back(join_atoms(read_frame(file, lines_with_extras)));
-
-  std::vector<std::string> notices;
-  if (lines_with_extras > 0) {
-    notices.push_back(
-        detail::message("ignored the extra columns of ", lines_with_extras, " atom lines"));
-  }
-  return {make_batch(molecules), "XYZ", std::move(notices)};
+bool looks_like_xyz(text_reader file) {
+  if (!file.next_filled_line() || !is_count(file) || !file.next_line() || !file.next_filled_line())
+    return false;
+  const auto& fields = file.fields(text_reader::separators::blanks);
+  return fields.size() >= 4 && element_of(file, fields[0]) && parse_real(fields[1]) &&
+         parse_real(fields[2]);
 }
 
-}  // namespace sparsewalk
+graph_file parse_xyz(text_reader& file) {
+  std::vector<labelled_graph> molecules;
+  std::vector<graph_description> descriptions;
+  while (file.next_filled_line())
+    molecules.push_back(read_frame(file, descriptions.emplace_back()));
+  graph_file found{make_batch(molecules), file_format::xyz, {}, std::move(descriptions)};
+  file.add_notes(found.notices);
+  return found;
+}
+
+}  // namespace sparsewalk::detail

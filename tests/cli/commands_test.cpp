@@ -108,7 +108,7 @@ TEST_CASE("a wrong call exits with 2 and a failed job with 1, keeping the old ou
   check_contains(folder.run("gram one -o K.npy --pairs one/one_A.txt", 1), "has no pairs");
   check_contains(folder.run("info one", 0), "notice: the data set has no edges");
   folder.write("escape.xyz", "\x1b[2J\n");
-  check_contains(folder.run("gram escape.xyz -o K.npy", 1), "'?[2J'");
+  check_contains(folder.run("gram escape.xyz -o K.npy", 1), R"('\x1b[2J')");
 
   std::string atoms;
   for (int frame = 0; frame < 40; ++frame) atoms += "1\n\nC 0 0 0\n";

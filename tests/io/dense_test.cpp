@@ -44,9 +44,11 @@ TEST_CASE("writing follows a link, and checking leaves nothing", "[io]") {
 
 TEST_CASE("pair lists are read", "[io]") {
   const auto read = [](const char* text) {
-    return sw::read_pairs(scratch_folder().write("p", text));
+    return sw::read_pairs(scratch_folder().write("p", text)).pairs;
   };
-  CHECK(read("# i j\n0 1\n\n2,3\r\n4\t4") == std::vector<sw::graph_pair>{{0, 1}, {2, 3}, {4, 4}});
+  for (const char* text : {"# i j\n0 1\n\n2 3\r\n4\t4", "first;second\n0;1\n\"2\";3.0\n;\n4;4\n"}) {
+    CHECK(read(text) == std::vector<sw::graph_pair>{{0, 1}, {2, 3}, {4, 4}});
+  }
   CHECK_REFUSED(io_error, "line 2: expected two indices", read("0 1\n2\n"));
   CHECK_REFUSED(io_error, "-1 is no index", read("0 -1\n"));
 }

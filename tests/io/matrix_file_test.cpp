@@ -60,13 +60,39 @@ TEST_CASE("a broken Matrix Market file is refused with its line", "[io]") {
                 market("coordinate real skew-symmetric\n1 1 1\n1 1 2\n"));
 }
 
+TEST_CASE("a large Matrix Market file reads the same on any number of threads", "[io]") {
+  constexpr int entries = 300'000;
+  edge_list expected{1000, 1000, {}};
+  std::string body;
+  for (int entry = 0; entry < entries; ++entry) {
+    const int row = entry % 1000;
+    const int column = entry % 7 * row / 6;
+    expected.edges.push_back({row, column, entry * 0.25});
+    if (row != column) expected.edges.push_back({column, row, entry * 0.25});
+    body += std::to_string(row + 1) + (entry % 11 == 0 ? "\t" : " ") + std::to_string(column + 1) +
+            ' ' + std::to_string(entry * 0.25) + (entry % 1000 == 0 ? "\r\n% note\n" : "\n");
+  }
+  const auto read = [&](int promised, const std::string& tail, int threads) {
+    const std::string head = "%%MatrixMarket matrix coordinate real symmetric\n1000 1000 " +
+                             std::to_string(promised) + '\n';
+    return read_text("a.mtx", head + body + tail, {.threads = threads});
+  };
+  for (const int threads : {1, 3}) CHECK((edges_of(read(entries, "", threads).graph) == expected));
+  CHECK_REFUSED(io_error, "line 300303: row 1001 is not", read(entries + 1, "1001 1 1\n", 3));
+  CHECK_REFUSED(io_error, "line 300303: there are more than", read(entries, "1 1 1\n", 3));
+  CHECK_REFUSED(io_error, "line 300302: the file ends after 300000", read(entries + 1, "", 3));
+}
+
 TEST_CASE("an edge list reads the same in every ordinary form", "[io]") {
   for (const char* content :
        {"30 7 0.5\n7 100 2\n", "# a b\n% c\n\n 30\t7\t0.5 \r\n7\t100\t2", "30 7\t0.5\n7 100\t2\n",
         "30  7 .5 # first\n7 100 2\n", "\xEF\xBB\xBFu,v,w\n30, 7, 0.5\n7,100,2\n",
         "\"30\",\"7\",\"0.5\",\n,,\n7,100,2,,\n", "a;b;c\n30;7;0,5\n7;100;2\n",
         "sep=|\n30|7|0.5\n7|100|2\n", "My links, 2024\nfrom node,to node,km\n30,7,0.5\n7,100,2\n",
-        "Links\t\t\n30\t7\t0,5\n7\t100\t2\n", "weight,Target,Source\n0.5,7,30\n2,100,7\n",
+        "Links\t\t\n30\t7\t0,5\n7\t100\t2\n",
+        "source,target,\"# of\nnotes\",weight\n30,7,\"two\r\nlines\",0.5\n7,100,# one,2\n",
+        "Links,,,,\n,from,to,,km\n,30,7,,0.5\n,7,100,,2\n",
+        "weight,Target,Source\n0.5,7,30\n2,100,7\n",
         "Source,Target,Type,Weight,Label\n30,7,Directed,0.5,\n7,100,Directed,2,x\n"}) {
     CAPTURE(content);
     const sw::matrix_file file = listed(content);
@@ -85,6 +111,9 @@ TEST_CASE("an edge list's ids may be names or very large", "[io]") {
   CHECK(listed("1 2\n").metadata.values == sw::value_kind::none);
   check_contains(listed("source,target\nb,a\n").notices.at(0),
                  "line 1, 'source,target', is taken as a header");
+  check_contains(listed("user,friend\nAnn,Bo\n").notices.at(0),
+                 "line 1, 'user,friend', is taken as an edge");
+  check_contains(listed("1\t2\t1,250\n").notices.at(0), "decimal marks");
   check_contains(listed("u,v\n1,2\n").notices.at(0), "header");
   check_contains(listed("1 2\n2 x\n").notices.at(0), "'x' on line 2 is not an integer");
 }
@@ -96,6 +125,10 @@ TEST_CASE("a broken edge list is refused with its line", "[io]") {
                 listed("1 2 1\n2 3 1\n3 4\n"));
   CHECK_REFUSED(io_error, "line 1: this row has 1 cells", listed("a\nb c\nc d\n"));
   CHECK_REFUSED(io_error, "line 2: expected a weight, not 'x'", listed("1 2 1\n2 3 x\n"));
+  CHECK_REFUSED(io_error, "line 2: '1.250' has a '.', but earlier numbers have a ','",
+                listed("1;2;0,5\n2;3;1.250\n"));
+  CHECK_REFUSED(io_error, "holds a line break", listed("a,b\n\"c,d\ne\",f\ng,h\n"));
+  CHECK_REFUSED(io_error, "needs both a source and a target", listed("target,weight\nBo,1\n"));
   CHECK_REFUSED(io_error, "not 4 columns", listed("1 2 3 4\n"));
   CHECK_REFUSED(io_error, "line 2: an id is empty", listed("1,2\n,3\n"));
   CHECK_REFUSED(io_error, "line 2: a quote is not closed", listed("1,2\n3,\"4\n"));

@@ -97,7 +97,7 @@ TEST_CASE("a broken TU file is refused with its line and cause", "[io]") {
   check("node_labels", "0\n1.5\n", "line 2: expected an integer, not '1.5'");
   check("node_labels", "99999999999999999999\n", "out of range");
   check("node_labels",
-        std::string("\xFF\xFE"
+        std::string("2\0"
                     "1\0",
                     4),
         "not UTF-8");

@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 #include "support/files.hpp"
+#include "support/graphs.hpp"
 
 using namespace sw::test;
 
@@ -32,7 +33,40 @@ TEST_CASE("untidy XYZ files read as clean ones", "[io]") {
   }
   const auto wider = read("2\n\nCl 0 0 0 -0.2\nH 0 0 1.25 0.2\n");
   CHECK(wider.graphs.arrays() == clean);
-  CHECK(wider.notices == std::vector<std::string>{"ignored the extra columns of 2 atom lines"});
+  CHECK(wider.notices ==
+        std::vector<std::string>{
+            "columns after the coordinates are ignored (2 times, first on line 3)"});
+  for (const char* text :
+       {"2\n\nCl1 0 0 0\nH12 0 0 1.25\n", "2\n\nCl 0 0 0\nD 0 0 0.125D+01\n",
+        "2\ngdb 1\nCl 0 0 0\nH 0 0 125*^-2\n2991.0\nCl\tCl\nInChI=1S/ClH/h1H\n"}) {
+    CHECK(read(text).graphs.arrays() == clean);
+    CHECK(read(text).notices.size() == 1);
+  }
+  CHECK(read("0\n energy=-1.5 \n").descriptions.at(0).title == "energy=-1.5");
+}
+
+TEST_CASE("a large frame has the edges that trying every pair gives", "[io]") {
+  constexpr int atoms = 600;
+  const std::pair<const char*, double> kinds[]{{"H", 1.10}, {"C", 1.70}, {"K", 2.75}};
+  graph_maker maker(4);
+  std::vector<std::array<double, 3>> sites(atoms);
+  std::string text = std::to_string(atoms) + "\n\n";
+  std::vector<int> degrees(atoms);
+  for (int i = 0; i < atoms; ++i) {
+    text += kinds[i % 3].first;
+    for (double& x : sites[i]) text += ' ' + sw::detail::exact_text(x = maker.real(-20, 20));
+    text += '\n';
+    for (int j = 0; j < i; ++j) {
+      const double length = std::hypot(sites[i][0] - sites[j][0], sites[i][1] - sites[j][1],
+                                       sites[i][2] - sites[j][2]);
+      const int joined = length < 3 * std::sqrt(kinds[i % 3].second * kinds[j % 3].second) ? 1 : 0;
+      degrees[i] += joined;
+      degrees[j] += joined;
+    }
+  }
+  std::vector<std::int64_t> offsets{0};
+  for (const int degree : degrees) offsets.push_back(offsets.back() + degree);
+  CHECK(read(text).graphs.arrays().edge_offsets == offsets);
 }
 
 TEST_CASE("a broken XYZ file is refused with its line and cause", "[io]") {

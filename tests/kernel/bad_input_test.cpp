@@ -38,8 +38,10 @@ BACKEND_TEST("bad options are refused by name", "[kernel]") {
 
 BACKEND_TEST("features must exist and agree", "[kernel]") {
   const auto batch = batch_on(exec, easy_and_hard());
-  CHECK_REFUSED(invalid_input, "no vertex feature 'lable'; the graphs have 'label', 'position'",
-                sw::gram_matrix(batch, {sw::kronecker_delta("lable", 0.5)}));
+  CHECK_REFUSED(
+      invalid_input,
+      "no vertex feature 'lable'; the graphs have 'label', 'position'; did you mean 'label'?",
+      sw::gram_matrix(batch, {sw::kronecker_delta("lable", 0.5)}));
   CHECK_REFUSED(invalid_input, "no edge feature 'label'",
                 sw::gram_matrix(batch, {.edge = sw::kronecker_delta("label", 0.5)}));
   const auto reals = batch_on(exec, {{1, {}, {}, {sw::real_feature("label", {1})}}});

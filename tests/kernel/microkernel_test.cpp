@@ -67,7 +67,9 @@ TEST_CASE("a parse error gives its column and cause", "[kernel]") {
     CHECK_REFUSED(invalid_input, cause, sw::parse_microkernel(text));
   };
   check("", 1, "expected a number, a microkernel");
-  check("1 + delta(label, 0.5)", 5, "no microkernel 'delta'; there are constant, kronecker_delta");
+  check("1 + delta(label, 0.5)", 5, "no microkernel 'delta'; did you mean 'kronecker_delta'?");
+  check("SquareExponential(r, 1)", 1, "did you mean 'square_exponential'?");
+  check("gaussian(r, 1)", 1, "there are constant, kronecker_delta");
   check("kronecker_delta(label)", 22, "expected ','");
   check("kronecker_delta(0.5)", 17, "name of a feature");
   check("kronecker_delta('label, 0.5)", 17, "never closed");

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sparsewalk/graph/csr.hpp"
+#include "sparsewalk/io/format.hpp"
 
 namespace sparsewalk {
 
@@ -20,8 +21,7 @@ struct feature_file {
   std::vector<std::string> classes;
   /// For each row, its label's position in `classes`.
   std::vector<std::int32_t> codes;
-  /// "svmlight" or "table".
-  std::string format;
+  file_format format;
   /// Everything that was guessed or left out. Show these to the user.
   std::vector<std::string> notices;
 };
@@ -32,26 +32,24 @@ struct feature_read_options {
   /// The number of svmlight's first column. If it is not set, that is 0 if any file has a column 0,
   /// and otherwise 1.
   std::optional<int> index_base{};
+  file_format format = file_format::automatic;
+  /// A table's columns that are neither features nor labels, such as names, by title or number.
+  std::vector<std::string> ignored_columns{};
 };
 
 /// Reads a training file and any test files, so that their columns agree. svmlight files all get
 /// the width of the widest. A test file may have no labels, and a test table's columns are matched
 /// by their titles if it and the first have them.
-///
-/// The format is told from the content, and gzip is undone. Throws `io_error`, naming the file, the
-/// line and the cause.
 std::vector<feature_file> read_feature_files(const std::vector<std::filesystem::path>& paths,
                                              const feature_read_options& options = {});
 
 feature_file read_features(const std::filesystem::path& path,
                            const feature_read_options& options = {});
 
-/// Whether a file is svmlight, or a table that is too wide for an edge list and has no such header.
-bool holds_features(const std::filesystem::path& path);
-
-/// The label of each code, one a line, in a `.txt`, `.tsv` or `.csv` file. It is put in place only
-/// when it is whole.
-void write_labels(const std::filesystem::path& path, const std::vector<std::string>& classes,
-                  span<const std::int32_t> codes);
+/// The label of each code, one a line, in a `.txt`, `.tsv` or `.csv` file, as `write_vertices`
+/// writes names. Returns notices.
+std::vector<std::string> write_labels(const std::filesystem::path& path,
+                                      const std::vector<std::string>& classes,
+                                      span<const std::int32_t> codes);
 
 }  // namespace sparsewalk

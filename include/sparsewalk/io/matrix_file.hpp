@@ -1,6 +1,6 @@
 #pragma once
 
-// Single graphs and sparse matrices in files: Matrix Market, and edge lists.
+// Single graphs and sparse matrices in files: Matrix Market, edge lists and GraphML.
 
 #include <cstdint>
 #include <filesystem>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sparsewalk/graph/coo.hpp"
+#include "sparsewalk/io/format.hpp"
 
 namespace sparsewalk {
 
@@ -17,7 +18,7 @@ enum class value_kind { none, integer, real };
 struct matrix_metadata {
   /// With `none`, every weight that is read is 1, and no weight is written.
   value_kind values = value_kind::real;
-  /// Each vertex's id as an edge list spells it, or none if the vertices are numbered.
+  /// Each vertex's id as the file spells it, or none if the vertices are numbered.
   std::vector<std::string> names{};
   /// The number of vertex 0 when there are no names: 1 for Matrix Market.
   std::int64_t first_number = 0;
@@ -32,8 +33,7 @@ struct matrix_file {
   /// In the file's order, with parallel edges and stored zeros.
   coo_graph<std::int32_t, std::int64_t, double> graph;
   matrix_metadata metadata;
-  /// "Matrix Market" or "edge list".
-  std::string format;
+  file_format format;
   /// Everything that was guessed, rounded or left out. Show these to the user.
   std::vector<std::string> notices;
 };
@@ -41,25 +41,20 @@ struct matrix_file {
 struct matrix_read_options {
   /// Check the values but keep none, which lets a complex matrix be read.
   bool structure_only = false;
+  file_format format = file_format::automatic;
+  /// For a large Matrix Market file; 0 takes every core.
+  int threads = 0;
 };
 
-// Readers take files compressed with gzip too. They throw `io_error`, naming the file, the line and
-// the cause.
-
-/// A symmetric, skew-symmetric or Hermitian matrix is expanded to both triangles.
-matrix_file read_matrix_market(const std::filesystem::path& path,
-                               const matrix_read_options& options = {});
-
-/// A source, a target and perhaps a weight on each line. Ids are numbered in ascending order if all
-/// are integers, and otherwise as they first appear.
-matrix_file read_edge_list(const std::filesystem::path& path,
-                           const matrix_read_options& options = {});
-
-/// Matrix Market if the file begins with its banner or is named `.mtx`, and otherwise an edge list.
+/// A symmetric, skew-symmetric or Hermitian Matrix Market file is expanded to both triangles, and
+/// an undirected GraphML edge to both directions. An edge list has a source, a target and perhaps a
+/// weight on each line; its ids are numbered in ascending order if all are integers, and otherwise
+/// as they first appear.
 matrix_file read_matrix(const std::filesystem::path& path, const matrix_read_options& options = {});
 
 // Writers put the file in place only when it is whole, and throw `io_error` if they cannot. They
-// throw `invalid_input` for an extension that they do not know.
+// throw `invalid_input` for an extension that they do not know. In a `.csv` file, a name that a
+// spreadsheet would run as a formula gets a leading apostrophe, which the readers take off.
 
 /// Matrix Market for `.mtx`, and an edge list for `.txt`, `.tsv` or `.csv`. Values read back
 /// exactly. Returns notices of what that format cannot hold.
@@ -68,9 +63,11 @@ std::vector<std::string> write_matrix(const std::filesystem::path& path,
                                       const matrix_metadata& metadata = {});
 
 /// A vertex's name on each line of a `.txt`, `.tsv` or `.csv` file, and after it its label if there
-/// are any.
-void write_vertices(const std::filesystem::path& path, const matrix_metadata& metadata,
-                    span<const std::int32_t> vertices, span<const std::int32_t> labels = {});
+/// are any. Returns notices.
+std::vector<std::string> write_vertices(const std::filesystem::path& path,
+                                        const matrix_metadata& metadata,
+                                        span<const std::int32_t> vertices,
+                                        span<const std::int32_t> labels = {});
 
 /// Each throws now what its writer would throw for this path, and leaves no file.
 void check_matrix_output(const std::filesystem::path& path);

@@ -1,15 +1,20 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "sparsewalk/graph/graph_batch.hpp"
 
 namespace sparsewalk {
 
-/// Reads two indices a line, counted from 0 and separated by blanks or a comma. Lines that start
-/// with
-/// `#` are comments. Throws `io_error`.
-std::vector<graph_pair> read_pairs(const std::filesystem::path& path);
+struct pair_file {
+  std::vector<graph_pair> pairs;
+  std::vector<std::string> notices;
+};
+
+/// Reads a table with two indices in each row, counted from 0, and perhaps a header. Throws
+/// `io_error`.
+pair_file read_pairs(const std::filesystem::path& path);
 
 }  // namespace sparsewalk

@@ -10,6 +10,8 @@ namespace sparsewalk {
 /// Two atoms with van der Waals radii r and r' are joined if the weight `1 - length / (3 sqrt(r
 /// r'))` is positive, and the edge has the feature `length`. Periodic cells are refused. Throws
 /// `io_error`.
-graph_file read_xyz(const std::filesystem::path& path);
+inline graph_file read_xyz(const std::filesystem::path& path) {
+  return read_graphs(path, {file_format::xyz});
+}
 
 }  // namespace sparsewalk

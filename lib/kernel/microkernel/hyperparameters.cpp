@@ -1,7 +1,6 @@
 // Lists, names and sets the hyperparameters of a marginalized kernel.
 
 #include <map>
-#include <set>
 
 #include "kernel/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
@@ -17,7 +16,7 @@ using detail::message;
 template <class Edit>
 void edit_each(microkernel& kernel, std::string_view owner, Edit& edit) {
   detail::expression postfix = kernel.postfix();
-  std::set<std::string> taken;
+  std::map<std::string, int> uses;
   std::map<std::string, hyperparameter> shared;
   for (detail::expression_node& node : postfix) {
     const bool is_shared = node.kind == detail::operation::parameter;
@@ -29,8 +28,8 @@ void edit_each(microkernel& kernel, std::string_view owner, Edit& edit) {
       }
       const auto stem = message(owner, '.', names_feature ? node.features[0] + '.' : "", own.name);
       hyperparameter full{stem, own.value, own.bounds};
-      for (int copy = 2; !taken.insert(full.name).second; ++copy)
-        full.name = message(stem, '.', copy);
+      while (uses[full.name] > 0) full.name = message(stem, '.', ++uses[stem]);
+      ++uses[full.name];
       edit(full);
       own = {own.name, full.value, full.bounds};
       if (is_shared) shared.emplace(own.name, own);

@@ -13,6 +13,7 @@
 #include "kernel/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -37,7 +38,8 @@ class parser {
  private:
   [[noreturn]] void refuse_at(std::size_t position, std::string_view cause) const {
     constexpr std::size_t longest_quote = 200;
-    throw invalid_input(message("column ", position + 1, " of '", text_.substr(0, longest_quote),
+    throw invalid_input(message("column ", position + 1, " of '",
+                                detail::printable(text_.substr(0, longest_quote)),
                                 text_.size() > longest_quote ? "...': " : "': ", cause));
   }
   [[noreturn]] void refuse(std::string_view cause) const { refuse_at(position_, cause); }
@@ -189,13 +191,17 @@ class parser {
     if (name == "x") return side_feature(operation::x_feature);
     if (name == "y") return side_feature(operation::y_feature);
     if (name == "n") return {operation::graph_size};
-    std::string known;
+    std::string listed;
+    std::vector<std::string> known;
     for (const auto& each : detail::named_operations) {
       if (each.name == name) return call(each);
-      known += message(each.name, ", ");
+      listed += known.emplace_back(each.name) + ", ";
     }
-    refuse_at(operand_start_, message("there is no microkernel '", name, "'; there are ", known,
-                                      "x.feature, y.feature and n"));
+    const std::string hint = detail::suggestion(name, known);
+    refuse_at(
+        operand_start_,
+        message("there is no microkernel ", detail::excerpt(name),
+                hint.empty() ? "; there are " + listed + "x.feature, y.feature and n" : hint));
   }
 
   /// What `make` returns. Its refusal gets the column of the operand that is being read.
@@ -217,7 +223,8 @@ class parser {
     if (node.kind == operation::parameter) {
       const hyperparameter& own = node.parameters.front();
       if (parameters_.try_emplace(own.name, own).first->second != own) {
-        refuse_at(operand_start_, message("'", own.name, "' had another value or other bounds"));
+        refuse_at(operand_start_,
+                  message(detail::excerpt(own.name), " had another value or other bounds"));
       }
     }
     detail::append_node(postfix_, std::move(node));

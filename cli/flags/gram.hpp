@@ -1,0 +1,109 @@
+#pragma once
+
+// The flags of gram.
+
+#include <map>
+
+#include "flags/common.hpp"
+
+namespace sparsewalk::cli {
+
+inline void add_microkernel(CLI::App& command, const std::string& flag, microkernel& kernel,
+                            const std::string& help) {
+  add_parsed(command, flag, kernel, parse_microkernel, help)->type_name("EXPRESSION");
+}
+
+inline void check_gram_output(const std::filesystem::path& path) {
+  if (is_libsvm_output(path)) return;
+  try {
+    check_dense_output(path);
+  } catch (const invalid_input& fault) {
+    throw invalid_input(std::string(fault.what()) + ", or in .libsvm");
+  }
+}
+
+inline void check_gram_flags(const gram_request& request) {
+  check_distinct("--gradient", request.gradient, request.output);
+  check_one_standard_input({request.input, request.against, request.pairs});
+  const bool is_libsvm = is_libsvm_output(request.output);
+  if (is_libsvm &&
+      (request.diagonal || !request.pairs.empty() || request.nodal || request.one_sided)) {
+    throw CLI::ValidationError("--output", "LIBSVM's format holds only a whole matrix of graphs");
+  }
+  if (!is_libsvm && !request.labels.empty())
+    throw CLI::ValidationError("--labels", "needs a .libsvm output");
+}
+
+inline CLI::Validator fraction() {
+  return {[](const std::string& text) -> std::string {
+            double value = 0;
+            const bool is_number = CLI::detail::lexical_cast(text, value);
+            return is_number && value > 0 && value < 1
+                       ? ""
+                       : "must lie strictly between 0 and 1, but is " + text;
+          },
+          "in (0, 1)"};
+}
+
+inline CLI::App& add_gram(CLI::App& app, gram_request& request) {
+  CLI::App& gram = *app.add_subcommand("gram", "Compare graphs by the marginalized kernel");
+  const CLI::Validator named([](const std::string& path) { return path.empty() ? "is empty" : ""; },
+                             "");
+  gram.add_option("INPUT", request.input, "An SDF, MOL, XYZ or GraphML file, a TU folder, or -")
+      ->required();
+  gram.add_option("-o,--output", request.output, "A .npy, .csv or .libsvm file")
+      ->required()
+      ->check(writable(check_gram_output));
+  gram.add_option("--labels", request.labels,
+                  "For .libsvm: the data field or graph feature that labels the rows");
+  add_graph_reading(gram, request.reading, "tu, xyz, sdf or graphml");
+  add_microkernel(gram, "--vertex-kernel", request.kernel.vertex, "Compares vertices (default 1)");
+  add_microkernel(gram, "--edge-kernel", request.kernel.edge, "Compares edges (default 1)");
+  add_microkernel(gram, "--start", request.kernel.start, "Weighs a vertex x, of n (default 1)");
+  gram.add_option("-q", request.kernel.q, "The probability that a walk stops at each step")
+      ->check(fraction())
+      ->capture_default_str();
+  gram.add_option("--lmin", request.kernel.lmin, "1 leaves out the walks of no steps")
+      ->check(CLI::IsMember({0, 1}));
+  gram.add_flag("--normalize", request.kernel.normalize, "Scale self-similarities to 1");
+  auto* against =
+      gram.add_option("--against", request.against, "Other graphs, for the columns")->check(named);
+  auto* pairs =
+      gram.add_option("--pairs", request.pairs, "Only these: a file of two indices a line, from 0")
+          ->check(named);
+  gram.add_flag("--diagonal", request.diagonal, "Only each graph with itself")
+      ->excludes(against, pairs);
+  auto* nodal = gram.add_flag("--nodal", request.nodal, "Compare vertices with vertices");
+  gram.add_flag("--one-sided", request.one_sided, "Compare vertices with whole graphs")
+      ->excludes(nodal);
+  gram.add_option("--gradient", request.gradient, "Also write the derivatives, along the last axis")
+      ->check(writable(check_dense_output));
+  gram.final_callback([&] { check_gram_flags(request); });
+
+  static const std::map<std::string, precision> precisions{{"auto", precision::automatic},
+                                                           {"single", precision::float32},
+                                                           {"double", precision::float64}};
+  gram.add_option_function<std::string>(
+          "--precision",
+          [&](const std::string& name) { request.solver.precision = precisions.at(name); },
+          "auto takes double for the pairs that need it")
+      ->check(CLI::IsMember(precisions))
+      ->default_str("auto");
+  gram.add_option("--tolerance", request.solver.tolerance, "The residual at which a pair is done")
+      ->check(fraction())
+      ->capture_default_str();
+  gram.add_option("--max-iterations", request.solver.max_iterations, "Fail past this many")
+      ->check(CLI::Range(1, 1'000'000'000))
+      ->capture_default_str();
+  gram.footer(
+      R"(Microkernels: a number, constant(c), kronecker_delta(f, h), square_exponential(f, l),
+rational_quadratic(f, l, alpha), product(f), dot_product(f), table(f, [[1, 0], [0, 1]]),
+convolution(k), normalize(k), and formulas in them, x.f, y.f and parameter(name, value).
+
+Example:
+  printf '2\n\nH 0 0 0\nF 0 0 0.92\n2\n\nH 0 0 0\nCl 0 0 1.27\n' > two.xyz
+  sparsewalk gram two.xyz --vertex-kernel 'kronecker_delta(element, 0.2)' -q 0.05 -o K.csv)");
+  return gram;
+}
+
+}  // namespace sparsewalk::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+// For messages that repeat what a user wrote. The command needs them too.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sparsewalk::detail {
+
+/// For ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+/// With control characters, marks of text direction and bytes that are not UTF-8 spelled as `\x1b`,
+/// so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// The start of some text, printable and in quotes.
+std::string excerpt(std::string_view text);
+
+/// "; did you mean 'label'?" if one of `known` is close to `written`, and otherwise nothing.
+std::string suggestion(std::string_view written, const std::vector<std::string>& known);
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "sparsewalk/io/graph_file.hpp"
+
+namespace sparsewalk {
+
+/// Reads each graph of a GraphML file. Attributes become features of the same names, and an edge
+/// attribute `weight` becomes the weights. `read_matrix` takes a file of one graph too, which may
+/// be directed.
+inline graph_file read_graphml(const std::filesystem::path& path) {
+  return read_graphs(path, {file_format::graphml});
+}
+
+/// The integer that stands for a string attribute's value. It is the same in every file.
+std::int64_t text_code(std::string_view text);
+
+}  // namespace sparsewalk

@@ -1,0 +1,164 @@
+// The commands under pipes, limits, signals and mistakes.
+
+#include "support/command.hpp"
+
+using namespace sw::test;
+
+namespace {
+
+std::string molecule(const std::string& element, const std::string& fields) {
+  return "\n\n\n  1  0\n    0.0000    0.0000    0.0000 " + element + "\nM  END\n" + fields +
+         "$$$$\n";
+}
+
+const char* const by_element = " --vertex-kernel 'kronecker_delta(element, 0.5)' --backend cpu";
+
+// AddressSanitizer takes terabytes of address space.
+#ifdef __SANITIZE_ADDRESS__
+const char* const limited = "timeout 60 ";
+#else
+const char* const limited = "ulimit -v 1500000 && timeout 10 ";
+#endif
+
+}  // namespace
+
+TEST_CASE("each command's example works as it is shown", "[cli]") {
+  const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const std::string command :
+       {"info", "gram", "reverse", "mis", "aggregate", "class-stats", "naive-bayes"}) {
+    const command_runner folder;
+    const std::string help = folder.run(command + " --help", 0);
+    const std::string example = help.substr(help.find("Example:") + 8);
+    check_contains(example, "sparsewalk " + command);
+    folder.write("example", example);
+    folder.run("--version", 0,
+               sw::detail::message("PATH=", programs, ":$PATH sh -e example >/dev/null 2>&1 && "));
+  }
+}
+
+TEST_CASE("input comes from a pipe, compressed or not, in the format named", "[cli]") {
+  const command_runner folder;
+  folder.write("m.txt", molecule("C", "> <pKa>\n1\n\n"));
+  check_contains(folder.run("info -", 0, "gzip <m.txt | "), "format: SDF\ngraphs: 1\n");
+  check_contains(folder.run("info - <m.txt", 0), "properties: pKa\n");
+  check_contains(folder.run("info - --format xyz <m.txt", 1),
+                 "standard input, line 4: expected a number of atoms");
+  check_contains(folder.run("info - --format csv", 0, "echo 1,2,x | "), "features: 2\n");
+  check_contains(folder.run("gram - --against - -o K.npy", 2), "only one input");
+}
+
+TEST_CASE("gram writes LIBSVM's precomputed kernels, with labels", "[cli]") {
+  const command_runner folder;
+  folder.write("train.sdf", molecule("C", "> <pKa>\n4.5\n\n> <kind>\nweak\n\n") +
+                                molecule("Zz", "") +
+                                molecule("O", "> <pKa>\n-1\n\n> <kind>\nstrong\n\n"));
+  folder.write("test.sdf", molecule("O", "> <kind>\nweak\n\n"));
+  const auto run = [&](const std::string& flags, int status = 0) {
+    return folder.run("gram -o K.libsvm " + flags + by_element, status);
+  };
+  check_contains(run("train.sdf", 1), "record 2: 'Zz' is not an element");
+  check_contains(run("train.sdf --skip-bad-records", 1), "--labels can name 'kind', 'pKa'");
+  check_contains(run("train.sdf --skip-bad-records --labels pka", 1), "did you mean 'pKa'?");
+  check_contains(run("train.sdf --skip-bad-records --labels pKa"),
+                 "skipped the record at line 18: record 2");
+  CHECK(read_file(folder.path / "K.libsvm") == "4.5 0:1 1:1 2:0.5\n-1 0:2 1:0.5 2:1\n");
+  check_contains(run("test.sdf --against train.sdf --skip-bad-records"),
+                 "'strong' is 0, 'weak' is 1");
+  CHECK(read_file(folder.path / "K.libsvm") == "1 0:1 1:0.5 2:1\n");
+  check_contains(run("test.sdf --diagonal", 2), "only a whole matrix");
+
+  folder.write("tu/x_A.txt", "");
+  folder.write("tu/x_graph_indicator.txt", "1\n");
+  folder.write("tu/x_graph_labels.txt", "-1\n");
+  folder.run("gram tu -o K.svm", 0);
+  CHECK(read_file(folder.path / "K.svm") == "-1 0:1 1:1\n");
+}
+
+TEST_CASE("a mistyped name gets a suggestion", "[cli]") {
+  const command_runner folder;
+  folder.write("m.sdf", molecule("C", ""));
+  folder.write("t.csv", "name,size,kind\nTom,1,cat\n");
+  const auto check = [&](const std::string& arguments, int status, const std::string& meant) {
+    check_contains(folder.run(arguments, status), "did you mean '" + meant + "'?");
+  };
+  check("gram m.sdf -o K.npy --vertex-kernel 'kronecker_delta(elemnt, 0.5)'", 1, "element");
+  check("gram m.sdf -o K.npy --vertex-kernel 'kroneker_delta(element, 0.5)'", 2, "kronecker_delta");
+  check("gram m.sdf -o K.npy --normalise", 2, "--normalize");
+  check("revrse", 2, "reverse");
+  check("class-stats t.csv --stat sum -o s.csv --ignore-column Name", 1, "name");
+  folder.run("class-stats t.csv --stat sum -o s.csv --ignore-column name", 0);
+  CHECK(read_file(folder.path / "s.csv") == "1\n");
+}
+
+TEST_CASE("names cannot become formulas or control codes", "[cli]") {
+  const command_runner folder;
+  folder.write("links.txt", "=SUM(A1) @b\n-3 -x\n");
+  check_contains(folder.run("reverse links.txt -o out.csv", 0), "3 names begin like formulas");
+  CHECK(read_file(folder.path / "out.csv") == "'@b,'=SUM(A1)\n'-x,-3\n");
+  folder.run("reverse out.csv -o again.tsv", 0);
+  CHECK(read_file(folder.path / "again.tsv") == "=SUM(A1)\t@b\n-3\t-x\n");
+  folder.write("rows.csv", "1,=a\n");
+  folder.run("naive-bayes rows.csv --predict rows.csv -o out.csv", 0);
+  CHECK(read_file(folder.path / "out.csv") == "'=a\n");
+
+  folder.write("m.sdf", molecule("C", "> <\x1b]0;x\x07\xC2\x9B>\n1\n\n"));
+  check_contains(folder.run("info m.sdf", 0), R"(properties: \x1b]0;x\x07\xc2\x9b)");
+}
+
+TEST_CASE("what is past a limit, or promised and not there, is refused in little time and memory",
+          "[cli]") {
+  const command_runner folder;
+  const auto check = [&](const std::string& content, const char* cause) {
+    folder.write("input", content);
+    check_contains(folder.run("info input", 1, limited), cause);
+  };
+  check("%%MatrixMarket matrix coordinate real general\n9 9 9000000000000\n1 1 1\n",
+        "after 1 of its 9000000000000");
+  check("%%MatrixMarket matrix array real general\n2000000000 2000000000\n1\n",
+        "after 1 of its 4000000000000000000");
+  check("2000000000\n\nC 0 0 0\n", "after 1 of this frame's 2000000000");
+  check("\n\n\n  0  0 V3000\nM  V30 BEGIN CTAB\nM  V30 COUNTS 2000000000 9\nM  V30 END CTAB\n",
+        "its COUNTS are");
+  std::string heap = "200000\n\n";
+  for (int atom = 0; atom < 200'000; ++atom) heap += "C 0 0 0\n";
+  check(heap, "line 1: atom 1002 of this frame is within reach of more than 1000");
+  check_contains(folder.run("info /dev/zero", 1, limited), "not UTF-8 or ASCII text");
+  folder.write("endless", "(echo 1 2; tr '\\0' x </dev/zero) | \"$@\"");
+  check_contains(folder.run("info -", 1, limited + std::string("sh endless ")),
+                 "line 2: a line may have at most 64 MiB");
+}
+
+TEST_CASE("a full disk or a signal keeps the old output, and leaves nothing else", "[cli]") {
+  const command_runner folder;
+  std::string chain = "40\n\n";
+  for (int atom = 0; atom < 40; ++atom) chain += sw::detail::message("C ", atom, " 0 0\n");
+  std::string frames;
+  for (int frame = 0; frame < 1000; ++frame) frames += chain;
+  folder.write("slow.xyz", frames);
+  folder.run("--version", 0);
+  for (const std::string output : {"K.npy", "K.csv", "K.libsvm"}) {
+    folder.write(output, "old");
+    const auto files = folder.count_files();
+    const std::string call =
+        "gram slow.xyz --edge-kernel 'square_exponential(length, 1)' --threads 1 -o " + output +
+        by_element;
+    // Solving would take far longer than either limit.
+    check_contains(folder.run(call, 1, "ulimit -f 100 && timeout 20 "),
+                   "MB to " + output + ": File too large");
+    folder.run(call, 124, "timeout -s INT 1.5 ");
+    CHECK(read_file(folder.path / output) == "old");
+    CHECK(folder.count_files() == files);
+  }
+}
+
+TEST_CASE("running out of GPU memory gives the sizes", "[cli][gpu]") {
+  const command_runner folder;
+  folder.write("wide.svm",
+               "1 1:1\n2 2000000000:1\n3 1:1\n4 1:1\n5 1:1\n6 1:1\n7 1:1\n8 1:1\n9 1:1\n10 1:1\n11 "
+               "1:1\n12 1:1\n");
+  const std::string printed =
+      folder.run("naive-bayes wide.svm --predict wide.svm -o labels.txt --backend cuda", 1);
+  check_contains(printed, " GB");
+  check_contains(printed, "GPU");
+  CHECK(!exists(folder.path / "labels.txt"));
+}
