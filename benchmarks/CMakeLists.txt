@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-foreach(program time_features time_gram time_graphs)
+foreach(program time_features time_gram time_graphs time_reading)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE sparsewalk::sparsewalk OpenMP::OpenMP_CXX)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/lib)

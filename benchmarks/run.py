@@ -9,6 +9,7 @@ from pathlib import Path
 from feature_benchmark import FeatureBenchmark
 from gram_benchmark import GramBenchmark
 from graph_benchmark import GraphBenchmark
+from reading_benchmark import ReadingBenchmark
 from results import Row, require, write_results
 
 
@@ -35,6 +36,7 @@ def main() -> None:
             GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
             GraphBenchmark(binaries, Path(scratch)).rows([*backends, "cpu-4"], options.select),
             FeatureBenchmark(binaries, Path(scratch)).rows(backends, options.select),
+            ReadingBenchmark(binaries).rows(options.select),
         ):
             # A whole run is long, and one that is stopped should keep its rows.
             rows.append(row)
