@@ -4,8 +4,6 @@
 
 #include "io/feature_readers.hpp"
 
-#include "sparsewalk/graph/transform.hpp"
-
 namespace sparsewalk {
 namespace {
 
@@ -92,16 +90,35 @@ feature_file finish(parsed_rows rows, bool is_svmlight, bool are_numbers) {
                     {},
                     is_svmlight ? file_format::svmlight : file_format::table,
                     std::move(rows.notices)};
-  if (file.features.order() != row_order::sorted_unique)
-    file.features = merge_duplicates(file.features);
-  if (const std::size_t merged = rows.values.size() - file.features.num_edges(); merged > 0)
+  if (rows.repeats > 0)
     file.notices.push_back(
-        message(merged, " entries repeat a column of their row, and were added to it"));
+        message(rows.repeats, " entries repeat a column of their row, and were added to it"));
   number_classes(rows, are_numbers, file);
   return file;
 }
 
 }  // namespace
+
+void parsed_rows::end_row(const text_reader& file) {
+  if (offsets.size() > INT32_MAX) file.refuse("there are more than 2^31 - 1 rows");
+  const auto first = static_cast<std::size_t>(offsets.back());
+  // Row by row, since sorting the whole matrix would take memory for each column that it could
+  // have.
+  if (std::adjacent_find(columns.begin() + offsets.back(), columns.end(), std::greater_equal{}) !=
+      columns.end()) {
+    std::map<std::int32_t, double> sums;
+    for (std::size_t at = first; at < columns.size(); ++at) sums[columns[at]] += values[at];
+    repeats += columns.size() - first - sums.size();
+    columns.resize(first);
+    values.resize(first);
+    for (const auto& [column, sum] : sums) {
+      if (!std::isfinite(sum)) file.refuse("the values of column ", column, " have no finite sum");
+      columns.push_back(column);
+      values.push_back(sum);
+    }
+  }
+  offsets.push_back(static_cast<std::int64_t>(columns.size()));
+}
 
 std::vector<feature_file> detail::parse_feature_files(std::vector<text_reader>& texts,
                                                       bool is_svmlight,

@@ -16,6 +16,7 @@ struct parsed_rows {
   std::map<std::string, std::int32_t, std::less<>> spellings;
   std::vector<std::int32_t> labels;
   std::vector<std::string> notices;
+  std::size_t repeats = 0;
 
   /// Only for a table. Its features have no titles unless it has a header.
   std::size_t width = 0;
@@ -30,10 +31,8 @@ struct parsed_rows {
     labels.push_back(known->second);
   }
 
-  void end_row(const text_reader& file) {
-    if (offsets.size() > INT32_MAX) file.refuse("there are more than 2^31 - 1 rows");
-    offsets.push_back(static_cast<std::int64_t>(columns.size()));
-  }
+  /// Sorts its entries by column, and adds up those that repeat one.
+  void end_row(const text_reader& file);
 };
 
 /// Leaves the file rewound.

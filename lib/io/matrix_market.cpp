@@ -92,8 +92,9 @@ struct entry_arrays {
   array<double> values;
 };
 
-/// Reads some of the lines of entries, into its own part of the arrays.
-class entry_reader {
+/// Reads some of the lines of entries, into its own part of the arrays. Threads run neighbouring
+/// ones, which must not share a cache line.
+class alignas(128) entry_reader {
  public:
   entry_reader(text_reader lines, const header& head, std::size_t first)
       : file_(std::move(lines)),
@@ -149,7 +150,11 @@ class entry_reader {
         number = 10 * number + (*at - '0');
       return number <= count ? static_cast<std::int32_t>(number - 1) : -1;
     };
-    const auto take = [&](char wanted) { return at != end && *at == wanted && ++at != nullptr; };
+    const auto take = [&](char wanted) {
+      const bool is_there = at != end && *at == wanted;
+      at += is_there ? 1 : 0;
+      return is_there;
+    };
     const std::int32_t row = take_index(head_.rows);
     const std::int32_t column = row >= 0 && take(' ') ? take_index(head_.columns) : -1;
     if (column < 0 || (is_skew_ && row == column)) return false;
@@ -158,7 +163,7 @@ class entry_reader {
       if (!take(' ')) return false;
       const auto [last, status] = std::from_chars(at, end, weight);
       if (status != std::errc{}) return false;
-      if (is_integer_ && !(weight == std::trunc(weight) && std::abs(weight) < 0x1p53)) return false;
+      if (is_integer_ && (weight != std::trunc(weight) || std::abs(weight) >= 0x1p53)) return false;
       at = last;
     }
     take('\r');

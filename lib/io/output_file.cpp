@@ -50,6 +50,9 @@ output_file::output_file(const fs::path& path) : named_(path) {
   target_ = fs::weakly_canonical(path, failure);
   if (failure) target_ = path;
   const fs::file_status old = fs::status(target_, failure);
+  // Such as a name that is too long, which only the last step would meet.
+  if (!status_known(old))
+    throw io_error(message("cannot write ", named_.string(), ": ", failure.message()));
   if (exists(old)) {
     if (!is_regular_file(old)) {
       throw io_error(message("cannot write ", named_.string(), ": it is not a regular file"));
@@ -82,7 +85,6 @@ void output_file::reserve(std::size_t bytes) {
   // Asked first, since taking the room would fill the disk before it failed.
   std::error_code unknown;
   const std::uintmax_t room = fs::space(temporary_.parent_path() / ".", unknown).available;
-
   const int failure =
       bytes > room ? ENOSPC : posix_fallocate(fileno(file_.get()), 0, static_cast<off_t>(bytes));
   if (failure != 0) {

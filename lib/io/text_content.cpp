@@ -187,7 +187,10 @@ std::size_t count_line_ends(std::string_view text) {
     const std::size_t last = std::min(text.size() - 1, first + UINT8_MAX - 15);
     std::uint8_t ends = 0;
     for (std::size_t at = first; at < last; ++at) {
-      ends += (text[at] == '\n') | ((text[at] == '\r') & (text[at + 1] != '\n'));
+      const std::uint8_t is_feed = text[at] == '\n';
+      const std::uint8_t is_return = text[at] == '\r';
+      const std::uint8_t has_no_feed = text[at + 1] != '\n';
+      ends += is_feed + (is_return & has_no_feed);
     }
     count += ends;
   }

@@ -38,6 +38,8 @@ TEST_CASE("writing follows a link, and checking leaves nothing", "[io]") {
 
   CHECK_REFUSED(invalid_input, ".npy or .csv", sw::check_dense_output(folder.path / "k.txt"));
   CHECK_REFUSED(io_error, "No such file", sw::check_dense_output(folder.path / "absent/k.npy"));
+  CHECK_REFUSED(io_error, "too long",
+                sw::check_dense_output(folder.path / (std::string(300, 'k') + ".npy")));
   create_directory(folder.path / "folder.npy");
   CHECK_REFUSED(io_error, "not a regular file", sw::check_dense_output(folder.path / "folder.npy"));
 }
