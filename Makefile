@@ -3,6 +3,7 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 600
 SPARSEWALK_SHARED ?= ../shared
 export SPARSEWALK_SHARED
 
@@ -10,7 +11,7 @@ CTEST = ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
 MAKEFLAGS += --no-print-directory
 
 .NOTPARALLEL:
-.PHONY: all configure demo tests test test-gpu sanitize bench lint format install clean
+.PHONY: all configure demo tests test test-gpu sanitize sanitize-cpu fuzz bench lint format install clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target sparsewalk_cli
@@ -37,8 +38,14 @@ test-gpu: tests
 sanitize: tests
 	scripts/sanitize $(BUILD)
 
+sanitize-cpu: configure
+	scripts/sanitize-cpu $(BUILD) $(TEST_GROUPS)
+
+fuzz: configure
+	scripts/fuzz $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
+
 bench: all
-	cmake --build $(BUILD) --parallel $(JOBS) --target time_features time_gram time_graphs
+	cmake --build $(BUILD) --parallel $(JOBS) --target time_features time_gram time_graphs time_reading
 	@scripts/bench $(BUILD) '$(BENCH)'
 
 lint: configure

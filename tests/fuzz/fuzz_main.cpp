@@ -1,0 +1,25 @@
+// A libFuzzer target for each parser. A program's name, such as fuzz_sdf, picks its parser.
+
+#include <cstdint>
+
+#include "fuzz/reader_checks.hpp"
+
+namespace {
+
+std::string target;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** arguments) {
+  const std::string_view program = (*arguments)[0];
+  target = program.substr(program.rfind('_') + 1);
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const sparsewalk::test::reader_checks checks;
+  checks.check(target, {reinterpret_cast<const char*>(data), size});
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)
