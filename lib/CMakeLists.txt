@@ -99,6 +99,7 @@ if(SPARSEWALK_HAS_CUDA)
             core/cuda/cuda_executor.cpp
             core/cuda/device_pool.cpp
             core/cuda/scan.cu
+            core/cuda/shared_library.cpp
             features/cuda/accumulate.cu
             features/cuda/models.cu
             features/cuda/products.cpp
@@ -114,7 +115,9 @@ if(SPARSEWALK_HAS_CUDA)
             kernel/cuda/solvers/float_inflow.cu
             kernel/cuda/solvers/float_value.cu
             kernel/cuda/stage_kernels.cu)
-  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusparse)
+  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  set_source_files_properties(core/cuda/shared_library.cpp
+                              PROPERTIES COMPILE_DEFINITIONS "SPARSEWALK_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
   target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   sparsewalk_enable_cuda(sparsewalk)
 else()

@@ -121,7 +121,7 @@ TEST_CASE("what is past a limit, or promised and not there, is refused in little
         "its COUNTS are");
   std::string heap = "200000\n\n";
   for (int atom = 0; atom < 200'000; ++atom) heap += "C 0 0 0\n";
-  check(heap, "line 1: atom 1002 of this frame is within reach of more than 1000");
+  check(heap, "line 1: atom 1002, counted from 1, is within reach of more than 1000");
   folder.write("input", "1 2000000000:1 7:2 7:1\n");
   check_contains(folder.run("info input", 0, limited), "features: 2000000000\nentries: 2\n");
   check_contains(folder.run("info /dev/zero", 1, limited), "not UTF-8 or ASCII text");

@@ -1,5 +1,3 @@
-// A file of its own, so that a program without products does not load cuSPARSE.
-
 #include "algorithm/cuda/cusparse_spmv.hpp"
 
 #include <cstdint>
@@ -30,8 +28,8 @@ bool run_cusparse_spmv(const cuda_executor& exec,
           "multiply");
     };
     std::size_t bytes = 0;
-    call(cusparseSpMV_bufferSize, &bytes);
-    call(cusparseSpMV, array<std::byte, device_space>(exec, bytes).data());
+    call(cusparse().spmv_scratch, &bytes);
+    call(cusparse().spmv, array<std::byte, device_space>(exec, bytes).data());
   });
   return true;
 }

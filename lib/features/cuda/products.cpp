@@ -9,26 +9,40 @@ namespace {
 
 constexpr double one = 1;
 
+struct cublas_functions {
+  shared_library library{"cublas", CUBLAS_VER_MAJOR};
+  decltype(&cublasCreate_v2) create = library["cublasCreate_v2"];
+  decltype(&cublasDestroy_v2) destroy = library["cublasDestroy_v2"];
+  decltype(&cublasSetStream_v2) set_stream = library["cublasSetStream_v2"];
+  decltype(&cublasGetStatusString) error_text = library["cublasGetStatusString"];
+  decltype(&cublasDgemm_v2) gemm = library["cublasDgemm_v2"];
+};
+
+const cublas_functions& cublas() {
+  static const cublas_functions functions;
+  return functions;
+}
+
 void check_cublas(cublasStatus_t status, const char* action) {
   if (status != CUBLAS_STATUS_SUCCESS)
-    throw device_error(message("cuBLAS could not ", action, ": ", cublasGetStatusString(status)));
+    throw device_error(message("cuBLAS could not ", action, ": ", cublas().error_text(status)));
 }
 
 std::shared_ptr<void> make_cublas_handle(const cuda_executor& exec) {
   cublasHandle_t handle = nullptr;
-  check_cublas(cublasCreate(&handle), "start");
-  std::shared_ptr<cublasContext> owned(handle, cublasDestroy);
-  check_cublas(cublasSetStream(handle, exec.stream()), "take a stream");
+  check_cublas(cublas().create(&handle), "start");
+  std::shared_ptr<cublasContext> owned(handle, cublas().destroy);
+  check_cublas(cublas().set_stream(handle, exec.stream()), "take a stream");
   return owned;
 }
 
 auto describe_dense(const double* values, std::int64_t rows, std::int64_t columns) {
   cusparseDnMatDescr_t dense = nullptr;
-  check_cusparse(cusparseCreateDnMat(&dense, rows, columns, columns, const_cast<double*>(values),
-                                     CUDA_R_64F, CUSPARSE_ORDER_ROW),
-                 "describe a dense matrix");
-  return std::unique_ptr<cusparseDnMatDescr, decltype(&cusparseDestroyDnMat)>(
-      dense, &cusparseDestroyDnMat);
+  check_cusparse(
+      cusparse().create_dense(&dense, rows, columns, columns, const_cast<double*>(values),
+                              CUDA_R_64F, CUSPARSE_ORDER_ROW),
+      "describe a dense matrix");
+  return cusparse_owner<cusparseDnMatDescr_t>(dense);
 }
 
 }  // namespace
@@ -43,10 +57,10 @@ void add_product(const cuda_executor& exec, const dense_product& job) {
   const auto rows = static_cast<int>(job.rows);
   const auto columns = static_cast<int>(job.columns);
   const auto inner = static_cast<int>(job.inner);
-  check_cublas(cublasDgemm(static_cast<cublasHandle_t>(cached.handle.get()), CUBLAS_OP_N,
-                           job.is_left_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, columns, rows, inner,
-                           &one, job.right, columns, job.left,
-                           job.is_left_transposed ? rows : inner, &one, job.out, columns),
+  check_cublas(cublas().gemm(static_cast<cublasHandle_t>(cached.handle.get()), CUBLAS_OP_N,
+                             job.is_left_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, columns, rows,
+                             inner, &one, job.right, columns, job.left,
+                             job.is_left_transposed ? rows : inner, &one, job.out, columns),
                "multiply");
 }
 
@@ -64,8 +78,8 @@ void add_product(const cuda_executor& exec, const sparse_product& job) {
                      "multiply");
     };
     std::size_t bytes = 0;
-    call(cusparseSpMM_bufferSize, &bytes);
-    call(cusparseSpMM, array<std::byte, device_space>(exec, bytes).data());
+    call(cusparse().spmm_scratch, &bytes);
+    call(cusparse().spmm, array<std::byte, device_space>(exec, bytes).data());
   });
 }
 

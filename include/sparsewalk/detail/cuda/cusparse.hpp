@@ -11,19 +11,43 @@
 
 #include "sparsewalk/core/executor.hpp"
 #include "sparsewalk/detail/cuda/runtime.hpp"
+#include "sparsewalk/detail/cuda/shared_library.hpp"
 
 namespace sparsewalk::detail {
 
+struct cusparse_functions {
+  shared_library library{"cusparse", CUSPARSE_VER_MAJOR};
+  decltype(&cusparseCreate) create = library["cusparseCreate"];
+  decltype(&cusparseDestroy) destroy = library["cusparseDestroy"];
+  decltype(&cusparseSetStream) set_stream = library["cusparseSetStream"];
+  decltype(&cusparseGetErrorString) error_text = library["cusparseGetErrorString"];
+  decltype(&cusparseCreateCsr) create_csr = library["cusparseCreateCsr"];
+  decltype(&cusparseDestroySpMat) destroy_sparse = library["cusparseDestroySpMat"];
+  decltype(&cusparseCreateDnVec) create_vector = library["cusparseCreateDnVec"];
+  decltype(&cusparseDestroyDnVec) destroy_vector = library["cusparseDestroyDnVec"];
+  decltype(&cusparseCreateDnMat) create_dense = library["cusparseCreateDnMat"];
+  decltype(&cusparseDestroyDnMat) destroy_dense = library["cusparseDestroyDnMat"];
+  decltype(&cusparseSpMV_bufferSize) spmv_scratch = library["cusparseSpMV_bufferSize"];
+  decltype(&cusparseSpMV) spmv = library["cusparseSpMV"];
+  decltype(&cusparseSpMM_bufferSize) spmm_scratch = library["cusparseSpMM_bufferSize"];
+  decltype(&cusparseSpMM) spmm = library["cusparseSpMM"];
+};
+
+inline const cusparse_functions& cusparse() {
+  static const cusparse_functions functions;
+  return functions;
+}
+
 inline void check_cusparse(cusparseStatus_t status, const char* action) {
   if (status != CUSPARSE_STATUS_SUCCESS)
-    throw device_error(
-        message("cuSPARSE could not ", action, ": ", cusparseGetErrorString(status)));
+    throw device_error(message("cuSPARSE could not ", action, ": ", cusparse().error_text(status)));
 }
 
 struct cusparse_deleter {
-  void operator()(cusparseHandle_t handle) const { cusparseDestroy(handle); }
-  void operator()(cusparseSpMatDescr_t matrix) const { cusparseDestroySpMat(matrix); }
-  void operator()(cusparseDnVecDescr_t vector) const { cusparseDestroyDnVec(vector); }
+  void operator()(cusparseHandle_t handle) const { cusparse().destroy(handle); }
+  void operator()(cusparseSpMatDescr_t matrix) const { cusparse().destroy_sparse(matrix); }
+  void operator()(cusparseDnMatDescr_t matrix) const { cusparse().destroy_dense(matrix); }
+  void operator()(cusparseDnVecDescr_t vector) const { cusparse().destroy_vector(vector); }
 };
 
 template <class Pointer>
@@ -54,9 +78,9 @@ constexpr cusparseIndexType_t cusparse_index_type() {
 inline cusparse_owner<cusparseHandle_t> make_cusparse_handle(const cuda_executor& exec) {
   const device_scope scope(exec.device());
   cusparseHandle_t handle = nullptr;
-  check_cusparse(cusparseCreate(&handle), "start");
+  check_cusparse(cusparse().create(&handle), "start");
   cusparse_owner<cusparseHandle_t> owned(handle);
-  check_cusparse(cusparseSetStream(handle, exec.stream()), "take a stream");
+  check_cusparse(cusparse().set_stream(handle, exec.stream()), "take a stream");
   return owned;
 }
 
@@ -77,10 +101,10 @@ cusparse_owner<cusparseSpMatDescr_t> describe_csr(std::int64_t rows, std::int64_
                                                   std::int64_t edges, const Offset* offsets,
                                                   const Index* targets, const Value* values) {
   cusparseSpMatDescr_t matrix = nullptr;
-  check_cusparse(cusparseCreateCsr(&matrix, rows, columns, edges, const_cast<Offset*>(offsets),
-                                   const_cast<Index*>(targets), const_cast<Value*>(values),
-                                   cusparse_index_type<Offset>(), cusparse_index_type<Index>(),
-                                   CUSPARSE_INDEX_BASE_ZERO, cusparse_type<Value>()),
+  check_cusparse(cusparse().create_csr(&matrix, rows, columns, edges, const_cast<Offset*>(offsets),
+                                       const_cast<Index*>(targets), const_cast<Value*>(values),
+                                       cusparse_index_type<Offset>(), cusparse_index_type<Index>(),
+                                       CUSPARSE_INDEX_BASE_ZERO, cusparse_type<Value>()),
                  "describe a CSR matrix");
   return cusparse_owner<cusparseSpMatDescr_t>(matrix);
 }
@@ -89,7 +113,7 @@ template <class Value>
 cusparse_owner<cusparseDnVecDescr_t> describe_vector(const Value* values, std::int64_t size) {
   cusparseDnVecDescr_t vector = nullptr;
   check_cusparse(
-      cusparseCreateDnVec(&vector, size, const_cast<Value*>(values), cusparse_type<Value>()),
+      cusparse().create_vector(&vector, size, const_cast<Value*>(values), cusparse_type<Value>()),
       "describe a vector");
   return cusparse_owner<cusparseDnVecDescr_t>(vector);
 }
