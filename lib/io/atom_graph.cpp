@@ -7,8 +7,10 @@
 #include <unordered_map>
 
 #include "graph/hash.hpp"
+#include "sparsewalk/io/xyz.hpp"
 
-namespace sparsewalk::detail {
+namespace sparsewalk {
+namespace detail {
 namespace {
 
 /// Edges end at this many times the geometric mean of two radii.
@@ -81,8 +83,8 @@ labelled_graph join_atoms(const std::vector<atom>& atoms) {
       lengths.push_back(length);
     }
     if (lengths.size() - earlier_edges > max_neighbours) {
-      throw invalid_input(message("atom ", i + 1, " of this frame is within reach of more than ",
-                                  max_neighbours, " others; are its coordinates in angstroms?"));
+      throw invalid_input(message("atom ", i + 1, ", counted from 1, is within reach of more than ",
+                                  max_neighbours, " others; are the coordinates in angstroms?"));
     }
   }
   molecule.vertex_features = {integer_feature("element", std::move(elements))};
@@ -90,4 +92,28 @@ labelled_graph join_atoms(const std::vector<atom>& atoms) {
   return molecule;
 }
 
-}  // namespace sparsewalk::detail
+}  // namespace detail
+
+labelled_graph atom_graph(const std::vector<int>& atomic_numbers,
+                          const std::vector<std::array<double, 3>>& positions) {
+  using detail::message;
+  if (atomic_numbers.size() != positions.size()) {
+    throw invalid_input(
+        message(atomic_numbers.size(), " atoms need as many positions, not ", positions.size()));
+  }
+  std::vector<detail::atom> atoms;
+  for (std::size_t at = 0; at < positions.size(); ++at) {
+    const auto kind = detail::find_element(std::to_string(atomic_numbers[at]));
+    if (!kind) {
+      throw invalid_input(message("atom ", at, " has the atomic number ", atomic_numbers[at],
+                                  ", which has no known radius"));
+    }
+    if (!std::ranges::all_of(positions[at], [](double x) { return std::isfinite(x); })) {
+      throw invalid_input(message("atom ", at, " has a coordinate that is not finite"));
+    }
+    atoms.push_back({*kind, positions[at]});
+  }
+  return detail::join_atoms(atoms);
+}
+
+}  // namespace sparsewalk

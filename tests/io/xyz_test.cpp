@@ -22,6 +22,14 @@ TEST_CASE("atoms are joined by the tent weight", "[io]") {
   CHECK(relative_error(arrays.weights[0], 1 - 1.5 / (3 * std::sqrt(1.7 * 1.1))) < 1e-15);
 }
 
+TEST_CASE("atoms in memory give the graph of their file", "[io]") {
+  CHECK(sw::make_batch({sw::atom_graph({17, 1}, {{0, 0, 0}, {0, 0, 1.25}})}).arrays() ==
+        read("2\n\nCl 0 0 0\nH 0 0 1.25\n").graphs.arrays());
+  CHECK_REFUSED(invalid_input, "2 atoms need as many positions", sw::atom_graph({1, 1}, {}));
+  CHECK_REFUSED(invalid_input, "atomic number -6", sw::atom_graph({-6}, {{0, 0, 0}}));
+  CHECK_REFUSED(invalid_input, "atom 0 has a coordinate", sw::atom_graph({6}, {{0, NAN, 0}}));
+}
+
 TEST_CASE("untidy XYZ files read as clean ones", "[io]") {
   const auto clean = read("2\n\nCl 0 0 0\nH 0 0 1.25\n").graphs.arrays();
   for (const char* text :
