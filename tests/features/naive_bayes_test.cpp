@@ -167,7 +167,9 @@ BACKEND_TEST("a later batch with only some classes gives the model of one fit", 
         mask[row] = (row < 3 ? 0 : row > 100 && data.codes[row] == 1 ? 2 : 1) == batch ? 1 : 0;
       model.partial_fit(features, labels, {.mask = sw::copy_to(exec, mask).view()});
     }
-    const auto whole = sw::fit_naive_bayes(exec, features, labels, {.model = kind});
+    const auto whole = copy_to(
+        exec,
+        copy_to(sw::host_executor{}, sw::fit_naive_bayes(exec, features, labels, {.model = kind})));
     CHECK(largest_error(cells_of(model.log_probabilities(features)),
                         cells_of(whole.log_probabilities(features)), 1) < 1e-11);
   }

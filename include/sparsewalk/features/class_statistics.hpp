@@ -63,6 +63,22 @@ struct class_totals {
   array<double, Space> spreads;
 };
 
+template <class Executor, class Space>
+class_totals<typename Executor::space> copy_totals(const Executor& exec,
+                                                   const class_totals<Space>& from) {
+  return {from.classes,
+          from.features,
+          from.tracked,
+          copy_to(exec, from.counts),
+          copy_to(exec, from.weights),
+          copy_to(exec, from.sums),
+          copy_to(exec, from.squares),
+          copy_to(exec, from.nonzeros),
+          copy_to(exec, from.pivots),
+          copy_to(exec, from.offsets),
+          copy_to(exec, from.spreads)};
+}
+
 template <class Space>
 struct class_functions {
   using executor_type = executor_for<Space>;
@@ -105,7 +121,9 @@ class class_accumulator {
                     std::size_t num_features, const std::vector<statistic>& wanted)
       : totals_(compiled::zeros(exec, num_classes, num_features, detail::tracking(wanted))) {}
 
+  /// For the library's own use.
   explicit class_accumulator(detail::class_totals<Space> totals) : totals_(std::move(totals)) {}
+  [[nodiscard]] const detail::class_totals<Space>& totals() const { return totals_; }
 
   /// `codes` has a `std::int32_t` from 0 up to the number of classes for each row.
   template <feature_matrix Matrix, viewable Codes>
@@ -154,12 +172,7 @@ class class_accumulator {
   template <executor Executor>
   friend class_accumulator<typename Executor::space> copy_to(const Executor& exec,
                                                              const class_accumulator& from) {
-    const auto& [classes, features, tracked, counts, weights, sums, squares, nonzeros, pivots,
-                 offsets, spreads] = from.totals_;
-    return class_accumulator<typename Executor::space>(
-        {classes, features, tracked, copy_to(exec, counts), copy_to(exec, weights),
-         copy_to(exec, sums), copy_to(exec, squares), copy_to(exec, nonzeros),
-         copy_to(exec, pivots), copy_to(exec, offsets), copy_to(exec, spreads)});
+    return class_accumulator<typename Executor::space>(detail::copy_totals(exec, from.totals_));
   }
 
  private:

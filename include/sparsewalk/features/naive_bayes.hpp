@@ -78,6 +78,11 @@ class naive_bayes {
       : classes_(unique_labels(exec, labels)),
         state_(compiled::start(exec, classes_.size(), num_features, options)) {}
 
+  /// For the library's own use.
+  naive_bayes(array<Label, Space> classes, detail::bayes_state<Space> state)
+      : classes_(std::move(classes)), state_(std::move(state)) {}
+  [[nodiscard]] const detail::bayes_state<Space>& state() const { return state_; }
+
   /// Learns from more rows, and is then as if it had been fitted on all at once. A batch that is
   /// refused leaves it unchanged.
   template <feature_matrix Matrix, viewable Labels>
@@ -111,6 +116,16 @@ class naive_bayes {
   [[nodiscard]] array<Label, Space> predict(const Matrix& features) const {
     return decode_labels(
         exec(), compiled::best_classes(exec(), joint_log_likelihoods(features).view()), classes_);
+  }
+
+  /// A copy in the executor's memory space.
+  template <executor Executor>
+  friend naive_bayes<Label, typename Executor::space> copy_to(const Executor& exec,
+                                                              const naive_bayes& from) {
+    const auto& [options, totals, overall, first_category, features] = from.state_;
+    return {copy_to(exec, from.classes_),
+            {options, detail::copy_totals(exec, totals), detail::copy_totals(exec, overall),
+             first_category, features}};
   }
 
  private:
