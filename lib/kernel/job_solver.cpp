@@ -44,6 +44,29 @@ void check_device(const std::optional<cuda_executor>& gpu, const job_side& side)
   }
 }
 
+/// 1, with as many free hyperparameters as `part` has.
+microkernel stand_in_for(const microkernel& part) {
+  microkernel one;
+  for (auto left = columns_of(part.postfix()).last; left > 0; --left) one = one + 0 * constant(1);
+  return one;
+}
+
+/// A batch with no edges, such as a query of one atom, has no edge features to read or to check,
+/// and no value depends on them. Likewise for vertices.
+marginalized_kernel fitted_to(const pair_job& job, marginalized_kernel kernel) {
+  for (const job_side* side : {&job.first, &job.second}) {
+    const batch_arrays& arrays = side->batch.storage.arrays();
+    const auto drop_features = [](microkernel& part) {
+      if (!part.features().empty()) part = stand_in_for(part);
+    };
+    if (arrays.targets.empty()) drop_features(kernel.edge);
+    if (arrays.vertex_offsets.back() > 0) continue;
+    drop_features(kernel.vertex);
+    drop_features(kernel.start);
+  }
+  return kernel;
+}
+
 scratch_budget budget_for(const any_backend& backend, const solver_options& options) {
   if (!backend.gpu) return {options.scratch_bytes};
   return {std::min(options.scratch_bytes, backend.gpu->properties().memory_bytes / 4)};
@@ -60,7 +83,7 @@ job_solver::job_solver(const any_backend& on, const marginalized_kernel& definit
 prepared_kernel job_solver::prepare(const pair_job& job) const {
   check_device(backend.gpu, job.first);
   check_device(backend.gpu, job.second);
-  return {kernel, job, backend, budget.tables()};
+  return {fitted_to(job, kernel), job, backend, budget.tables()};
 }
 
 bool job_solver::solve(const pair_job& job, prepared_kernel& prepared, bool feeds_distance) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/host/page_mapper.hpp"
 #include "kernel/contraction.hpp"
 #include "kernel/kernel_call.hpp"
 #include "sparsewalk/kernel/gradient.hpp"
@@ -80,9 +81,18 @@ solver_report fill(kernel_call& call, const any_backend& backend, const kernel_r
   if (!backend.gpu || !request.values.is_on_host) {
     return call.solve(values.data(), values.stride(), gradient.data(), request.witnesses);
   }
+  const auto map_ahead = [&](matrix_view<double> output) {
+    return map_pages_ahead(backend.cpu, output.data(),
+                           output.rows() * output.columns() * sizeof(double));
+  };
+  const std::jthread mappers[]{map_ahead(values), map_ahead(gradient)};
   array<double> staged(backend.cpu, 0);
   return call.solve_tiles([&](const output_tile& tile, const job_output& output) {
     const auto fetch = [&](const double* from, std::size_t depth, double* to, std::size_t stride) {
+      if (!tile.is_mirrored && tile.columns.lines == stride) {
+        backend.read(from, tile.entries() * depth, to + tile.rows.first_line * stride * depth);
+        return;
+      }
       if (staged.size() < tile.entries() * depth)
         staged = array<double>(backend.cpu, tile.entries() * depth);
       backend.read(from, tile.entries() * depth, staged.data());

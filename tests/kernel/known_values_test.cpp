@@ -152,3 +152,20 @@ BACKEND_TEST("one graph of 5,000 vertices among 1,000 small ones", "[kernel][lar
   }
   CHECK(wrong == 0);
 }
+
+BACKEND_TEST("a batch with no edges or no vertices needs none of their features", "[kernel]") {
+  const sw::marginalized_kernel kernel{sw::kronecker_delta("label", 0.5),
+                                       sw::kronecker_delta("order", 0.3), 0.05};
+  sw::labelled_graph bonded = co();
+  bonded.edge_features = {sw::integer_feature("order", {2})};
+  sw::labelled_graph lone = c();
+  lone.edge_features.clear();
+  const auto others = batch_on(exec, {bonded});
+  const auto found =
+      sw::differentiate_kernel(sw::all_pairs(batch_on(exec, {lone}), others), kernel);
+  CHECK(worst_error(elements_of(found.values), {1.5}) < 1e-6);
+  CHECK(worst_error(elements_of(found.gradient), {0, 1, 0}, 1) < 1e-6);
+  CHECK(elements_of(
+            sw::cross_matrix(batch_on(exec, {sw::labelled_graph{}}), others, kernel).values) ==
+        std::vector{0.0});
+}
