@@ -11,7 +11,7 @@ CTEST = ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
 MAKEFLAGS += --no-print-directory
 
 .NOTPARALLEL:
-.PHONY: all configure demo tests test test-gpu sanitize sanitize-cpu fuzz bench lint format install clean
+.PHONY: all configure python demo tests test test-gpu sanitize sanitize-cpu fuzz bench lint format install clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target sparsewalk_cli
@@ -26,7 +26,12 @@ demo: all
 	@echo
 	@$(BUILD)/bin/nearest_molecules
 
+python: configure
+	@scripts/configure-python $(BUILD)
+	cmake --build $(BUILD) --parallel $(JOBS) --target sparsewalk_python
+
 tests: configure
+	@scripts/configure-python $(BUILD)
 	cmake --build $(BUILD) --parallel $(JOBS)
 
 test: tests
@@ -44,7 +49,7 @@ sanitize-cpu: configure
 fuzz: configure
 	scripts/fuzz $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
-bench: all
+bench: all python
 	cmake --build $(BUILD) --parallel $(JOBS) --target time_features time_gram time_graphs time_reading
 	@scripts/bench $(BUILD) '$(BENCH)'
 

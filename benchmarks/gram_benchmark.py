@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import timeit
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ import scipy_peer
 from microkernels import Reals
 from results import Row, processor_name, require
 from scipy.linalg import cho_factor, cho_solve
-from workloads import QM7, WORKLOADS, Workload, load_graphs
+from workloads import NCI1, QM7, WORKLOADS, Workload, load_graphs
 
 MAX_ERROR = 2e-6
 # GraphDot's own error is part of this one.
@@ -102,6 +103,23 @@ class GramBenchmark:
         require(gap <= MAX_GRADIENT_DISAGREEMENT, "the two gradients differ")
         return replace(row, peer="GraphDot", peer_ms=peer_ms, ratio=peer_ms / ours.ms)
 
+    def from_python(self, workload: Workload, backend: str) -> Row:
+        """It ends with a NumPy array, while the C++ call leaves its result on the backend."""
+        import sparsewalk
+
+        theirs = self.time(workload, backend, runs=5)
+        graphs = sparsewalk.read_graphs(self.data / workload.path)[:: workload.step]
+        kernel = sparsewalk.MarginalizedKernel(
+            str(workload.vertex), str(workload.edge), workload.q, backend=backend
+        )
+        error = np.max(np.abs(kernel(graphs) / theirs.gram - 1))
+        require(error <= MAX_ERROR, f"an entry is off by {error:.2g}")
+        ms = 1e3 * float(np.median(timeit.repeat(lambda: kernel(graphs), number=1, repeat=5)))
+        hardware = theirs.facts["hardware"]
+        return Row(
+            workload.name, "python", backend, ms, "C++", theirs.ms, theirs.ms / ms, error, hardware
+        )
+
     def regression(self, backend: str) -> Row:
         """Ridge regression of QM7's energies, with every fourth molecule held out."""
         ours = self.time(replace(QM7, step=1), backend, runs=1)
@@ -121,5 +139,7 @@ class GramBenchmark:
                     yield self.gram(workload, backend)
                 if backend != "cpu-1" and re.search(pattern, f"{workload.name},gradient,{backend}"):
                     yield self.gradient(workload, backend)
+            if backend == "cuda" and re.search(pattern, "nci1,python,cuda"):
+                yield self.from_python(NCI1, backend)
             if backend != "cpu-1" and re.search(pattern, f"qm7-all,regression,{backend}"):
                 yield self.regression(backend)

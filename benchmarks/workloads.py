@@ -41,6 +41,7 @@ class Workload:
 
 
 LABEL = Named("kronecker_delta", "label", 0.5)
+NCI1 = Workload("nci1", "tu/NCI1", LABEL, One(), q=0.05)
 QM7 = Workload(
     "qm7",
     "molecules/qm7.xyz",
@@ -56,7 +57,7 @@ NEIGHBOURHOOD = tuple(
 )
 WORKLOADS = (
     Workload("mutag", "tu/MUTAG", LABEL, LABEL, q=0.05),
-    Workload("nci1", "tu/NCI1", LABEL, One(), q=0.05),
+    NCI1,
     Workload("lipo", "tu/LIPO", LABEL, LABEL, q=0.05),
     Workload("proteins", "tu/PROTEINS", LABEL, One(), q=0.05),
     QM7,

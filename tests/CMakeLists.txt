@@ -107,6 +107,27 @@ foreach(route installed fetched)
                    -D compiler=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/use_package.cmake)
 endforeach()
 
+function(add_python_test name markers)
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -ra -m ${markers}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/site)
+endfunction()
+
+if(SPARSEWALK_PYTHON)
+  find_package(Python REQUIRED)
+  add_python_test(python.cpu "not gpu and not packaging")
+  add_python_test(python.gpu gpu)
+  set_tests_properties(python.gpu PROPERTIES SKIP_REGULAR_EXPRESSION "there is no GPU")
+  add_python_test(package.wheel packaging)
+  # Both build the library without CUDA, and in the same way, so the second can reuse the first.
+  find_program(CCACHE ccache)
+  if(CCACHE)
+    set_property(TEST package.fetched package.wheel APPEND PROPERTY ENVIRONMENT CMAKE_CXX_COMPILER_LAUNCHER=${CCACHE}
+                                                                    CCACHE_DIR=${PROJECT_BINARY_DIR}/package/cache)
+    set_tests_properties(package.wheel PROPERTIES DEPENDS package.fetched)
+  endif()
+endif()
+
 function(add_gpu_program_test name program expected)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -D command=$<TARGET_FILE:sparsewalk_cli> -D program=${program}
                                 -D expected=${expected} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/on_gpu.cmake)

@@ -1,0 +1,247 @@
+// Class statistics and naive Bayes. Their objects never change, so threads may share them.
+
+#include <algorithm>
+#include <numeric>
+
+#include "any_graph.hpp"
+#include "sparsewalk/features/naive_bayes.hpp"
+#include "stored_totals.hpp"
+
+namespace sparsewalk::python {
+namespace {
+
+/// A CSR matrix, or else a dense one, whose columns are the rows if it `is_transposed`.
+struct any_features {
+  std::optional<any_graph> sparse;
+  std::optional<any_array> dense;
+  bool is_transposed;
+
+  template <class Space, class Use>
+  auto visit(Use use) const {
+    const auto with_type = [&]<class Real>(Real /*type*/) {
+      if (sparse) {
+        return sparse->visit_index([&]<class Index>(Index /*type*/) {
+          return use(sparse->view<graph_format::csr, Index, Real, Space>());
+        });
+      }
+      const auto rows = dense.value().rows<Real, Space>();
+      return is_transposed ? use(transposed(rows)) : use(rows);
+    };
+    const bool is_single = (sparse ? sparse->payloads : dense).value().holds<float>();
+    return is_single ? with_type(float{}) : with_type(double{});
+  }
+};
+
+struct labelled_rows {
+  any_features features;
+  any_array codes;
+  std::optional<any_array> weights;
+  std::optional<any_array> mask;
+
+  /// Calls `use(features, codes, options)`.
+  template <class Space, class Use>
+  auto visit(Use use) const {
+    const row_options<Space> options{elements_or_none<double, Space>(weights),
+                                     elements_or_none<std::uint8_t, Space>(mask)};
+    return features.visit<Space>(
+        [&](const auto& x) { return use(x, codes.elements<std::int32_t, Space>(), options); });
+  }
+};
+
+/// An accumulator or a model, in the memory of the backend that made it.
+template <template <class> class Held>
+struct anywhere {
+  using held_type = std::variant<Held<host_space>, Held<device_space>>;
+  std::shared_ptr<const held_type> held;
+
+  template <class Space>
+  anywhere(Held<Space> value) : held(std::make_shared<const held_type>(std::move(value))) {}
+
+  template <class Executor>
+  [[nodiscard]] Held<typename Executor::space> copy_on(const Executor& exec) const {
+    return std::visit([&](const auto& value) { return copy_to(exec, value); }, *held);
+  }
+};
+
+template <class Space>
+using accumulator_in = class_accumulator<Space>;
+template <class Space>
+using model_in = naive_bayes<std::int32_t, Space>;
+using any_accumulator = anywhere<accumulator_in>;
+using any_model = anywhere<model_in>;
+
+any_accumulator accumulate(const any_executor& on, const labelled_rows& rows, std::size_t classes,
+                           const std::vector<statistic>& wanted) {
+  return on.visit([&]<class Executor>(const Executor& exec) -> any_accumulator {
+    return rows.visit<typename Executor::space>(
+        [&](const auto& x, auto codes, const auto& options) {
+          return class_statistics(exec, x, codes, classes, wanted, options);
+        });
+  });
+}
+
+any_accumulator merged(const any_accumulator& first, const any_executor& on,
+                       const any_accumulator& second) {
+  return on.visit([&](const auto& exec) -> any_accumulator {
+    auto sum = first.copy_on(exec);
+    sum.merge(second.copy_on(exec));
+    return sum;
+  });
+}
+
+any_array table_of(const any_accumulator& totals, statistic which, double ddof) {
+  return std::visit(
+      [&](const auto& held) -> any_array {
+        if (which == statistic::sum) return held.sums();
+        if (which == statistic::sum_of_squares) return held.sums_of_squares();
+        if (which == statistic::nonzeros) return held.nonzeros();
+        return which == statistic::mean ? held.means() : held.variances(ddof);
+      },
+      *totals.held);
+}
+
+std::pair<any_array, any_array> class_sizes(const any_accumulator& totals) {
+  return std::visit(
+      [](const auto& held) {
+        const auto& exec = held.counts().executor();
+        return std::pair<any_array, any_array>(copy_to(exec, held.counts()),
+                                               copy_to(exec, held.weights()));
+      },
+      *totals.held);
+}
+
+void bind_statistics(nb::module_& module) {
+  nb::enum_<statistic>(module, "Statistic")
+      .value("sum", statistic::sum)
+      .value("sum_of_squares", statistic::sum_of_squares)
+      .value("nonzeros", statistic::nonzeros)
+      .value("mean", statistic::mean)
+      .value("variance", statistic::variance);
+  nb::class_<any_accumulator>(module, "Accumulator")
+      .def_static("of", &accumulate, without_gil{})
+      .def_static(
+          "restore",
+          [](std::size_t classes, std::size_t features, const std::vector<statistic>& wanted,
+             const nb::dict& stored) {
+            const class_accumulator empty(host_executor{}, classes, features, wanted);
+            return any_accumulator(class_accumulator(restore_totals(empty.totals(), stored)));
+          })
+      .def("store",
+           [](const any_accumulator& totals) {
+             return store_totals(totals.copy_on(host_executor{}).totals());
+           })
+      .def("merged", &merged, without_gil{})
+      .def("table", &table_of, without_gil{})
+      .def("class_sizes", &class_sizes, without_gil{});
+}
+
+/// Its labels are the codes themselves.
+model_in<host_space> empty_model(std::size_t classes, std::size_t features,
+                                 const naive_bayes_options& options) {
+  std::vector<std::int32_t> codes(classes);
+  std::iota(codes.begin(), codes.end(), 0);
+  return {host_executor{}, codes, features, options};
+}
+
+any_model with_rows(const any_model& model, const any_executor& on, const labelled_rows& rows) {
+  return on.visit([&]<class Executor>(const Executor& exec) -> any_model {
+    auto grown = model.copy_on(exec);
+    rows.visit<typename Executor::space>([&](const auto& x, auto codes, const auto& options) {
+      grown.partial_fit(x, codes, options);
+    });
+    return grown;
+  });
+}
+
+/// Gives `use(model, features)`.
+template <class Use>
+any_array apply(const any_model& model, const any_executor& on, const any_features& features,
+                Use use) {
+  return on.visit([&]<class Executor>(const Executor& exec) {
+    const auto placed = model.copy_on(exec);
+    return features.visit<typename Executor::space>(
+        [&](const auto& x) { return any_array(use(placed, x)); });
+  });
+}
+
+nb::dict store_model(const any_model& model) {
+  const auto on_host = model.copy_on(host_executor{});
+  nb::dict stored;
+  stored["totals"] = store_totals(on_host.state().totals);
+  stored["overall"] = store_totals(on_host.state().overall);
+  stored["first_category"] = on_host.state().first_category;
+  return stored;
+}
+
+any_model restore_model(std::size_t classes, std::size_t features,
+                        const naive_bayes_options& options, const nb::dict& stored) {
+  const host_executor exec;
+  const auto empty = empty_model(classes, features, options);
+  const auto& state = empty.state();
+  const auto firsts = nb::cast<std::vector<std::int32_t>>(stored["first_category"]);
+  if (firsts.size() != state.first_category.size() ||
+      (!firsts.empty() && (firsts[0] != 0 || !std::ranges::is_sorted(firsts, std::less_equal{}))))
+    throw invalid_input("the stored model's categories are damaged");
+  const auto shape = detail::class_functions<host_space>::zeros(
+      exec, classes, firsts.empty() ? features : firsts.back(), state.totals.tracked);
+  return model_in<host_space>(copy_to(exec, empty.classes()),
+                              {options, restore_totals(shape, stored["totals"]),
+                               restore_totals(state.overall, stored["overall"]), firsts, features});
+}
+
+void bind_models(nb::module_& module) {
+  nb::enum_<bayes_model>(module, "ModelKind")
+      .value("multinomial", bayes_model::multinomial)
+      .value("bernoulli", bayes_model::bernoulli)
+      .value("complement", bayes_model::complement)
+      .value("gaussian", bayes_model::gaussian)
+      .value("categorical", bayes_model::categorical);
+  nb::class_<naive_bayes_options>(module, "ModelOptions")
+      .def(nb::init<bayes_model, double, bool, std::vector<double>, double, bool, double,
+                    std::size_t>());
+  const auto applying = [](auto use) {
+    return [use](const any_model& model, const any_executor& exec, const any_features& x) {
+      return apply(model, exec, x, use);
+    };
+  };
+  nb::class_<any_model>(module, "Model")
+      .def_static(
+          "empty",
+          [](std::size_t classes, std::size_t features, const naive_bayes_options& options) {
+            return any_model(empty_model(classes, features, options));
+          })
+      .def_static("restore", &restore_model)
+      .def("store", &store_model)
+      .def("with_rows", &with_rows, without_gil{})
+      .def("joint_log_likelihoods", applying([](const auto& model, const auto& x) {
+             return model.joint_log_likelihoods(x);
+           }),
+           without_gil{})
+      .def("log_probabilities",
+           applying([](const auto& model, const auto& x) { return model.log_probabilities(x); }),
+           without_gil{})
+      .def("predict", applying([](const auto& model, const auto& x) { return model.predict(x); }),
+           without_gil{})
+      .def(
+          "statistics",
+          [](const any_model& model) {
+            const host_executor exec;
+            return any_accumulator(
+                class_accumulator(detail::copy_totals(exec, model.copy_on(exec).state().totals)));
+          },
+          without_gil{});
+}
+
+}  // namespace
+
+void bind_features(nb::module_& module) {
+  using maybe_array = std::optional<any_array>;
+  nb::class_<any_features>(module, "Features")
+      .def(nb::init<std::optional<any_graph>, maybe_array, bool>());
+  nb::class_<labelled_rows>(module, "LabelledRows")
+      .def(nb::init<any_features, any_array, maybe_array, maybe_array>());
+  bind_statistics(module);
+  bind_models(module);
+}
+
+}  // namespace sparsewalk::python

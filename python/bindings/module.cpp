@@ -1,0 +1,62 @@
+// The module itself: errors, executors and facts about the build.
+
+#include <omp.h>
+
+#include "bindings.hpp"
+#include "sparsewalk/core/build_info.hpp"
+#include "sparsewalk/core/error.hpp"
+
+namespace sparsewalk::python {
+namespace {
+
+void raise_as(const char* type, const error& failure) {
+  const nb::object errors = nb::module_::import_("sparsewalk.errors");
+  PyErr_SetObject(errors.attr(type).ptr(), lenient_text(failure.what()).ptr());
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const invalid_input& failure) {
+    raise_as("InvalidInputError", failure);
+  } catch (const io_error& failure) {
+    raise_as("FileError", failure);
+  } catch (const device_error& failure) {
+    raise_as("DeviceError", failure);
+  } catch (const out_of_memory& failure) {
+    raise_as("OutOfMemoryError", failure);
+  } catch (const convergence_error& failure) {
+    raise_as("ConvergenceError", failure);
+  }
+}
+
+void bind_executors(nb::module_& module) {
+  nb::class_<any_executor>(module, "Executor")
+      .def_static("host",
+                  [](int threads) { return any_executor{host_executor({.threads = threads})}; })
+      .def_static(
+          "cuda", [](int device) { return any_executor{cuda_executor({.device = device})}; },
+          without_gil{})
+      .def("stream", [](const any_executor& exec) {
+        return reinterpret_cast<std::uintptr_t>(std::get<cuda_executor>(exec.chosen).stream());
+      });
+  module.def("cuda_device_count", &cuda_device_count);
+  module.def("use_one_thread", [] { omp_set_num_threads(1); });
+}
+
+}  // namespace
+
+NB_MODULE(_core, module) {
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate);
+  module.def("version", &version);
+  bind_executors(module);
+  bind_arrays(module);
+  bind_batches(module);
+  bind_microkernels(module);
+  bind_kernel_calls(module);
+  bind_algorithms(module);
+  bind_features(module);
+}
+
+}  // namespace sparsewalk::python

@@ -1,0 +1,41 @@
+#pragma once
+
+// The totals behind class statistics and naive Bayes, to and from the dictionaries of pickles.
+
+#include <array>
+
+#include "any_array.hpp"
+#include "sparsewalk/features/class_statistics.hpp"
+
+namespace sparsewalk::python {
+
+using host_totals = detail::class_totals<host_space>;
+
+inline constexpr std::array real_totals{
+    std::pair{"weights", &host_totals::weights}, std::pair{"sums", &host_totals::sums},
+    std::pair{"squares", &host_totals::squares}, std::pair{"nonzeros", &host_totals::nonzeros},
+    std::pair{"pivots", &host_totals::pivots},   std::pair{"offsets", &host_totals::offsets},
+    std::pair{"spreads", &host_totals::spreads}};
+
+inline nb::dict store_totals(const host_totals& totals) {
+  nb::dict stored;
+  stored["counts"] = numpy_copy(sparsewalk::to_vector(totals.counts));
+  for (const auto& [name, member] : real_totals)
+    stored[name] = numpy_copy(sparsewalk::to_vector(totals.*member));
+  return stored;
+}
+
+/// Fills a copy of `empty`, whose shape the stored arrays must have.
+inline host_totals restore_totals(const host_totals& empty, const nb::dict& stored) {
+  const host_executor exec;
+  host_totals totals = detail::copy_totals(exec, empty);
+  const auto restore = [&]<class T>(const char* name, array<T>& into) {
+    const any_array values(nb::cast<nb::ndarray<nb::ro>>(stored[name]));
+    copy(exec, values.elements<T, host_space>(), into.view());
+  };
+  restore("counts", totals.counts);
+  for (const auto& [name, member] : real_totals) restore(name, totals.*member);
+  return totals;
+}
+
+}  // namespace sparsewalk::python

@@ -1,0 +1,88 @@
+"""Puts graphs that come as lists of edges into one collection."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from sparsewalk._checks import Integers, Reals, integer_pairs, whole_number
+from sparsewalk._columns import Column, make_column, offsets_of
+from sparsewalk._storage import FlatGraphs, Storage
+from sparsewalk.errors import InvalidInputError
+from sparsewalk.graphs import GraphArrays, Graphs
+
+
+def _table(
+    kind: str, tables: Sequence[Mapping[str, Any]], sizes: Integers, lists: Collection[str]
+) -> list[Column]:
+    names = dict.fromkeys(name for table in tables for name in table)
+    return [
+        make_column(kind, str(name), [table.get(name) for table in tables], sizes, name in lists)
+        for name in names
+    ]
+
+
+def _weights(kind: str, name: str, parts: Sequence[Any], sizes: Integers) -> Reals:
+    if all(part is None for part in parts):
+        return np.zeros(0)
+    filled = [
+        np.ones(size) if part is None else part for part, size in zip(parts, sizes, strict=True)
+    ]
+    for graph, part in enumerate(filled):
+        if np.size(part) and (np.ndim(part) != 1 or np.asarray(part).dtype.kind not in "biuf"):
+            raise InvalidInputError(f"graph {graph}: {name} must have a number for each {kind}")
+    return make_column(kind, name, filled, sizes, False).values.astype(np.float64)
+
+
+def _joined_edges(edges: Sequence[Integers], sizes: Integers) -> Integers:
+    """With the vertices numbered graph after graph."""
+    ends = np.concatenate([np.zeros((0, 2), np.int64), *edges])
+    owners = np.repeat(np.arange(len(edges)), [len(each) for each in edges])
+    outside = np.flatnonzero(((ends < 0) | (ends >= sizes[owners, None])).any(axis=1))
+    if len(outside):
+        graph, (source, target) = owners[outside[0]], ends[outside[0]]
+        raise InvalidInputError(
+            f"graph {graph}: edge {source} -> {target} is out of range: "
+            f"there are {sizes[graph]} vertices"
+        )
+    return np.asarray(ends + offsets_of(sizes)[owners, None])
+
+
+def flatten(
+    graphs: Sequence[GraphArrays], lists: Collection[str] = (), has_both_directions: bool = False
+) -> FlatGraphs:
+    lists = [lists] if isinstance(lists, str) else lists
+    counts = [
+        whole_number(f"graph {at}: num_vertices", each.num_vertices)
+        for at, each in enumerate(graphs)
+    ]
+    sizes = np.array(counts, np.int64)
+    total = whole_number("the number of vertices in all", sizes.sum())
+    edges = [integer_pairs(f"graph {at}: edges", each.edges) for at, each in enumerate(graphs)]
+    edge_counts = np.array([len(each) for each in edges], np.int64)
+
+    ends = _joined_edges(edges, sizes)
+    items = np.arange(len(ends))
+    if not has_both_directions:
+        mirrored = np.flatnonzero(ends[:, 0] != ends[:, 1])
+        ends = np.concatenate([ends, ends[mirrored, ::-1]])
+        items = np.concatenate([items, mirrored])
+    order = np.argsort(ends[:, 0], kind="stable")
+    items = items[order]
+
+    weights = _weights("edge", "weights", [each.weights for each in graphs], edge_counts)
+    edge_table = _table("edge", [each.edge_features for each in graphs], edge_counts, lists)
+    return FlatGraphs(
+        offsets_of(sizes).astype(np.int32),
+        offsets_of(np.bincount(ends[:, 0], minlength=total)),
+        ends[order, 1].astype(np.int32),
+        weights[items] if len(weights) else weights,
+        _weights("vertex", "start_weights", [each.start_weights for each in graphs], sizes),
+        _table("vertex", [each.vertex_features for each in graphs], sizes, lists),
+        [column.gather(items) for column in edge_table],
+        [],
+    )
+
+
+def assemble(flat: FlatGraphs) -> Graphs:
+    return Graphs(Storage(flat.batch()))

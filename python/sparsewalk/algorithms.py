@@ -1,0 +1,169 @@
+"""Reversal, independent sets and aggregates.
+
+A graph is a SciPy, CuPy or PyTorch sparse matrix, a `Csr`, `Coo` or `Padded`, or a dense adjacency
+matrix. Every stored entry is an edge. A call runs where the graph is, unless `backend` is "cpu",
+"cuda" or "cuda:N", and gives arrays of the graph's library and device.
+"""
+
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from sparsewalk import _core
+from sparsewalk._checks import choose, whole_number
+from sparsewalk._core import Format
+from sparsewalk._libraries import Array, type_name
+from sparsewalk._matrices import Stored, take_graph
+from sparsewalk._place import Place
+from sparsewalk.errors import InvalidInputError
+from sparsewalk.sparse import Csr
+
+_Order = Literal["random", "degree", "index"]
+_OneWay = Literal["refuse", "symmetrize", "assume_none"]
+_SUMMED_TYPES = ("float32", "float64", "int32", "int64")
+_LARGEST = 2**64 - 1
+
+
+class Aggregation(NamedTuple):
+    """What `aggregate` found."""
+
+    aggregate_of: Array
+    """For each vertex; -1 for one that is in none."""
+    roots: Array
+    """For each aggregate, ascending."""
+
+
+def reverse(graph: Any, *, backend: str = "auto", threads: int | None = None) -> Any:
+    """The graph with every edge turned round, which is the transposed matrix.
+
+    It has the type and format of `graph`, or is CSR for a dense matrix. Nothing is merged or
+    dropped, and each row lists its edges in their original order.
+    """
+    stored = take_graph(graph)
+    library, values = stored.library, stored.values
+    place = Place(library, backend, threads)
+    with library.active():
+        moved = values
+        is_gathered = values is not None and type_name(values) not in _SUMMED_TYPES
+        if is_gathered:
+            # Positions travel in place of other types. They count from 1, since a hole gets 0.
+            moved = library.xp.ones_like(stored.targets, dtype=library.xp.int64).ravel().cumsum(0)
+        lent = stored.lend(place, None if moved is None else place.lend(moved))
+        result = stored.holding(place, _core.reverse(place.executor, lent), stored.shape[::-1])
+        if is_gathered and values is not None:
+            flat = values.ravel()
+            padded = library.xp.concatenate([library.xp.zeros_like(flat[:1]), flat])
+            result = replace(result, values=padded[result.values])
+        return result.rebuild(result)
+
+
+def _set_call(
+    place: Place,
+    stored: Stored,
+    k: int,
+    order: _Order | Array,
+    seed: int,
+    mask: Array,
+    one_way: _OneWay,
+) -> _core.SetCall:
+    size = stored.matrix_shape[0]
+    named = {name: _core.Order[name] for name in ("random", "degree", "index")}
+    is_named = isinstance(order, str) or order is None
+    return _core.SetCall(
+        place.executor,
+        stored.lend_rows(place, None),
+        whole_number("k", k, 0, _LARGEST),
+        choose("order", order, named) if is_named else _core.Order.given,
+        whole_number("seed", seed, 0, _LARGEST),
+        None if is_named else place.lend_vector("order", order, "float64", size),
+        place.lend_mask(mask, size),
+        choose("one_way", one_way, _core.OneWay.__members__),
+    )
+
+
+def maximal_independent_set(
+    graph: Any,
+    k: int = 1,
+    *,
+    order: _Order | Array = "random",
+    seed: int = 0,
+    mask: Array | None = None,
+    one_way: _OneWay = "refuse",
+    backend: str = "auto",
+    threads: int | None = None,
+) -> Array:
+    """Vertices, ascending, that are more than `k` edges apart and leave none further than `k`.
+
+    It is the set that a serial pass takes in `order`, so every backend gives the same. "degree"
+    takes the fewest neighbours first, and an array the highest of its priorities. Where `mask` is
+    false a vertex is removed. An edge with no reverse is an error, or with "symmetrize" goes both
+    ways; "assume_none" saves the check.
+    """
+    stored = take_graph(graph)
+    place = Place(stored.library, backend, threads)
+    return place.give(_set_call(place, stored, k, order, seed, mask, one_way).members())
+
+
+def aggregate(
+    graph: Any,
+    k: int = 2,
+    *,
+    order: _Order | Array = "random",
+    seed: int = 0,
+    mask: Array | None = None,
+    one_way: _OneWay = "refuse",
+    join: Literal["nearest", "highest_priority"] = "nearest",
+    keep_isolated: bool = True,
+    backend: str = "auto",
+    threads: int | None = None,
+) -> Aggregation:
+    """Takes `maximal_independent_set` as roots, and joins every vertex to one within `k` edges.
+
+    Without `keep_isolated`, a vertex with no neighbour is in no aggregate.
+    """
+    stored = take_graph(graph)
+    place = Place(stored.library, backend, threads)
+    rule = choose("join", join, _core.Join.__members__)
+    call = _set_call(place, stored, k, order, seed, mask, one_way)
+    return Aggregation(*map(place.give, call.aggregates(rule, bool(keep_isolated))))
+
+
+def coarsen(
+    graph: Any,
+    aggregation: Aggregation,
+    *,
+    keep_self_loops: bool = True,
+    backend: str = "auto",
+    threads: int | None = None,
+) -> Any:
+    """The graph between the aggregates, each of whose values is a sum over the edges it stands for.
+
+    It has the type and format of `graph`, except that dense and padded graphs give CSR.
+    """
+    stored = take_graph(graph)
+    library = stored.library
+    place = Place(library, backend, threads)
+    values = None
+    if stored.values is not None:
+        name = type_name(stored.values)
+        if "complex" in name:
+            raise InvalidInputError(f"values that are summed must be real, not {name}")
+        wide = "float64" if "float" in name else "int64"
+        values = place.lend(stored.values, name if name in _SUMMED_TYPES else wide)
+    # The coarse graph of a transpose is the transpose of the coarse graph, so CSC needs no care.
+    rows = _core.to_csr(place.executor, stored.lend(place, values))
+    index_type = f"int{rows.targets.type()[1]}"
+    owners, roots = (place.lend(each, index_type) for each in aggregation)
+    size = roots.shape()[0]
+    summed = _core.coarsen(place.executor, rows, owners, roots, bool(keep_self_loops))
+    coarse = stored.holding(place, summed, (size, size))
+    if stored.format == Format.padded:
+        return Csr(coarse.leads, coarse.targets, coarse.values, size)
+    with library.active():
+        if stored.format == Format.coo:
+            counts = np.diff(library.to_numpy(coarse.leads))
+            coarse = replace(
+                coarse, leads=library.asarray(np.repeat(np.arange(size), counts), index_type)
+            )
+        return coarse.rebuild(coarse)

@@ -1,0 +1,181 @@
+"""Graphs from files, plain arrays, NetworkX and PyTorch Geometric."""
+
+import os
+import warnings
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+
+from sparsewalk import _core
+from sparsewalk._assembly import assemble, flatten
+from sparsewalk._libraries import to_numpy
+from sparsewalk._storage import Description, Storage
+from sparsewalk.errors import FileNotice, InvalidInputError
+from sparsewalk.graphs import GraphArrays, Graphs
+
+
+def read_graphs(
+    path: str | os.PathLike[str], format: str = "auto", *, skip_bad_records: bool = False
+) -> Graphs:
+    """Reads a TU data set, or an SDF, MOL, XYZ or GraphML file, which may be gzipped.
+
+    Whatever was guessed, merged or left out comes as a `FileNotice` warning. With
+    `skip_bad_records`, so does each SDF record that cannot be read.
+    """
+    batch, notices, texts, skipped = _core.read_graphs(os.fsencode(path), format, skip_bad_records)
+    for notice in notices:
+        warnings.warn(f"{os.fspath(path)}: {notice}", FileNotice, stacklevel=2)
+    gaps = set(skipped)
+    records = (record for record in count() if record not in gaps)
+    return Graphs(Storage(batch, [Description(next(records), *text) for text in texts]))
+
+
+def from_arrays(
+    graphs: Iterable[GraphArrays | Mapping[str, Any]], *, lists: Collection[str] = ()
+) -> Graphs:
+    """Makes a graph of each `GraphArrays`, or of each dictionary of its fields.
+
+    Integers, booleans and texts become integer features, and all other numbers reals. `lists` names
+    the features that have a list of any length for each item, for a `convolution`.
+    """
+    given = [each if isinstance(each, GraphArrays) else GraphArrays(**each) for each in graphs]
+    return assemble(flatten(given, lists))
+
+
+def from_adjacency(matrices: Iterable[Any], labels: Iterable[Any] | None = None) -> Graphs:
+    """Makes a graph of each symmetric NumPy or SciPy matrix, whose nonzeros are the edges' weights.
+
+    `labels` has each graph's vertex feature `label`.
+    """
+    matrices = list(matrices)
+    features: list[dict[str, Any]] = [{} for _ in matrices]
+    if labels is not None:
+        features = [{"label": each} for each in labels]
+    if len(features) != len(matrices):
+        raise InvalidInputError(f"{len(matrices)} graphs need as many labels, not {len(features)}")
+    graphs: list[GraphArrays] = []
+    for matrix, table in zip(matrices, features, strict=True):
+        shape = np.shape(matrix)
+        if len(shape) != 2 or shape[0] != shape[1]:
+            raise InvalidInputError(f"graph {len(graphs)}: a matrix of shape {shape} is not square")
+        entries = scipy.sparse.coo_array(
+            matrix if scipy.sparse.issparse(matrix) else np.asarray(matrix), copy=True
+        )
+        entries.sum_duplicates()
+        entries.eliminate_zeros()
+        graphs.append(
+            GraphArrays(shape[0], np.column_stack(entries.coords), table, {}, entries.data)
+        )
+    return assemble(flatten(graphs, has_both_directions=True))
+
+
+def _attributes(
+    owner: str, items: Sequence[tuple[Any, Mapping[str, Any]]], names: Iterable[str]
+) -> dict[str, list[Any]]:
+    table = {}
+    for name in names:
+        for key, attributes in items:
+            if name not in attributes:
+                raise InvalidInputError(f"{owner} {key!r} has no attribute {name!r}")
+        table[name] = [attributes[name] for _, attributes in items]
+    return table
+
+
+def _names(chosen: Iterable[str] | None, found: Iterable[str]) -> list[str]:
+    return (
+        [chosen]
+        if isinstance(chosen, str)
+        else list(dict.fromkeys(found if chosen is None else chosen))
+    )
+
+
+def from_networkx(
+    graphs: Iterable[Any],
+    *,
+    vertex_features: Iterable[str] | None = None,
+    edge_features: Iterable[str] | None = None,
+    weight: str | None = "weight",
+    lists: Collection[str] = (),
+) -> Graphs:
+    """Converts undirected NetworkX graphs or multigraphs. Vertices keep the order of `nodes`.
+
+    The attributes named, or else all, become features as in `from_arrays`, and every vertex or edge
+    must have them. The attribute `weight`, which is 1 where it is missing, gives the weights.
+    """
+    given: list[Any] = [graphs] if hasattr(graphs, "is_directed") else list(graphs)
+    vertices, edges = [], []
+    for place, graph in enumerate(given):
+        if graph.is_directed():
+            raise InvalidInputError(f"graph {place} is directed; call its to_undirected() first")
+        vertices.append(list(graph.nodes(data=True)))
+        edges.append([((u, v), attributes) for u, v, attributes in graph.edges(data=True)])
+    vertex_names = _names(
+        vertex_features, (name for items in vertices for _, held in items for name in held)
+    )
+    edge_names = _names(
+        edge_features,
+        (name for items in edges for _, held in items for name in held if name != weight),
+    )
+
+    converted = []
+    for place, (nodes, links) in enumerate(zip(vertices, edges, strict=True)):
+        number = {node: at for at, (node, _) in enumerate(nodes)}
+        converted.append(
+            GraphArrays(
+                len(nodes),
+                [(number[u], number[v]) for (u, v), _ in links],
+                _attributes(f"graph {place}: vertex", nodes, vertex_names),
+                _attributes(f"graph {place}: edge", links, edge_names),
+                [held.get(weight, 1) for _, held in links],
+            )
+        )
+    return assemble(flatten(converted, lists))
+
+
+def _tensors(
+    data: Any, place: int, names: list[str] | None, usual: Iterable[str]
+) -> dict[str, Any]:
+    present = [name for name in usual if getattr(data, name, None) is not None]
+    table = {}
+    for name in present if names is None else names:
+        if getattr(data, name, None) is None:
+            raise InvalidInputError(f"graph {place} has no attribute {name!r}")
+        table[name] = to_numpy(getattr(data, name))
+    return table
+
+
+def from_pyg(
+    graphs: Iterable[Any],
+    *,
+    vertex_features: Iterable[str] | None = None,
+    edge_features: Iterable[str] | None = None,
+    weight: str | None = "edge_weight",
+) -> Graphs:
+    """Converts PyTorch Geometric's `Data` objects, a data set of them, or a `Batch`.
+
+    `edge_index` must have both directions of each edge. The attributes named become features. By
+    default they are those of `x`, `z`, `pos` and `edge_attr` that are there.
+    """
+    if hasattr(graphs, "to_data_list"):
+        graphs = graphs.to_data_list()
+    # A data set answers for the attributes of its graphs too, so ask its class.
+    given: Iterable[Any] = [graphs] if hasattr(type(graphs), "edge_index") else graphs
+    vertex_names = None if vertex_features is None else _names(vertex_features, ())
+    edge_names = None if edge_features is None else _names(edge_features, ())
+    converted = []
+    for place, data in enumerate(given):
+        ends = _tensors(data, place, ["edge_index"], ())["edge_index"]
+        weights = _tensors(data, place, None, [weight] if weight else [])
+        converted.append(
+            GraphArrays(
+                data.num_nodes,
+                ends.T,
+                _tensors(data, place, vertex_names, ["x", "z", "pos"]),
+                _tensors(data, place, edge_names, ["edge_attr"]),
+                weights.get(weight or ""),
+            )
+        )
+    return assemble(flatten(converted, has_both_directions=True))

@@ -1,0 +1,216 @@
+"""On a real cluster of worker processes, which listens on this machine's loopback alone."""
+
+import json
+import os
+import signal
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+import support
+from numpy.testing import assert_allclose, assert_array_equal
+from support import small_kernel
+
+import sparsewalk as sw
+
+dask_array = pytest.importorskip("dask.array")
+distributed = pytest.importorskip("distributed")
+zarr = pytest.importorskip("zarr")
+scaled = pytest.importorskip("sparsewalk.distributed")
+
+
+def slow_down():
+    """So that a job is still under way when a test interrupts it."""
+    from sparsewalk._gram_store import GramStore
+
+    write = GramStore.write
+
+    def write_slowly(*arguments):
+        time.sleep(0.05)
+        write(*arguments)
+
+    GramStore.write = write_slowly
+
+
+@contextmanager
+def local_client(workers=2, threads=1):
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(
+            n_workers=workers, threads_per_worker=threads, processes=True, **options
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        client.run(slow_down)
+        yield client
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_client() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def many():
+    rng = np.random.default_rng(6)
+    return sw.from_arrays([support.random_graph(rng, size) for size in rng.integers(0, 14, 150)])
+
+
+class StoppedError(Exception):
+    pass
+
+
+def stop_after(tasks):
+    def report(done, total):
+        if done == tasks:
+            raise StoppedError
+
+    return report
+
+
+def test_the_matrix_equals_that_of_one_process(client, many, tmp_path):
+    kernel = small_kernel(normalize=True, backend="cpu")
+    for size in (None, 1000):
+        stored = scaled.gram_matrix(client, kernel, many, tmp_path / f"{size}", tile_size=size)[:]
+        assert_allclose(stored, kernel(many), rtol=2e-6)
+        assert_array_equal(stored, stored.T)
+    assert_array_equal(zarr.open_group(tmp_path / "1000", mode="r")["values"][:], stored)
+    plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
+    assert "sparsewalk" not in str(plugins)
+
+
+def test_a_worker_is_killed_part_way(client, many, tmp_path):
+    kernel = small_kernel(backend="cpu")
+    pids = set(client.run(os.getpid).values())
+
+    def kill(done, total):
+        if done == 3:
+            assert not zarr.open_group(tmp_path, mode="r")["done"][:][np.triu_indices(10)].all()
+            os.kill(min(pids), signal.SIGKILL)
+
+    stored = scaled.gram_matrix(client, kernel, many, tmp_path, tile_size=15, progress=kill)
+    assert_allclose(stored[:], kernel(many), rtol=2e-6)
+    client.wait_for_workers(2)
+    assert min(pids) not in client.run(os.getpid).values()
+
+
+def test_a_stopped_job_resumes_on_a_new_cluster(client, many, tmp_path):
+    kernel = small_kernel(backend="cpu")
+    with local_client() as first, pytest.raises(StoppedError):
+        scaled.gram_matrix(first, kernel, many, tmp_path, tile_size=15, progress=stop_after(5))
+    group = zarr.open_group(tmp_path, mode="r")
+    assert np.isnan(group["values"][:]).any()
+    marks = {path: path.stat().st_mtime_ns for path in tmp_path.glob("done/c/*/[0-9]")}
+    assert 5 <= len(marks) < 55
+
+    for other, words in [
+        ((small_kernel(backend="cpu", q=0.2), many), r"other settings: it has q = 0\.1"),
+        ((small_kernel(backend="cpu", edge=1), many), "other settings: it has edge"),
+        ((kernel, many[::-1]), "other graphs"),
+    ]:
+        with pytest.raises(sw.InvalidInputError, match=words):
+            scaled.gram_matrix(client, *other, tmp_path)
+    assert_allclose(scaled.gram_matrix(client, kernel, many, tmp_path)[:], kernel(many), rtol=2e-6)
+    assert {path: path.stat().st_mtime_ns for path in marks} == marks
+    scaled.gram_matrix(
+        client, kernel, many, tmp_path, progress=lambda *_: pytest.fail("a tile was done again")
+    )
+
+
+def test_the_graphs_are_sent_once_and_each_pair_of_bands_is_solved_once(client, many, tmp_path):
+    def count_calls():
+        from sparsewalk import _storage, kernel
+
+        counts = sw.counts = {"unpickled": 0, "pairs": 0}
+        unpickle, call = _storage.Storage.__setstate__, kernel.MarginalizedKernel.__call__
+
+        def unpickling(self, state):
+            counts["unpickled"] += 1
+            unpickle(self, state)
+
+        def calling(self, X, Y):
+            counts["pairs"] += len(X) * (len(X) + 1) // 2 if Y is None else len(X) * len(Y)
+            return call(self, X, Y)
+
+        _storage.Storage.__setstate__, kernel.MarginalizedKernel.__call__ = unpickling, calling
+
+    client.run(count_calls)
+    scaled.gram_matrix(client, small_kernel(backend="cpu"), many, tmp_path, tile_size=30)
+    counts = client.run(lambda: sw.counts).values()
+    assert [each["unpickled"] for each in counts] == [1, 1]
+    assert sum(each["pairs"] for each in counts) == 150 * 151 // 2
+    assert min(each["pairs"] for each in counts) > 0
+
+
+def test_tasks_cost_alike_also_for_sorted_graphs(many):
+    graphs = many[np.repeat(np.argsort(many.num_edges)[60:], 20)]
+    tiling = scaled.Tiling.balanced(graphs, 300)
+    sizes = graphs.num_vertices + graphs.num_edges
+    bands = [sizes[tiling.band(band)].sum() for band in range(tiling.bands)]
+    costs = [sum(bands[i] * bands[j] / (1 + (i == j)) for i, j in task) for task in tiling.tasks()]
+    assert max(costs) < 1.5 * min(costs)
+    assert max(np.diff(tiling.bounds)) > 2 * min(np.diff(tiling.bounds))
+    assert all(bound % tiling.chunk == 0 for bound in tiling.bounds[:-1])
+
+
+def test_workers_that_see_the_same_gpus_take_turns():
+    views = {0: ("a", None), 1: ("a", None), 2: ("b", "0,1"), 3: ("b", "1,0")}
+    assert scaled._take_turns(views) == {0: 0, 1: 1, 2: 0, 3: 0}
+
+
+def test_what_cannot_work_is_refused(client, many, tmp_path):
+    with pytest.raises(ValueError, match="no vertex feature 'mass'"):
+        scaled.gram_matrix(client, small_kernel(vertex="product(mass)"), many, tmp_path / "new")
+    with pytest.raises(ValueError, match="no edge feature 'order'"):
+        scaled.gram_matrix(client, small_kernel(edge="product(order)"), many, tmp_path / "new")
+    assert not (tmp_path / "new").exists()
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(sw.FileError, match="holds no Gram matrix"):
+        scaled.gram_matrix(client, small_kernel(), many, tmp_path)
+    assert [each.name for each in tmp_path.iterdir()] == ["notes.txt"]
+    with pytest.raises(sw.ConvergenceError, match="in the tile from row"):
+        scaled.gram_matrix(
+            client, small_kernel(max_iterations=2, backend="cpu"), many, tmp_path / "few"
+        )
+
+    header = json.loads((tmp_path / "few/zarr.json").read_text())
+    header["attributes"]["sparsewalk_gram"]["version"] += 1
+    (tmp_path / "few/zarr.json").write_text(json.dumps(header))
+    with pytest.raises(sw.FileError, match="later sparsewalk"):
+        scaled.gram_matrix(client, small_kernel(), many, tmp_path / "few")
+
+
+@pytest.mark.parametrize("kind", [np.asarray, sp.csr_array])
+def test_class_statistics_of_a_dask_array(client, kind):
+    rng = np.random.default_rng(8)
+    X, weights = rng.poisson(1, (500, 6)) * 1.0, rng.random(500)
+    y, mask = np.sort(rng.integers(-2, 2, 500)), rng.random(500) < 0.9
+    blocks = dask_array.from_array(X, chunks=(23, 4 if kind is np.asarray else 6)).map_blocks(kind)
+    labels = dask_array.from_array(y, chunks=170)
+    found = scaled.class_statistics(blocks, labels, weights=weights, mask=mask, client=client)
+    expected = sw.class_statistics(X, y, weights=weights, mask=mask)
+    assert_array_equal(found.classes, expected.classes)
+    assert_array_equal(found.counts(), expected.counts())
+    assert_allclose(found.means(), expected.means())
+    assert_allclose(found.variances(), expected.variances())
+    X[400, 2] = np.nan
+    with pytest.raises(ValueError, match="block from row 391: row 9, column 2 is nan"):
+        scaled.class_statistics(dask_array.from_array(X, chunks=(23, 6)), y, client=client)
+
+
+@pytest.mark.gpu
+def test_a_gpu_worker(many, tmp_path):
+    kernel = small_kernel(normalize=True)
+    with local_client(workers=1, threads=2) as client:
+        stored = scaled.gram_matrix(client, kernel, many, tmp_path, tile_size=40)
+        assert client.run(lambda: sw._backends.gpu_executor.cache_info().currsize).popitem()[1] == 1
+        X, y = np.random.default_rng(9).random((100, 3)), np.arange(100) % 3
+        blocks = dask_array.from_array(X, chunks=(30, 3)).map_blocks(
+            pytest.importorskip("cupy").asarray
+        )
+        found = scaled.class_statistics(blocks, y, client=client)
+    assert_allclose(stored[:], kernel.set_params(backend="cpu")(many), rtol=1e-5)
+    assert_allclose(found.variances(), sw.class_statistics(X, y).variances())

@@ -1,0 +1,173 @@
+"""CuPy and PyTorch, whose results must equal those for NumPy input."""
+
+import gc
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from numpy.testing import assert_allclose, assert_array_equal
+
+import sparsewalk as sw
+
+pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
+
+
+class CuPy:
+    def __init__(self):
+        self.xp = pytest.importorskip("cupy")
+        self.array = self.xp.asarray
+
+    def sparse(self, dense, format):
+        return (
+            pytest.importorskip("cupyx.scipy.sparse").csr_matrix(self.array(dense)).asformat(format)
+        )
+
+    def back(self, result):
+        assert type(result).__module__.startswith("cupy")
+        return (result.toarray() if hasattr(result, "toarray") else result).get()
+
+    @contextmanager
+    def busy_stream(self):
+        code = (
+            'extern "C" __global__ void spin() { for (long t = clock64(); clock64() - t < 4e8;); }'
+        )
+        spin = self.xp.RawKernel(code, "spin")
+        with self.xp.cuda.Stream(non_blocking=True):
+            yield lambda: spin((1,), (1,), ())
+
+
+class PyTorch:
+    def __init__(self, device):
+        self.xp = pytest.importorskip("torch")
+        self.device = device
+
+    def array(self, values):
+        return self.xp.tensor(values, device=self.device)
+
+    def sparse(self, dense, format):
+        return self.array(dense).to_sparse(layout=getattr(self.xp, f"sparse_{format}"))
+
+    def back(self, result):
+        assert result.device.type == self.device
+        return result.to_dense().cpu().numpy()
+
+    @contextmanager
+    def busy_stream(self):
+        with self.xp.cuda.stream(self.xp.cuda.Stream()):
+            yield lambda: self.xp.cuda._sleep(400_000_000)
+
+
+ON_GPU = [pytest.param(name, marks=pytest.mark.gpu) for name in ("cupy", "cuda")]
+
+
+@pytest.fixture(params=[*ON_GPU, "cpu"])
+def library(request):
+    return CuPy() if request.param == "cupy" else PyTorch(request.param)
+
+
+@pytest.fixture(params=["auto", "cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def dense():
+    rng = np.random.default_rng(5)
+    return (rng.integers(1, 4, (80, 80)) * (rng.random((80, 80)) < 0.04)).astype(np.float32)
+
+
+@pytest.mark.parametrize("format", ["csr", "csc", "coo", "dense"])
+def test_graph_algorithms(library, dense, format, backend):
+    graph = library.array(dense) if format == "dense" else library.sparse(dense, format)
+    assert_array_equal(library.back(sw.reverse(graph, backend=backend)), dense.T)
+    options = {"one_way": "symmetrize", "seed": 3, "mask": np.arange(80) > 2}
+    members = sw.maximal_independent_set(graph, 2, backend=backend, **options)
+    assert_array_equal(library.back(members), sw.maximal_independent_set(dense, 2, **options))
+    expected = sw.aggregate(dense, **options)
+    found = sw.aggregate(
+        graph, backend=backend, **{**options, "mask": library.array(options["mask"])}
+    )
+    assert_array_equal(library.back(found.aggregate_of), expected.aggregate_of)
+    coarse = library.back(sw.coarsen(graph, found, backend=backend))
+    assert_array_equal(coarse, sw.coarsen(dense, expected).toarray())
+
+
+def test_plain_arrays(library, backend):
+    ends = library.array(np.array([[2, 0], [0, 3]]))
+    coo = sw.reverse(sw.Coo(*ends, library.array(np.float16([5, 6]))), backend=backend)
+    assert [library.back(each).tolist() for each in (coo.sources, coo.targets, coo.values)] == [
+        [0, 3],
+        [2, 0],
+        [5, 6],
+    ]
+    padded = sw.reverse(sw.Padded(library.array(np.int32([[1, 2, 1]]))), backend=backend)
+    assert library.back(padded.targets).tolist() == [[-1, 0, 1], [-1, 2, -1]]
+    empty = sw.reverse(sw.Coo(ends[0, :0], ends[1, :0], shape=(2, 2)), backend=backend)
+    assert library.back(empty.targets).size == 0
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns", "gaps", "strided", "csr", "csc", "coo"])
+def test_features(library, dense, layout, backend):
+    X = {
+        "rows": lambda: library.array(dense),
+        "columns": lambda: library.array(dense.T.copy()).T,
+        "gaps": lambda: library.array(np.hstack([dense, dense]))[:, 80:],
+        "strided": lambda: library.array(np.repeat(dense, 2, axis=1))[:, ::2],
+    }.get(layout, lambda: library.sparse(dense, layout))()
+    y, weights = np.arange(80) % 3 * 2.0 - 1, np.linspace(1, 2, 80)
+    found = sw.class_statistics(
+        X, library.array(y), weights=library.array(weights), backend=backend
+    )
+    assert_allclose(
+        library.back(found.variances()),
+        sw.class_statistics(dense, y, weights=weights).variances(),
+        atol=1e-12,
+    )
+    for labels in (y, y > 0):
+        expected = sw.MultinomialNB().fit(sp.csr_array(dense), labels)
+        model = sw.MultinomialNB(backend=backend)
+        model.partial_fit(X, library.array(labels), np.unique(labels))
+        assert_allclose(library.back(model.predict_proba(X)), expected.predict_proba(dense))
+        assert_allclose(model.predict_proba(dense), expected.predict_proba(dense))
+        assert_array_equal(library.back(model.predict(X)), model.predict(dense))
+
+
+@pytest.mark.parametrize("library", ON_GPU, indirect=True)
+def test_a_call_waits_for_the_callers_stream(library):
+    X, y = library.array(np.zeros((1000, 8), np.float32)), np.zeros(1000, int)
+    targets = library.array(np.zeros(3, np.int32))
+    offsets, cycle = library.array(np.arange(4, dtype=np.int32)), library.array(np.int32([1, 2, 0]))
+    with library.busy_stream() as delay:
+        # The first round loads code and fills pools, which waits for the whole GPU by itself.
+        for turn in (1, 2):
+            delay()
+            X += 1
+            assert_array_equal(
+                library.back(sw.class_statistics(X, y).means()), np.full((1, 8), turn)
+            )
+            targets[:] = 0
+            delay()
+            targets[:] = cycle
+            assert library.back(sw.reverse(sw.Csr(offsets, targets)).targets).tolist() == [2, 0, 1]
+
+
+@pytest.mark.parametrize("library", ON_GPU, indirect=True)
+def test_features_are_not_copied_and_memory_can_be_released(library):
+    runtime = pytest.importorskip("cupy").cuda.runtime
+    size = 2**30
+    X = library.array(np.ones((1, 1024), np.float32))[np.zeros(size // 4096, int)]
+    y = library.array(np.arange(len(X)) % 2)
+    sw.class_statistics(X[:9], y[:9])
+    # Every pool keeps what it has ever taken, so a copy would show as less free memory.
+    before = runtime.memGetInfo()[0]
+    assert library.back(sw.class_statistics(X, y).sums())[0, 0] == len(X) // 2
+    assert library.back(sw.class_statistics(X[:, 8:].T, y[:1016]).sums())[0, 0] == 508
+    assert before - runtime.memGetInfo()[0] < size / 4
+    sw.class_statistics(library.back(X), y, backend="cuda")
+    holding = runtime.memGetInfo()[0]
+    assert before - holding >= 0.9 * size
+    gc.collect()
+    sw.release_gpu_memory()
+    runtime.deviceSynchronize()
+    assert runtime.memGetInfo()[0] - holding >= 0.9 * size
