@@ -1,10 +1,10 @@
 #include "graph/feature_classes.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "graph/feature_table.hpp"
 #include "graph/hash.hpp"
@@ -13,36 +13,79 @@ namespace sparsewalk::detail {
 namespace {
 
 // Open addressing over the class numbers. This runs inside a kernel call, once for every edge,
-// where a node-based map would cost several times as much.
-void number_classes(feature_classes& classes, const std::vector<const feature*>& columns) {
-  const std::size_t items = classes.class_of.size();
-  const std::size_t mask = std::bit_ceil(2 * items + 1) - 1;
-  std::vector<std::int32_t> buckets(mask + 1, -1);
-  for (std::size_t item = 0; item < items; ++item) {
+// where a node-based map would cost several times as much. It grows with the classes, which are
+// often few enough for the nearest cache.
+class class_numbering {
+ public:
+  class_numbering(feature_classes& classes, const std::vector<const feature*>& columns)
+      : classes_(classes),
+        columns_(columns),
+        is_one_word_(columns.size() == 1 && columns[0]->width == 1 && !columns[0]->is_list()) {}
+
+  std::int32_t class_of(std::size_t item) {
+    const std::uint64_t hash = hash_of(item);
+    std::int32_t& known = find(hash, [&](std::int32_t other) {
+      return hashes_[other] == hash && (is_one_word_ || are_equal(item, classes_.items[other]));
+    });
+    if (known >= 0) return known;
+    if (classes_.count() == std::numeric_limits<std::int32_t>::max() - 1) {
+      throw invalid_input("a batch holds fewer than 2^31 distinct feature values");
+    }
+    known = classes_.count();
+    classes_.items.push_back(static_cast<std::int64_t>(item));
+    hashes_.push_back(hash);
+    if (2 * hashes_.size() > buckets_.size()) grow();
+    return classes_.count() - 1;
+  }
+
+  [[nodiscard]] bool are_equal(std::size_t left, std::size_t right) const {
+    if (is_one_word_) return value_bits(*columns_[0], left) == value_bits(*columns_[0], right);
+    return std::ranges::all_of(
+        columns_, [&](const feature* column) { return compare_items(*column, left, right) == 0; });
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t hash_of(std::size_t item) const {
+    if (is_one_word_) return hash_step(0, value_bits(*columns_[0], item));
     std::uint64_t hash = 0;
-    for (const feature* column : columns) {
+    for (const feature* column : columns_) {
       const auto [first, last] = value_range(*column, item);
       if (column->is_list()) hash = hash_step(hash, last - first);
       for (auto index = first; index < last; ++index) {
         hash = hash_step(hash, value_bits(*column, index));
       }
     }
-    const auto holds_other_class = [&](std::int32_t known) {
-      return known >= 0 && std::ranges::any_of(columns, [&](const feature* column) {
-               return compare_items(*column, item, classes.items[known]) != 0;
-             });
-    };
-    while (holds_other_class(buckets[hash & mask])) ++hash;
-    std::int32_t& known = buckets[hash & mask];
-    if (known < 0) {
-      if (classes.count() == std::numeric_limits<std::int32_t>::max() - 1) {
-        throw invalid_input("a batch holds fewer than 2^31 distinct feature values");
-      }
-      known = classes.count();
-      classes.items.push_back(static_cast<std::int64_t>(item));
-    }
-    classes.class_of[item] = known;
+    return hash;
   }
+
+  /// The bucket of the class that matches, or else a free one.
+  template <class Matches>
+  std::int32_t& find(std::uint64_t hash, Matches matches) {
+    for (;; ++hash) {
+      std::int32_t& known = buckets_[hash & (buckets_.size() - 1)];
+      if (known < 0 || matches(known)) return known;
+    }
+  }
+
+  void grow() {
+    buckets_.assign(4 * buckets_.size(), -1);
+    for (std::int32_t number = 0; number < classes_.count(); ++number) {
+      find(hashes_[number], [](std::int32_t) { return false; }) = number;
+    }
+  }
+
+  feature_classes& classes_;
+  const std::vector<const feature*>& columns_;
+  /// One step of the hash is a bijection, so equal hashes then mean equal values.
+  bool is_one_word_;
+  std::vector<std::uint64_t> hashes_;
+  std::vector<std::int32_t> buckets_ = std::vector<std::int32_t>(256, -1);
+};
+
+bool is_finite(const feature* column) {
+  const auto* reals = std::get_if<feature::reals>(&column->values);
+  return reals == nullptr ||
+         std::ranges::all_of(*reals, [](double value) { return std::isfinite(value); });
 }
 
 std::optional<feature_fault> find_fault(const batch_arrays& arrays,
@@ -79,9 +122,20 @@ feature_classes::feature_classes(const batch_arrays& arrays,
     : class_of(kind == item_kind::vertex ? arrays.vertex_offsets.back() : arrays.targets.size()) {
   if (columns.empty()) {
     items = {0};
-  } else {
-    number_classes(*this, columns);
+    return;
   }
+  class_numbering numbering(*this, columns);
+  bool directions_agree = true;
+  for (std::size_t item = 0; item < class_of.size(); ++item) {
+    const bool is_return = kind == item_kind::edge && std::cmp_less(reverse[item], item);
+    if (is_return && numbering.are_equal(item, reverse[item])) {
+      class_of[item] = class_of[reverse[item]];
+    } else {
+      directions_agree = directions_agree && !is_return;
+      class_of[item] = numbering.class_of(item);
+    }
+  }
+  if (directions_agree && std::ranges::all_of(columns, is_finite)) return;
 
   for (std::int32_t graph = 0; std::cmp_less(graph, arrays.num_graphs()); ++graph) {
     for (const feature* column : columns) {
