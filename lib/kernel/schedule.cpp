@@ -26,7 +26,7 @@ bucket_key key_of(const graph_extent& extent) {
   const std::int64_t density = extent.row_edges / std::max<std::int64_t>(16 * extent.rows, 1);
   return {size_class(extent.vertices),
           size_class(extent.rows),
-          extent.lanes.slots,
+          extent.lanes.solver,
           extent.lanes.split,
           static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(density + 1)),
           static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(extent.edge_classes / 64 + 1))};

@@ -64,7 +64,8 @@ SPARSEWALK_HOST_DEVICE const Segment& find_segment(const Segment* segments, std:
 
 /// How a GPU thread holds its column's edges. Graphs that differ in it never share a bucket.
 struct lane_shape {
-  std::int32_t slots = 0;
+  /// Into the backend's list of solvers.
+  std::int32_t solver = 0;
   /// Threads that share one column.
   std::int32_t split = 1;
 

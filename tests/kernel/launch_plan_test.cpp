@@ -19,14 +19,18 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
   REQUIRE(lane.vertices <= owner.pitch);
   REQUIRE(
       (!plan.keeps_inflow() || 4L * walked.vertices * lane.vertices <= owner.record.vector_bytes));
-  if (launch.solver.slots == spilled_slots) {
+  if (launch.solver.spills()) {
     REQUIRE(layout.bytes <= launch.scratch_per_block);
     return;
   }
   const std::size_t threads = std::size_t{launch.block_width} * launch.block_height;
-  REQUIRE(reduction_bytes(threads) + layout.bytes <= launch.shared_bytes);
+  REQUIRE(launch.solver.overhead_bytes(threads) + layout.bytes <= launch.shared_bytes);
   REQUIRE(std::cmp_less_equal(lane.vertices * owner.split, launch.block_width));
-  REQUIRE((launch.solver.slots > max_exact_slots || lane.max_degree <= launch.solver.slots));
+  REQUIRE((launch.solver.kind != lane_kind::exact || lane.max_degree <= launch.solver.slots));
+  if (launch.solver.kind != lane_kind::links) return;
+  REQUIRE(launch.block_width == warp_size);
+  REQUIRE(lane.links <= launch.solver.slots * warp_size);
+  REQUIRE(message_places(lane.vertices, lane.max_degree) <= max_message_places);
 }
 
 void check_launch(const planned_launch& launch, const launch_plan& plan, std::size_t shared_bytes) {
@@ -41,10 +45,11 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
   prepared_kernel kernel({}, job, {}, budget.tables());
   const pass work(job, kernel, false, {}, budget);
   const record_sizes sizes{4, 16, 8};
-  const std::vector<compiled_solver> solvers{{spilled_slots, nullptr, 768, {4, 32, 16}},
-                                             {3, nullptr, 1024, sizes},
-                                             {4, nullptr, 1024, sizes},
-                                             {8, nullptr, 640, sizes}};
+  const std::vector<compiled_solver> solvers{{lane_kind::spilled, 6, nullptr, 768, {4, 32, 16}},
+                                             {lane_kind::exact, 3, nullptr, 1024, sizes},
+                                             {lane_kind::exact, 4, nullptr, 1024, sizes},
+                                             {lane_kind::links, 3, nullptr, 512, sizes},
+                                             {lane_kind::split, 8, nullptr, 640, sizes}};
   const sw::device_properties device{"", 1, std::size_t{1} << 33, shared_bytes,
                                      shared_bytes + 1024};
   const launch_plan plan = plan_launches(work, device, solvers);

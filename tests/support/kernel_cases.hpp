@@ -54,6 +54,10 @@ inline std::vector<sw::labelled_graph> varied_graphs() {
           maker.arbitrary(20, 80, 8),
           maker.decorate(14, complete_edges(14)),
           maker.decorate(45, star_edges(45)),
+          maker.arbitrary(32, 128),
+          maker.arbitrary(18, 129),
+          maker.decorate(20, star_edges(20)),
+          maker.decorate(22, star_edges(22)),
           maker.arbitrary(2100, 2100)};
 }
 

@@ -4,19 +4,19 @@
 // group take the columns, and the groups share out the rows of a colour. Everything is gathered,
 // with no atomics, and summed in a fixed order, so results repeat bit for bit.
 
-#include "kernel/cuda/column.cuh"
+#include "kernel/cuda/column_vertex.cuh"
 
 namespace sparsewalk::detail {
 
 /// With `Keeps` it takes any source, and stores the inflow. That costs registers and shared memory,
 /// which plain values do without.
-template <class T, class Coupling, int Slots, bool Keeps>
+template <class Column, bool Keeps>
 class block_solver {
-  static constexpr bool on_chip = Slots != spilled_slots;
+  using space = typename Column::space;
+  using T = typename space::value;
+  static constexpr bool on_chip = space::on_chip;
 
  public:
-  using space = workspace<T, Coupling, on_chip>;
-
   /// Has a barrier.
   __device__ __forceinline__ block_solver(const pair_record& pair, const space& memory,
                                           const gpu_segment& owner, block_sum& sum)
@@ -56,7 +56,6 @@ class block_solver {
   }
 
  private:
-  using column_type = column<T, Coupling, Slots>;
   using half_row = typename space::half_row;
   using kept_type = typename space::residual_and_search;
 
@@ -67,50 +66,69 @@ class block_solver {
   }
   [[nodiscard]] __device__ int rows() const { return memory_.colour_offsets[memory_.colours]; }
 
-  __device__ T& t(int row, const column_type& at) const {
-    return memory_.t[row * memory_.pitch + at.index()];
-  }
-  __device__ kept_type& kept(int row, const column_type& at) const {
-    return memory_.kept[(row - memory_.eliminated) * memory_.pitch + at.index()];
-  }
-  __device__ T& solution(int row, const column_type& at) const {
-    return memory_.solution[(row - memory_.eliminated) * memory_.pitch + at.index()];
-  }
-  __device__ T similarity(const half_row& half, const column_type& at) const {
-    return *advance(memory_.similarity + at.index(), half.similarity_bytes);
+  /// One unknown of the system. It moves down its column by additions, which cost less than
+  /// finding each address anew. Steps use only some of the pointers, and pay for only those.
+  struct entry {
+    const Column& column;
+    int row;
+    const typename space::row* halves;
+    T* t;
+    /// These two do not exist in the first colour.
+    kept_type* kept;
+    T* solution;
+  };
+
+  __device__ T similarity(const half_row& half, const entry& at) const {
+    if (!at.column.is_owner()) return 0;
+    return *advance(memory_.similarity + at.column.index(), half.similarity_bytes);
   }
   /// Reads z and s ahead of the product, which hides their latency.
-  __device__ kept_type read_kept(int row, const column_type& at) const {
-    return at.is_owner() ? kept(row, at) : kept_type{};
+  __device__ static kept_type read_kept(const entry& at) {
+    return at.column.is_owner() ? *at.kept : kept_type{};
   }
-  __device__ T couple(const half_row& half, const column_type& at) const {
-    return at.couple(memory_, half.first_bytes, half.last_bytes);
+  __device__ T couple(const half_row& half, const entry& at) const {
+    return at.column.couple(memory_, half.first_bytes, half.last_bytes);
+  }
+  __device__ T couple_whole_row(const entry& at) const {
+    return at.column.couple(memory_, at.halves->lower.first_bytes, at.halves->upper.last_bytes);
   }
 
-  /// Calls `step(row, column)` for this thread's share of some rows. Where steps return entries of
-  /// y, times their rows' shares, this returns what they add to the kernel value.
+  /// Calls `step(entry)` for this thread's share of some rows. Where steps return entries of y,
+  /// times their rows' shares, this returns what they add to the kernel value.
   template <class Step>
   __device__ __forceinline__ double visit(int first_row, int last_row, Step step) const {
-    const auto visit_column = [&](const column_type& at) -> double {
+    const auto visit_column = [&](const Column& column) -> double {
+      const int row = first_row + row_group_;
+      const auto place = row * memory_.pitch + column.index();
+      const auto kept_place = place - memory_.eliminated * memory_.pitch;
+      const auto stride = row_groups_ * memory_.pitch;
+      entry at{column,
+               row,
+               memory_.rows + row,
+               memory_.t + place,
+               memory_.kept + kept_place,
+               memory_.solution + kept_place};
       T sum = 0;
 #pragma unroll 1
-      for (int row = first_row + row_group_; row < last_row; row += row_groups_) {
-        if constexpr (std::is_void_v<decltype(step(row, at))>) {
-          step(row, at);
+      for (const auto* end = memory_.rows + last_row; at.halves < end; at.row += row_groups_,
+                       at.halves += row_groups_, at.t += stride, at.kept += stride,
+                       at.solution += stride) {
+        if constexpr (std::is_void_v<decltype(step(at))>) {
+          step(at);
         } else {
-          sum += step(row, at);
+          sum += step(at);
         }
       }
-      return sum * at.share();
+      return sum * column.share();
     };
     if constexpr (on_chip) {
-      return own_.exists() ? visit_column(own_) : 0;
+      return own_.works() ? visit_column(own_) : 0;
     } else {
       double value = 0;
       if (row_group_ >= row_groups_ || first_row + row_group_ >= last_row) return 0;
       for (int index = threadIdx.x % column_threads_; index < lane().vertices;
            index += column_threads_) {
-        value += visit_column(column_type(pair_, memory_, index, 1));
+        value += visit_column(Column(pair_, memory_, index, 1));
       }
       return value;
     }
@@ -123,24 +141,23 @@ class block_solver {
 
   __device__ __forceinline__ void fill_similarity() const {
     const similarity_view& kernel = pair_.problem.vertex;
-    visit(0, kernel.walked.local.counts[pair_.place.walked.graph], [&](int local, const auto& at) {
-      if (!at.is_owner()) return;
-      memory_.similarity[local * memory_.pitch + at.index()] =
-          pair_.vertex_row<T>(local)[kernel.lane.class_of[at.vertex()]];
+    visit(0, kernel.walked.local.counts[pair_.place.walked.graph], [&](const entry& at) {
+      if (!at.column.is_owner()) return;
+      memory_.similarity[at.row * memory_.pitch + at.column.index()] =
+          pair_.vertex_row<T>(at.row)[kernel.lane.class_of[at.column.vertex()]];
     });
     __syncthreads();
   }
 
   /// Sets t to the seed, and z to the product W t. The first colour does its share later.
   __device__ __forceinline__ void take_one_step() const {
-    visit(0, rows(), [&](int row, const auto& at) {
-      if (at.is_owner()) t(row, at) = seed(row, at);
+    visit(0, rows(), [&](const entry& at) {
+      if (at.column.is_owner()) *at.t = seed(at);
     });
     __syncthreads();
-    visit(memory_.eliminated, rows(), [&](int row, const auto& at) {
-      const T product =
-          at.couple(memory_, memory_.lower[row].first_bytes, memory_.upper[row].last_bytes);
-      if (at.is_owner()) kept(row, at).z = product;
+    visit(memory_.eliminated, rows(), [&](const entry& at) {
+      const T product = couple_whole_row(at);
+      if (at.column.is_owner()) at.kept->z = product;
     });
     __syncthreads();
   }
@@ -149,33 +166,40 @@ class block_solver {
     return pair_.problem.walked.row_vertices[walked().first_row + row];
   }
   /// Into the record's vectors.
-  __device__ __forceinline__ std::int64_t vector_index(int row, const column_type& at) const {
-    return std::int64_t{vertex_of(row) - walked().first_vertex} * lane().vertices + at.index();
+  __device__ __forceinline__ std::int64_t vector_index(const entry& at) const {
+    return std::int64_t{vertex_of(at.row) - walked().first_vertex} * lane().vertices +
+           at.column.index();
   }
 
-  __device__ __forceinline__ T right_side(int row, const column_type& at) const {
-    if (source() == source_kind::given) return pair_.source<T>(number_)[vector_index(row, at)];
-    if (source() != source_kind::start_weights) return memory_.lower[row].factor * at.root_degree();
+  __device__ __forceinline__ T given(const entry& at) const {
+    return pair_.source<T>(number_)[vector_index(at)];
+  }
+
+  __device__ __forceinline__ T right_side(const entry& at) const {
+    if (source() == source_kind::given) return given(at);
+    if (source() != source_kind::start_weights)
+      return at.halves->lower.factor * at.column.root_degree();
     // The second row of a vertex counts for nothing, and yet has the same source as the first.
-    T share = memory_.upper[row].factor;
+    T share = at.halves->upper.factor;
     const oriented_problem& problem = pair_.problem;
     if (share == 0)
-      share = static_cast<T>(share_of(problem.walked, problem.walked_start, vertex_of(row)));
-    return share * at.share();
+      share = static_cast<T>(share_of(problem.walked, problem.walked_start, vertex_of(at.row)));
+    return share * at.column.share();
   }
 
-  __device__ __forceinline__ T seed(int row, const column_type& at) const {
-    if (source() == source_kind::given_seed) return pair_.source<T>(number_)[vector_index(row, at)];
-    const half_row half = memory_.lower[row];
-    return similarity(half, at) * half.factor * at.root_degree();
+  __device__ __forceinline__ T seed(const entry& at) const {
+    if (source() == source_kind::given_seed) return given(at);
+    const half_row half = at.halves->lower;
+    return similarity(half, at) * half.factor * at.column.root_degree();
   }
 
   __device__ __forceinline__ double start_first_colour(bool has_stepped, T& rz) const {
-    return visit_colour(0, [&](int row, const auto& at) -> T {
-      const half_row half = memory_.upper[row];
-      const T b = has_stepped ? couple(half, at) : right_side(row, at);
-      if (!at.is_owner()) return 0;
-      const T y = t(row, at) = similarity(half, at) * b;
+    return visit_colour(0, [&](const entry& at) -> T {
+      const half_row half = at.halves->upper;
+      const T product = has_stepped ? couple(half, at) : 0;
+      if (!at.column.is_owner()) return 0;
+      const T b = has_stepped ? product : right_side(at);
+      const T y = *at.t = similarity(half, at) * b;
       rz += y * b;
       return y * half.factor;
     });
@@ -185,14 +209,14 @@ class block_solver {
     T rz = 0;
     for (int colour = 1; colour < memory_.colours; ++colour) {
       if (colour > 1) __syncthreads();
-      visit_colour(colour, [&](int row, const auto& at) {
-        const half_row half = memory_.lower[row];
+      visit_colour(colour, [&](const entry& at) {
+        const half_row half = at.halves->lower;
         const T product = couple(half, at);
-        if (!at.is_owner()) return;
-        const T z = product + (has_stepped ? kept(row, at).z : right_side(row, at));
-        const T y = t(row, at) = similarity(half, at) * z;
-        kept(row, at) = {z, 0};
-        if constexpr (Keeps) solution(row, at) = 0;
+        if (!at.column.is_owner()) return;
+        const T z = product + (has_stepped ? at.kept->z : right_side(at));
+        const T y = *at.t = similarity(half, at) * z;
+        *at.kept = {z, 0};
+        if constexpr (Keeps) *at.solution = 0;
         rz += y * z;
       });
     }
@@ -203,26 +227,26 @@ class block_solver {
   __device__ __forceinline__ double sweep_backward(T beta, T& curvature) const {
     double value = 0;
     for (int colour = memory_.colours - 1; colour > 0; --colour) {
-      value += visit_colour(colour, [&](int row, const auto& at) -> T {
-        const half_row half = memory_.upper[row];
-        const kept_type old = read_kept(row, at);
+      value += visit_colour(colour, [&](const entry& at) -> T {
+        const half_row half = at.halves->upper;
+        const kept_type old = read_kept(at);
         const T v = similarity(half, at);
         const T product = couple(half, at);
-        if (!at.is_owner()) return 0;
-        const T search = kept(row, at).s = old.z + beta * old.s;
-        const T direction = t(row, at) = v * (search + product);
+        if (!at.column.is_owner()) return 0;
+        const T search = at.kept->s = old.z + beta * old.s;
+        const T direction = *at.t = v * (search + product);
         curvature += direction * (search - product);
         return direction * half.factor;
       });
       __syncthreads();
     }
-    return value + visit(0, memory_.eliminated, [&](int row, const auto& at) -> T {
-             const half_row half = memory_.upper[row];
+    return value + visit(0, memory_.eliminated, [&](const entry& at) -> T {
+             const half_row half = at.halves->upper;
              const T v = similarity(half, at);
              const T product = couple(half, at);
-             if (!at.is_owner()) return 0;
+             if (!at.column.is_owner()) return 0;
              const T direction = v * product;
-             t(row, at) = -direction;
+             *at.t = -direction;
              curvature -= direction * product;
              return direction * half.factor;
            });
@@ -233,16 +257,16 @@ class block_solver {
     T rz = 0;
     for (int colour = 1; colour < memory_.colours; ++colour) {
       const bool is_read_later = colour + 1 < memory_.colours;
-      visit_colour(colour, [&](int row, const auto& at) {
-        const half_row half = memory_.lower[row];
-        const kept_type old = read_kept(row, at);
+      visit_colour(colour, [&](const entry& at) {
+        const half_row half = at.halves->lower;
+        const kept_type old = read_kept(at);
         const T v = similarity(half, at);
         const T change = old.s + couple(half, at);
-        if (!at.is_owner()) return;
-        const T z = kept(row, at).z = old.z - alpha * change;
+        if (!at.column.is_owner()) return;
+        const T z = at.kept->z = old.z - alpha * change;
         rz += v * z * z;
-        if constexpr (Keeps) solution(row, at) += alpha * t(row, at);
-        if (is_read_later) t(row, at) = v * change - t(row, at);
+        if constexpr (Keeps) *at.solution += alpha * *at.t;
+        if (is_read_later) *at.t = v * change - *at.t;
       });
       if (is_read_later) __syncthreads();
     }
@@ -254,27 +278,26 @@ class block_solver {
     const bool has_stepped = is_seeded(source());
     T* inflow = pair_.inflow<T>(number_);
     const bool has_copies = walked().rows > walked().vertices;
-    const auto store = [&](int row, const column_type& at, T product) {
-      if (has_copies && pair_.problem.walked.row_is_copy[walked().first_row + row] != 0) return;
-      inflow[vector_index(row, at)] = product;
+    const auto store = [&](const entry& at, T product) {
+      if (has_copies && pair_.problem.walked.row_is_copy[walked().first_row + at.row] != 0) return;
+      inflow[vector_index(at)] = product;
     };
-    visit(memory_.eliminated, rows(), [&](int row, const auto& at) {
-      if (at.is_owner()) t(row, at) = solution(row, at) + (has_stepped ? seed(row, at) : 0);
+    visit(memory_.eliminated, rows(), [&](const entry& at) {
+      if (at.column.is_owner()) *at.t = *at.solution + (has_stepped ? seed(at) : 0);
     });
     __syncthreads();
-    visit_colour(0, [&](int row, const auto& at) {
-      const half_row half = memory_.upper[row];
+    visit_colour(0, [&](const entry& at) {
+      const half_row half = at.halves->upper;
       const T product = couple(half, at);
-      if (!at.is_owner()) return;
+      if (!at.column.is_owner()) return;
       const T v = similarity(half, at);
-      t(row, at) = (has_stepped ? seed(row, at) : v * right_side(row, at)) + v * product;
-      store(row, at, product);
+      *at.t = (has_stepped ? seed(at) : v * right_side(at)) + v * product;
+      store(at, product);
     });
     __syncthreads();
-    visit(memory_.eliminated, rows(), [&](int row, const auto& at) {
-      const T product =
-          at.couple(memory_, memory_.lower[row].first_bytes, memory_.upper[row].last_bytes);
-      if (at.is_owner()) store(row, at, product);
+    visit(memory_.eliminated, rows(), [&](const entry& at) {
+      const T product = couple_whole_row(at);
+      if (at.column.is_owner()) store(at, product);
     });
   }
 
@@ -286,7 +309,7 @@ class block_solver {
   int row_group_;
   int row_groups_;
   /// Used on chip only. A spilled block has more columns than threads, and loads them in turn.
-  column_type own_;
+  Column own_;
 };
 
 }  // namespace sparsewalk::detail

@@ -15,7 +15,7 @@ __device__ __forceinline__ int block_threads() { return blockDim.x * blockDim.y;
 /// readers.
 class block_sum {
  public:
-  /// `buffers` has `reduction_bytes` of shared memory.
+  /// `buffers` has `warp_sum_bytes` of shared memory for each warp.
   __device__ explicit block_sum(std::byte* buffers)
       : partials_(reinterpret_cast<double*>(buffers)) {}
 

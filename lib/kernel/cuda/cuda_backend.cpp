@@ -46,7 +46,7 @@ class side_streams {
 
 // Every call sets the same values, so threads cannot undo each other's.
 void allow_shared_memory(const compiled_solver& solver, const device_properties& device) {
-  if (solver.slots == spilled_slots) return;
+  if (solver.spills()) return;
   check_cuda(cudaFuncSetAttribute(solver.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                   static_cast<int>(device.shared_bytes_per_block)),
              "prepare the solver for this GPU");

@@ -89,25 +89,48 @@ struct workspace_layout {
   }
 };
 
-/// Shared memory for a block's sums, ahead of its workspace: two doubles a warp.
-SPARSEWALK_HOST_DEVICE std::size_t reduction_bytes(std::size_t threads) {
-  return threads / warp_size * 2 * sizeof(double);
+/// How a solver's threads hold the lane graph's edges, in *slots* of registers.
+enum class lane_kind {
+  /// Any pair at all, with the workspace in global memory.
+  spilled,
+  /// A slot for each edge of a thread's vertex.
+  exact,
+  /// One warp, and a slot for each undirected edge.
+  links,
+  /// Any degrees. Neighbouring threads may deal a vertex's edges among them.
+  split,
+};
+
+/// A solver of `links` reads a vertex's messages in groups.
+inline constexpr int messages_per_group = 4;
+inline constexpr int max_message_places = 480;
+
+SPARSEWALK_HOST_DEVICE std::int64_t message_places(std::int64_t vertices, std::int32_t max_degree) {
+  return vertices * ((max_degree + messages_per_group - 1) & -messages_per_group);
 }
 
-/// A solver that holds at most this many edges a column is compiled for graphs that have no more.
-inline constexpr int max_exact_slots = 4;
-/// Stands for the solver that keeps its workspace in global memory, and takes any pair.
-inline constexpr int spilled_slots = 0;
+/// For the block's sums.
+inline constexpr unsigned warp_sum_bytes = 2 * sizeof(double);
+
+SPARSEWALK_HOST_DEVICE constexpr unsigned warp_scratch_bytes(lane_kind kind, unsigned value_bytes) {
+  return kind == lane_kind::links ? (max_message_places + warp_size) * value_bytes : 0;
+}
 
 struct compiled_solver {
-  /// Edges that a thread keeps in registers, or `spilled_slots`.
+  lane_kind kind;
   int slots;
   const void* kernel;
   int max_threads;
   record_sizes sizes;
+
+  [[nodiscard]] bool spills() const { return kind == lane_kind::spilled; }
+  /// The shared memory that a block needs beside its workspace.
+  [[nodiscard]] std::size_t overhead_bytes(std::size_t threads) const {
+    return threads / warp_size * (warp_sum_bytes + warp_scratch_bytes(kind, sizes.value));
+  }
 };
 
-/// The solvers for an edge form, by ascending slots. The first is the spilled one.
+/// The solvers for an edge form, by kind and then by ascending slots.
 template <class T, bool KeepsInflow>
 std::vector<compiled_solver> compile_solvers(edge_form form);
 

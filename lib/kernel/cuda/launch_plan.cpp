@@ -34,9 +34,14 @@ struct block_shape {
   /// Segments share a launch only if this is equal too, so that none gets far more memory than it
   /// needs.
   std::int64_t memory_class;
-
-  [[nodiscard]] bool spills() const { return solver.slots == spilled_slots; }
 };
+
+/// For the kinds of solver that take only some graphs.
+bool holds_whole(const compiled_solver& solver, const graph_shape& lane) {
+  if (solver.kind == lane_kind::exact) return lane.max_degree <= solver.slots;
+  return lane.vertices <= warp_size && lane.links <= solver.slots * warp_size &&
+         message_places(lane.vertices, lane.max_degree) <= max_message_places;
+}
 
 class planner {
  public:
@@ -47,18 +52,18 @@ class planner {
   [[nodiscard]] lane_shape shape_lanes(const batch_storage& storage, std::int32_t graph) const {
     const graph_shape& shape = storage.shape(graph);
     const std::int64_t* offsets = storage.arrays().edge_offsets.data() + shape.first_vertex;
-    lane_shape best{spilled_slots};
+    lane_shape best;
     double least = std::numeric_limits<double>::infinity();
-    for (const compiled_solver& solver : solvers_) {
-      if (solver.slots <= max_exact_slots) {
-        if (solver.slots != spilled_slots && shape.max_degree <= solver.slots)
-          return {solver.slots};
+    for (std::int32_t number = 1; number < std::ssize(solvers_); ++number) {
+      const compiled_solver& solver = solvers_[number];
+      if (solver.kind != lane_kind::split) {
+        if (holds_whole(solver, shape)) return {number};
         continue;
       }
       for (std::int32_t split = 1; split <= warp_size; split *= 2) {
         if (std::int64_t{shape.vertices} * split > solver.max_threads) break;
-        const double cost = lane_cost(offsets, shape.vertices, {solver.slots, split});
-        if (cost < least) std::tie(least, best) = std::pair(cost, lane_shape{solver.slots, split});
+        const double cost = lane_cost(offsets, shape.vertices, solver.slots, split);
+        if (cost < least) std::tie(least, best) = std::pair(cost, lane_shape{number, split});
       }
     }
     return best;
@@ -66,33 +71,37 @@ class planner {
 
   [[nodiscard]] block_shape shape_block(const graph_extent& walked,
                                         const graph_extent& lane) const {
-    const auto solver = std::ranges::find(solvers_, lane.lanes.slots, &compiled_solver::slots);
-    const std::int64_t max_threads = solver->max_threads;
+    const compiled_solver& solver = solvers_[lane.lanes.solver];
+    const std::int64_t max_threads = solver.max_threads;
     const std::int64_t threads = whole_warps(lane.vertices * lane.lanes.split);
-    const std::size_t bytes = workspace_bytes(*solver, walked, lane.vertices);
-    if (solver->slots == spilled_slots || threads > max_threads ||
-        bytes + reduction_bytes(max_threads) > device_.shared_bytes_per_block) {
+    const std::size_t bytes = workspace_bytes(solver, walked, lane.vertices);
+    const std::size_t group_bytes = solver.overhead_bytes(threads);
+    if (solver.spills() || threads > max_threads ||
+        bytes + group_bytes > device_.shared_bytes_per_block) {
       return shape_spilled_block(walked, lane);
     }
-    const auto fitting =
-        static_cast<std::int64_t>(device_.shared_bytes_per_multiprocessor /
-                                  (bytes + reduction_bytes(threads) + reserved_shared_bytes));
+    const auto fitting = static_cast<std::int64_t>(device_.shared_bytes_per_multiprocessor /
+                                                   (bytes + group_bytes + reserved_shared_bytes));
+    const auto affordable =
+        static_cast<std::int64_t>((device_.shared_bytes_per_block - bytes) / group_bytes);
     const std::int64_t resident = std::clamp<std::int64_t>(fitting, 1, max_threads / threads);
     const std::int64_t wanted =
         units_for(std::int64_t{tuning::wanted_warps} * warp_size, resident * threads);
     const std::int64_t groups =
-        std::min({wanted, max_threads / threads, useful_row_groups(walked)});
-    return {*solver, threads, groups, threads, lane.vertices, lane.lanes.split, bytes, resident};
+        std::min({wanted, affordable, max_threads / threads, useful_row_groups(walked)});
+    return {solver, threads, groups, threads, lane.vertices, lane.lanes.split, bytes, resident};
   }
 
   [[nodiscard]] double cost(const graph_extent& walked, const graph_extent& lane) const {
     const block_shape block = shape_block(walked, lane);
-    const auto slots = static_cast<double>(
-        std::max<std::int64_t>(block.solver.slots, units_for(lane.max_degree, block.split)));
+    const std::int64_t column_edges =
+        block.solver.kind == lane_kind::links ? 0 : units_for(lane.max_degree, block.split);
+    const auto slots =
+        static_cast<double>(std::max<std::int64_t>(block.solver.slots, column_edges));
     const double per_warp = static_cast<double>(walked.row_edges) * (slots + tuning::edge_cost) +
                             static_cast<double>(walked.rows) * tuning::row_cost;
     return per_warp * static_cast<double>(whole_warps(lane.vertices * block.split)) *
-           (block.spills() ? tuning::spill_penalty : 1);
+           (block.solver.spills() ? tuning::spill_penalty : 1);
   }
 
   /// Sets how many blocks a launch has. Blocks with scratch must be few, and loop over the items.
@@ -108,17 +117,17 @@ class planner {
   }
 
  private:
-  static double lane_cost(const std::int64_t* offsets, std::int32_t vertices, lane_shape lanes) {
+  static double lane_cost(const std::int64_t* offsets, std::int32_t vertices, int slots,
+                          std::int32_t split) {
     double cost = 0;
-    const std::int32_t columns_per_warp = warp_size / lanes.split;
+    const std::int32_t columns_per_warp = warp_size / split;
     for (std::int32_t first = 0; first < vertices; first += columns_per_warp) {
       std::int64_t degree = 0;
       for (auto vertex = first; vertex < std::min(first + columns_per_warp, vertices); ++vertex) {
         degree = std::max(degree, offsets[vertex + 1] - offsets[vertex]);
       }
-      const auto overflow = std::max<std::int64_t>(units_for(degree, lanes.split) - lanes.slots, 0);
-      cost += lanes.slots + 2 * tuning::edge_cost +
-              tuning::overflow_cost * static_cast<double>(overflow);
+      const auto overflow = std::max<std::int64_t>(units_for(degree, split) - slots, 0);
+      cost += slots + 2 * tuning::edge_cost + tuning::overflow_cost * static_cast<double>(overflow);
     }
     return cost;
   }
@@ -193,17 +202,20 @@ void cut_into_chunks(launch_plan& plan, std::size_t budget) {
 launch_plan plan_launches(const pass& work, const device_properties& device,
                           const std::vector<compiled_solver>& solvers) {
   const planner shapes(device, solvers);
+  const std::int64_t item_size =
+      work.plan.keeps_inflow() ? tuning::item_size_with_inflows : tuning::item_size;
   schedule plan = make_schedule(work, {std::bind_front(&planner::shape_lanes, &shapes),
-                                       std::bind_front(&planner::cost, &shapes), tuning::item_size,
+                                       std::bind_front(&planner::cost, &shapes), item_size,
                                        tuning::items_per_multiprocessor * device.multiprocessors});
 
   launch_plan result{std::move(plan.members), {}, {}};
   std::vector<std::vector<gpu_segment>> segments_of_launch;
-  std::map<std::tuple<int, std::int64_t, std::int64_t, std::int64_t>, std::size_t> launch_numbers;
+  std::map<std::tuple<lane_kind, int, std::int64_t, std::int64_t, std::int64_t>, std::size_t>
+      launch_numbers;
   for (const auto& [work_segment, walked, lane] : plan.segments) {
     const block_shape block = shapes.shape_block(walked, lane);
     const auto [known, is_new] = launch_numbers.try_emplace(
-        {block.solver.slots, block.width, block.height, block.memory_class},
+        {block.solver.kind, block.solver.slots, block.width, block.height, block.memory_class},
         result.launches.size());
     if (is_new) {
       result.launches.push_back(
@@ -214,9 +226,9 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
     launch.stage_warps =
         std::clamp(static_cast<unsigned>(walked.vertices / tuning::stage_rows_per_warp),
                    launch.stage_warps, tuning::max_stage_warps);
-    const std::size_t on_chip = block.spills() ? 0 : block.workspace_bytes;
-    launch.shared_bytes =
-        std::max(launch.shared_bytes, reduction_bytes(block.width * block.height) + on_chip);
+    const std::size_t on_chip = block.solver.spills() ? 0 : block.workspace_bytes;
+    launch.shared_bytes = std::max(
+        launch.shared_bytes, block.solver.overhead_bytes(block.width * block.height) + on_chip);
     launch.scratch_per_block = std::max(launch.scratch_per_block, block.workspace_bytes - on_chip);
 
     gpu_segment added{work_segment, static_cast<std::int32_t>(block.pitch), block.split,

@@ -4,16 +4,19 @@
 
 #include "kernel/cuda/block_solver.cuh"
 #include "kernel/cuda/item_pairs.cuh"
+#include "kernel/cuda/link_column.cuh"
+#include "kernel/cuda/slot_column.cuh"
 #include "kernel/cuda/tuning.hpp"
 
 namespace sparsewalk::detail {
 
-template <class T, class Coupling, int Slots, bool Keeps>
+template <class Column, bool Keeps>
 __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::int64_t number,
-                                           std::byte* workspace_memory, block_sum& sum) {
-  using solver = block_solver<T, Coupling, Slots, Keeps>;
+                                           std::byte* workspace_memory, std::byte* warp_scratch,
+                                           block_sum& sum) {
   const item_pairs pairs(launch, number);
-  const typename solver::space memory(workspace_memory, pairs.walked(), pairs.owner.pitch, Keeps);
+  const typename Column::space memory(workspace_memory, warp_scratch, pairs.walked(),
+                                      pairs.owner.pitch, Keeps);
   bool is_staged = false;
   pairs.for_each_due([&](const pair_record& pair) {
     pair_result result;
@@ -22,7 +25,7 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
       // The solver has a barrier before it reads what is staged.
       if (!is_staged) memory.stage(pair);
       is_staged = true;
-      solver own(pair, memory, pairs.owner, sum);
+      block_solver<Column, Keeps> own(pair, memory, pairs.owner, sum);
       const std::int32_t last = Keeps ? launch.last_solve : 1;
       for (std::int32_t solve = Keeps ? launch.first_solve : 0; solve < last; ++solve) {
         const pair_result found = own.solve(launch.settings, solve);
@@ -42,43 +45,64 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
   });
 }
 
-/// A slot takes a register for its target, one for its weight, and those of its key.
-template <class T, class Coupling, int Slots, class Key = typename Coupling::key>
-inline constexpr int max_block_threads =
-    tuning::max_block_threads(Slots * (2 + (std::is_empty_v<Key> ? 0 : sizeof(Key) / 4)),
-                              std::is_same_v<T, double>, Slots == spilled_slots);
+template <class Column>
+inline constexpr int max_block_threads = tuning::max_block_threads(
+    Column::slots * Column::slot_registers, sizeof(typename Column::space::value) == sizeof(double),
+    Column::kind == lane_kind::spilled);
 
-template <class T, class Coupling, int Slots, bool Keeps>
-__global__ void __launch_bounds__((max_block_threads<T, Coupling, Slots>), 1)
+template <class Column, bool Keeps>
+__global__ void __launch_bounds__(max_block_threads<Column>, 1)
     solve_pairs(const __grid_constant__ launch_arguments launch) {
+  // The block's sums, the warps' scratch, and the workspace.
   extern __shared__ __align__(16) std::byte shared_memory[];
   block_sum sum(shared_memory);
-  std::byte* memory = Slots == spilled_slots
-                          ? launch.scratch + blockIdx.x * launch.scratch_per_block
-                          : shared_memory + reduction_bytes(block_threads());
+  constexpr unsigned scratch_bytes =
+      warp_scratch_bytes(Column::kind, sizeof(typename Column::space::value));
+  const unsigned warps = block_threads() / warp_size;
+  std::byte* scratch = shared_memory + warps * warp_sum_bytes;
+  std::byte* memory = Column::space::on_chip
+                          ? scratch + warps * scratch_bytes
+                          : launch.scratch + blockIdx.x * launch.scratch_per_block;
+  scratch += thread_rank() / warp_size * scratch_bytes;
   const item_chunk& chunk = launch.chunk;
   for (std::int64_t item = chunk.first_item + blockIdx.x; item < chunk.last_item;
        item += gridDim.x) {
     if (is_stopped(launch)) return;
-    solve_item<T, Coupling, Slots, Keeps>(launch, item, memory, sum);
+    solve_item<Column, Keeps>(launch, item, memory, scratch, sum);
   }
 }
 
-template <class T, class Coupling, bool Keeps, int... Slots>
-std::vector<compiled_solver> solvers_with_slots() {
-  return {{Slots, reinterpret_cast<const void*>(&solve_pairs<T, Coupling, Slots, Keeps>),
-           max_block_threads<T, Coupling, Slots>,
-           workspace<T, Coupling, Slots != spilled_slots>::sizes}...};
+template <bool Keeps, class... Columns>
+void add_solvers(std::vector<compiled_solver>& solvers) {
+  (solvers.push_back({Columns::kind, Columns::slots,
+                      reinterpret_cast<const void*>(&solve_pairs<Columns, Keeps>),
+                      max_block_threads<Columns>, Columns::space::sizes}),
+   ...);
+}
+
+/// Double precision gets fewer, to keep the library small and quick to build.
+template <class T, class Coupling, bool Keeps>
+std::vector<compiled_solver> solvers_with_coupling() {
+  using enum lane_kind;
+  constexpr bool is_single = std::is_same_v<T, float>;
+  constexpr bool is_costly = std::is_same_v<Coupling, radial_coupling<T>> ||
+                             std::is_same_v<Coupling, radial_table_coupling<T>>;
+  std::vector<compiled_solver> solvers;
+  add_solvers<Keeps, slot_column<T, Coupling, spilled, tuning::spilled_block_slots>>(solvers);
+  if constexpr (is_single) add_solvers<Keeps, slot_column<T, Coupling, exact, 3>>(solvers);
+  add_solvers<Keeps, slot_column<T, Coupling, exact, 4>>(solvers);
+  if constexpr (is_costly) {
+    add_solvers<Keeps, link_column<T, Coupling, 3>, link_column<T, Coupling, 4>>(solvers);
+  }
+  add_solvers<Keeps, slot_column<T, Coupling, split, 6>>(solvers);
+  if constexpr (is_single) add_solvers<Keeps, slot_column<T, Coupling, split, 8>>(solvers);
+  return solvers;
 }
 
 template <class T, bool KeepsInflow>
 std::vector<compiled_solver> compile_solvers(edge_form form) {
   return visit_coupling<T>(form, []<class Coupling>(std::type_identity<Coupling>) {
-    if constexpr (std::is_same_v<T, float>) {
-      return solvers_with_slots<T, Coupling, KeepsInflow, spilled_slots, 3, 4, 6, 8>();
-    } else {
-      return solvers_with_slots<T, Coupling, KeepsInflow, spilled_slots, 4, 6>();
-    }
+    return solvers_with_coupling<T, Coupling, KeepsInflow>();
   });
 }
 

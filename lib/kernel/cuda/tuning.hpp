@@ -35,8 +35,12 @@ inline constexpr std::int64_t spilled_blocks_per_multiprocessor = 4;
 /// In the stages around the solver each warp pays for each sum, so it should have many rows.
 inline constexpr int stage_rows_per_warp = 32;
 inline constexpr unsigned max_stage_warps = 16;
+/// This caps a thread at 64 registers. That stage waits for memory, and gains from more warps.
+inline constexpr int adjoint_blocks_per_multiprocessor = 2;
 
 inline constexpr std::int64_t item_size = 8192;
+/// Memory for records limits a launch to few pairs, which must still make many blocks.
+inline constexpr std::int64_t item_size_with_inflows = 2560;
 inline constexpr std::int64_t items_per_multiprocessor = 256;
 
 /// Launches run side by side, so that the last blocks of one leave no multiprocessor idle.

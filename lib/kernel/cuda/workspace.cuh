@@ -19,6 +19,8 @@ __device__ __forceinline__ T* advance(T* base, Offset bytes) {
 
 template <class T, class Coupling, bool OnChip>
 struct workspace {
+  using value = T;
+  static constexpr bool on_chip = OnChip;
   using offset = std::conditional_t<OnChip, std::int32_t, std::int64_t>;
   using key = typename Coupling::key;
 
@@ -40,6 +42,11 @@ struct workspace {
     T factor;
   };
 
+  struct row {
+    half_row lower;
+    half_row upper;
+  };
+
   struct alignas(2 * sizeof(T)) residual_and_search {
     T z;
     T s;
@@ -47,14 +54,17 @@ struct workspace {
 
   static constexpr record_sizes sizes{sizeof(T), sizeof(half_row), sizeof(edge)};
 
-  __device__ __forceinline__ workspace(std::byte* memory, const graph_shape& walked,
-                                       std::int32_t row_pitch, bool keeps_solution)
-      : pitch(row_pitch), eliminated(walked.first_colour_rows), colours(walked.colours) {
+  __device__ __forceinline__ workspace(std::byte* memory, std::byte* own_warp_scratch,
+                                       const graph_shape& walked, std::int32_t row_pitch,
+                                       bool keeps_solution)
+      : warp_scratch(own_warp_scratch),
+        pitch(row_pitch),
+        eliminated(walked.first_colour_rows),
+        colours(walked.colours) {
     const workspace_layout layout({sizeof(T), sizeof(half_row), sizeof(edge)}, walked.row_edges,
                                   walked.rows, walked.colours, 0);
     edges = reinterpret_cast<edge*>(memory);
-    lower = reinterpret_cast<half_row*>(memory + layout.half_rows);
-    upper = lower + walked.rows;
+    rows = reinterpret_cast<row*>(memory + layout.half_rows);
     colour_offsets = reinterpret_cast<std::int32_t*>(memory + layout.colours);
     kept = reinterpret_cast<residual_and_search*>(memory + layout.vectors);
     t = reinterpret_cast<T*>(kept + (walked.rows - eliminated) * pitch);
@@ -85,24 +95,24 @@ struct workspace {
       const offset middle = edge_bytes(layout.row_offsets[row] + layout.lower_degrees[row]);
       const offset class_bytes = problem.vertex.walked.local.class_of[vertex] * row_bytes;
       const auto root = static_cast<T>(layout.root_degrees[vertex]);
-      lower[index] = {edge_bytes(layout.row_offsets[row]), middle, class_bytes, root};
-      upper[index] = {middle, edge_bytes(layout.row_offsets[row + 1]), class_bytes,
-                      layout.row_is_copy[row] != 0
-                          ? 0
-                          : static_cast<T>(share_of(layout, problem.walked_start, vertex))};
+      rows[index].lower = {edge_bytes(layout.row_offsets[row]), middle, class_bytes, root};
+      rows[index].upper = {middle, edge_bytes(layout.row_offsets[row + 1]), class_bytes,
+                           layout.row_is_copy[row] != 0
+                               ? 0
+                               : static_cast<T>(share_of(layout, problem.walked_start, vertex))};
     }
     for (int index = thread_rank(); index <= colours; index += block_threads()) {
       colour_offsets[index] = layout.colour_offsets[walked.first_colour + index];
     }
   }
 
+  std::byte* warp_scratch;
   offset pitch;
   /// The rows of the first colour, which have no z or s.
   std::int32_t eliminated;
   std::int32_t colours;
   edge* edges;
-  half_row* lower;
-  half_row* upper;
+  row* rows;
   std::int32_t* colour_offsets;
   residual_and_search* kept;
   T* t;
