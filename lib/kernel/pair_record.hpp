@@ -16,11 +16,20 @@ struct pair_table {
   const std::int32_t* walked_class_of;
   const std::int32_t* lane_class_of;
 
-  /// The value, or from plane 1 on a derivative.
+  /// The values, or from plane 1 on a derivative.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE const T* plane(std::int32_t number) const {
+    return entries + number * shape.plane;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::uint32_t row_offset(std::int64_t walked_item) const {
+    return walked_class_of[walked_item] * shape.pitch;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::uint32_t column_offset(std::int64_t lane_item) const {
+    return 1 + lane_class_of[lane_item];
+  }
+
   SPARSEWALK_HOST_DEVICE T operator()(std::int64_t walked_item, std::int64_t lane_item,
-                                      std::int32_t plane = 0) const {
-    const T* column = entries + plane * shape.plane + 1 + lane_class_of[lane_item];
-    return column[static_cast<std::uint32_t>(walked_class_of[walked_item] * shape.pitch)];
+                                      std::int32_t number = 0) const {
+    return (plane(number) + column_offset(lane_item))[row_offset(walked_item)];
   }
 };
 

@@ -10,6 +10,8 @@ namespace sparsewalk::detail {
 namespace {
 
 constexpr unsigned max_threads = tuning::max_stage_warps * warp_size;
+/// Shared memory for each thread, to hold what belongs to one row.
+constexpr unsigned row_bytes = 48;
 
 /// A warp goes across the columns, and the warps share out the rows. A thread stays with one column
 /// for all its rows, so what belongs to the column is read once.
@@ -33,6 +35,30 @@ class block_team {
     double own = 0;
     for_each(rows, columns,
              [&](std::int32_t row, std::int32_t column) { own += term(row, column); });
+    return sum_(own);
+  }
+
+  /// A warp looks up a band of rows, one in each lane, and then all lanes read them in turn.
+  template <class OfRow, class OfColumn, class Term>
+  __device__ __forceinline__ double sum(std::int32_t rows, std::int32_t columns, OfRow of_row,
+                                        OfColumn of_column, Term term) {
+    struct alignas(16) row : decltype(of_row(0)){};
+    static_assert(sizeof(row) <= row_bytes);
+    extern __shared__ __align__(16) std::byte looked_up[];
+    row* const band = reinterpret_cast<row*>(looked_up) + threadIdx.y * warp_size;
+    const auto lane = static_cast<int>(threadIdx.x);
+    double own = 0;
+    for (int first = thread_rank() - lane; first < rows; first += block_threads()) {
+      const int count = min(warp_size, rows - first);
+      __syncwarp();
+      if (lane < count) band[lane] = {of_row(first + lane)};
+      __syncwarp();
+      for (int column = lane; column < columns; column += warp_size) {
+        const auto across = of_column(column);
+#pragma unroll 2
+        for (int index = 0; index < count; ++index) own += term(row{band[index]}, across);
+      }
+    }
     return sum_(own);
   }
 
@@ -61,7 +87,12 @@ __global__ void __launch_bounds__(max_threads)
 }
 
 template <class T, solve_plan::method Method>
-__global__ void __launch_bounds__(max_threads)
+constexpr int min_blocks = sizeof(T) == sizeof(float) && Method == solve_plan::method::adjoint
+                               ? tuning::adjoint_blocks_per_multiprocessor
+                               : 1;
+
+template <class T, solve_plan::method Method>
+__global__ void __launch_bounds__(max_threads, min_blocks<T, Method>)
     emit_pairs(const __grid_constant__ launch_arguments launch) {
   run_stage(launch, [&](const pair_record& pair, block_team& team) {
     // All must have seen that the pair is due before one of them overwrites its NaN.
@@ -75,7 +106,8 @@ using stage_kernel = void (*)(launch_arguments);
 
 void queue(const stage_launch& stage, stage_kernel in_single, stage_kernel in_double) {
   const stage_kernel kernel = stage.is_double ? in_double : in_single;
-  kernel<<<stage.items(), dim3(warp_size, stage.warps), 0, stage.stream>>>(stage.arguments);
+  kernel<<<stage.items(), dim3(warp_size, stage.warps), stage.warps * warp_size * row_bytes,
+           stage.stream>>>(stage.arguments);
   check_cuda(cudaGetLastError(), "start a stage of the kernel");
 }
 

@@ -1,5 +1,8 @@
 #include "kernel/host/pair_stages.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "kernel/stages/emit.hpp"
 #include "kernel/stages/tangent_sources.hpp"
 
@@ -19,6 +22,23 @@ struct team_of_one {
     double total = 0;
     for_each(rows, columns,
              [&](std::int32_t row, std::int32_t column) { total += term(row, column); });
+    return total;
+  }
+
+  template <class OfRow, class OfColumn, class Term>
+  static double sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
+                    Term term) {
+    constexpr std::int32_t band = 64;
+    std::array<decltype(of_column(0)), band> found{};
+    double total = 0;
+    for (std::int32_t first = 0, count = 0; first < columns; first += count) {
+      count = std::min(band, columns - first);
+      for (std::int32_t index = 0; index < count; ++index) found[index] = of_column(first + index);
+      for (std::int32_t row = 0; row < rows; ++row) {
+        const auto own = of_row(row);
+        for (std::int32_t index = 0; index < count; ++index) total += term(own, found[index]);
+      }
+    }
     return total;
   }
 

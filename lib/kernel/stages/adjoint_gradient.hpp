@@ -85,25 +85,45 @@ class adjoint_gradient {
     team_.sync();
   }
 
+  /// An undirected edge, with where its ends are in a vector.
+  template <class Offset>
+  struct located_link {
+    Offset source;
+    Offset target;
+    typename coupling_slope<T>::side edge;
+  };
+
   /// Two undirected edges stand for four couplings, of which a loop has only half.
+  template <class Offset>
+  SPARSEWALK_HOST_DEVICE static located_link<Offset> locate(const edge_link& link, Offset stride,
+                                                            typename coupling_slope<T>::side edge) {
+    if (link.source == link.target) edge.weight /= 2;
+    return {link.source * stride, link.target * stride, edge};
+  }
+
   SPARSEWALK_HOST_DEVICE double by_edge(std::int32_t column) {
     const coupling_slope<T> slope(pair_, column);
     const edge_link* walked = pair_.problem.walked.links + pair_.walked().first_link;
     const edge_link* lane = pair_.problem.lane.links + pair_.lane().first_link;
     const T* y = pair_.inflow<T>(0);
     const T* l = adjoint_;
-    return team_.sum(pair_.walked().links, pair_.lane().links, [&](std::int32_t m, std::int32_t n) {
-      const edge_link a = walked[m];
-      const edge_link b = lane[n];
-      const auto both_ways = [&](std::int32_t from, std::int32_t to) {
-        const std::int64_t tail = terms_.index(a.source, from);
-        const std::int64_t head = terms_.index(a.target, to);
-        return l[tail] * y[head] + l[head] * y[tail];
-      };
-      const T part = (a.source == a.target ? T{0.5} : 1) * (b.source == b.target ? T{0.5} : 1);
-      return part * slope(a.stored_edge, b.stored_edge) *
-             (both_ways(b.source, b.target) + both_ways(b.target, b.source));
-    });
+    return team_.sum(
+        pair_.walked().links, pair_.lane().links,
+        [&](std::int32_t m) {
+          return locate<std::int64_t>(walked[m], terms_.columns,
+                                      slope.walked(walked[m].stored_edge));
+        },
+        [&](std::int32_t n) {
+          return locate<std::int32_t>(lane[n], 1, slope.lane(lane[n].stored_edge));
+        },
+        [&](const auto& a, const auto& b) {
+          const auto both_ways = [&](std::int32_t from, std::int32_t to) {
+            return (l + from)[a.source] * (y + to)[a.target] +
+                   (l + to)[a.target] * (y + from)[a.source];
+          };
+          return slope(a.edge, b.edge) *
+                 (both_ways(b.source, b.target) + both_ways(b.target, b.source));
+        });
   }
 
   const pair_record& pair_;

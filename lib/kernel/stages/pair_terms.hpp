@@ -7,6 +7,9 @@
 //
 //   for_each(rows, columns, body)   body(row, column), shared out with columns across lanes
 //   sum(rows, columns, term)        the sum of term(row, column), in a fixed order, for all members
+//   sum(rows, columns, of_row, of_column, term)
+//                                   likewise for term(of_row(row), of_column(column)), where it is
+//                                   costly to look up what belongs to a row or a column
 //   sync(), leads()
 
 #include "kernel/coupling.hpp"
@@ -94,26 +97,50 @@ class pair_terms {
 template <class T>
 class coupling_slope {
  public:
-  SPARSEWALK_HOST_DEVICE coupling_slope(const pair_record& pair, std::int32_t column)
-      : problem_(pair.problem), table_(pair.edge_table<T>()), radial_(pair), column_(column) {}
+  /// What it needs of an edge.
+  struct side {
+    T weight;
+    std::uint32_t table_offset;
+    typename radial_coupling<T>::key length;
+  };
 
-  SPARSEWALK_HOST_DEVICE T operator()(std::int64_t walked, std::int64_t lane) const {
+  SPARSEWALK_HOST_DEVICE coupling_slope(const pair_record& pair, std::int32_t column)
+      : problem_(pair.problem),
+        table_(pair.edge_table<T>()),
+        radial_(pair),
+        is_radial_(problem_.radial.walked != nullptr),
+        is_length_scale_(is_radial_ && column == problem_.radial.column),
+        slope_factor_(static_cast<T>(problem_.radial.slope_factor)),
+        plane_(table_.plane(is_length_scale_ ? 0 : 1 + column)) {}
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE side walked(std::int64_t edge) const {
     const double survival = problem_.survival;
-    const T weight = static_cast<T>(problem_.walked.scaled_weights[walked] * survival * survival) *
-                     static_cast<T>(problem_.lane.scaled_weights[lane]);
-    const radial_view& radial = problem_.radial;
-    if (radial.walked == nullptr) return weight * table_(walked, lane, 1 + column_);
-    const T square = radial_.square(radial_.walked_key(walked), radial_.lane_key(lane));
-    const T value = weight * decay(square);
-    if (column_ != radial.column) return value * table_(walked, lane, 1 + column_);
-    return value * square * static_cast<T>(radial.slope_factor) * table_(walked, lane);
+    return {static_cast<T>(problem_.walked.scaled_weights[edge] * survival * survival),
+            table_.row_offset(edge), is_radial_ ? radial_.walked_key(edge) : radial_.padding_key()};
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE side lane(std::int64_t edge) const {
+    return {static_cast<T>(problem_.lane.scaled_weights[edge]), table_.column_offset(edge),
+            is_radial_ ? radial_.lane_key(edge) : radial_.padding_key()};
+  }
+
+  SPARSEWALK_HOST_DEVICE T operator()(const side& walked, const side& lane) const {
+    T value = walked.weight * lane.weight;
+    if (is_radial_) {
+      const T square = radial_.square(walked.length, lane.length);
+      value *= decay(square);
+      if (is_length_scale_) value = value * square * slope_factor_;
+    }
+    return value * plane_[walked.table_offset + lane.table_offset];
   }
 
  private:
   const oriented_problem& problem_;
   pair_table<T> table_;
   radial_coupling<T> radial_;
-  std::int32_t column_;
+  bool is_radial_;
+  bool is_length_scale_;
+  T slope_factor_;
+  const T* plane_;
 };
 
 }  // namespace sparsewalk::detail

@@ -23,7 +23,7 @@ SPARSEWALK_HOST_DEVICE double edge_source(const pair_record& pair, const pair_te
     for (std::int64_t b = column_edges[0]; b < column_edges[1]; ++b) {
       const std::int32_t u = walked.targets[a] - first_row;
       const std::int32_t v = lane.targets[b] - first_column;
-      sum += slope(a, b) * terms.similarity(u, v) * terms.total(u, v);
+      sum += slope(slope.walked(a), slope.lane(b)) * terms.similarity(u, v) * terms.total(u, v);
     }
   }
   return sum;
