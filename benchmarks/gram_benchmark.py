@@ -2,17 +2,26 @@
 
 import re
 import subprocess
-import timeit
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import scipy_peer
+from graph_peers import median_ms
 from microkernels import Reals
 from results import Row, processor_name, require
 from scipy.linalg import cho_factor, cho_solve
-from workloads import NCI1, QM7, WORKLOADS, Workload, load_graphs
+from workloads import (
+    CHAINS,
+    NCI1,
+    OTHER_WORKLOADS,
+    QM7,
+    WORKLOADS,
+    Workload,
+    load_graphs,
+    write_chains,
+)
 
 MAX_ERROR = 2e-6
 # GraphDot's own error is part of this one.
@@ -23,6 +32,12 @@ MAX_SCRATCH_BYTES = 2e9
 QM7_ERROR_KCAL = 0.68
 # One thread takes this sample of a collection; all of it would take minutes.
 ONE_THREAD_STEP = 4
+
+
+def checked_gap(found: Reals, expected: Reals) -> float:
+    gap = float(np.max(np.abs(found / expected - 1)))
+    require(gap <= MAX_ERROR, f"an entry is off by {gap:.2g}")
+    return gap
 
 
 @dataclass(frozen=True)
@@ -43,9 +58,12 @@ class GramBenchmark:
 
     def time(self, workload: Workload, backend: str, runs: int, operation: str = "gram") -> Timing:
         require(self.data.is_dir(), f"there is no data in {self.data}; see docs/benchmarks.md")
-        arguments = [self.binaries / "time_gram", self.data / workload.path, workload.step]
+        source = self.data / workload.path
+        if workload == CHAINS:
+            source = write_chains(self.scratch / workload.path)
+        arguments = [self.binaries / "time_gram", source, workload.step]
         arguments += [workload.start, workload.vertex, workload.edge, workload.q, operation]
-        arguments += [backend, runs, self.scratch]
+        arguments += [backend, runs, self.scratch, workload.precision, workload.candidates]
         output = subprocess.check_output([str(each) for each in arguments], text=True)
         facts = dict(line.split(": ", 1) for line in output.splitlines())
         if backend != "cuda":
@@ -53,7 +71,7 @@ class GramBenchmark:
         print(f"{workload.name} {operation} on {backend}: {facts}", flush=True)
 
         gram = np.load(self.scratch / "gram.npy")
-        require(np.array_equal(gram, gram.T), "the matrix is not symmetric")
+        require(len(gram) == 1 or np.array_equal(gram, gram.T), "the matrix is not symmetric")
         require(float(facts.get("scratch bytes", 0)) < MAX_SCRATCH_BYTES, "too much scratch")
         return Timing(gram, facts)
 
@@ -69,7 +87,7 @@ class GramBenchmark:
         if backend == "cuda":
             import graphdot_peer
 
-            peer = "GraphDot"
+            peer = "GraphDot (whole call)" if workload.is_small else "GraphDot"
             theirs, peer_ms = graphdot_peer.solve(graphs, workload)
             gap = np.max(np.abs(ours.gram / theirs - 1))
             print(f"  GraphDot's error: {exact.max_error(theirs):.2g}; largest gap: {gap:.2g}")
@@ -112,13 +130,24 @@ class GramBenchmark:
         kernel = sparsewalk.MarginalizedKernel(
             str(workload.vertex), str(workload.edge), workload.q, backend=backend
         )
-        error = np.max(np.abs(kernel(graphs) / theirs.gram - 1))
-        require(error <= MAX_ERROR, f"an entry is off by {error:.2g}")
-        ms = 1e3 * float(np.median(timeit.repeat(lambda: kernel(graphs), number=1, repeat=5)))
+        error = checked_gap(kernel(graphs), theirs.gram)
+        ms = median_ms(lambda: kernel(graphs), runs=5)
         hardware = theirs.facts["hardware"]
         return Row(
             workload.name, "python", backend, ms, "C++", theirs.ms, theirs.ms / ms, error, hardware
         )
+
+    def command(self, workload: Workload, backend: str) -> Row:
+        """From the start of the process to its end, with the matrix in a file."""
+        library = self.time(workload, backend, runs=1)
+        output = self.scratch / "command.npy"
+        call = [self.binaries / "sparsewalk", "gram", self.data / workload.path, "-o", output]
+        call += ["--vertex-kernel", workload.vertex, "--edge-kernel", workload.edge]
+        call += ["-q", workload.q, "--backend", backend]
+        ms = median_ms(lambda: subprocess.check_output([str(each) for each in call]), runs=5)
+        error = checked_gap(np.load(output), library.gram)
+        hardware = library.facts["hardware"]
+        return Row(workload.name, "command", backend, ms, max_error=error, hardware=hardware)
 
     def regression(self, backend: str) -> Row:
         """Ridge regression of QM7's energies, with every fourth molecule held out."""
@@ -132,6 +161,15 @@ class GramBenchmark:
         require(round(error, 2) == QM7_ERROR_KCAL, f"expected {QM7_ERROR_KCAL} kcal/mol")
         return Row("qm7-all", "regression", backend, ours.ms, hardware=ours.facts["hardware"])
 
+    def gpu_rows(self, pattern: str) -> Iterator[Row]:
+        for operation, measure, workload in (
+            *(("gram", self.gram, workload) for workload in OTHER_WORKLOADS),
+            ("python", self.from_python, NCI1),
+            ("command", self.command, NCI1),
+        ):
+            if re.search(pattern, f"{workload.name},{operation},cuda"):
+                yield measure(workload, "cuda")
+
     def rows(self, backends: list[str], pattern: str) -> Iterator[Row]:
         for backend in backends:
             for workload in WORKLOADS:
@@ -139,7 +177,7 @@ class GramBenchmark:
                     yield self.gram(workload, backend)
                 if backend != "cpu-1" and re.search(pattern, f"{workload.name},gradient,{backend}"):
                     yield self.gradient(workload, backend)
-            if backend == "cuda" and re.search(pattern, "nci1,python,cuda"):
-                yield self.from_python(NCI1, backend)
+            if backend == "cuda":
+                yield from self.gpu_rows(pattern)
             if backend != "cpu-1" and re.search(pattern, f"qm7-all,regression,{backend}"):
                 yield self.regression(backend)

@@ -2,13 +2,15 @@
 
 import sys
 import warnings
+from itertools import cycle, islice
 from typing import Any
 from unittest.mock import MagicMock
 
 import numpy as np
 import pycuda_stand_in
+from graph_peers import median_ms
 from microkernels import Features, Kernel, Mixture, Named, Reals
-from workloads import Graph, Workload
+from workloads import CHAINS, Graph, Workload
 
 # GraphDot imports these for its converters and its reordering, which the benchmark does not use.
 UNUSED_MODULES = (
@@ -96,20 +98,31 @@ def convert(graph: Graph, is_weighted: bool) -> Any:
 
 
 def solve(graphs: list[Graph], workload: Workload, gradient: bool = False) -> tuple[Any, float]:
-    """The Gram matrix or it and its gradient, and the milliseconds of the solver's launch alone."""
+    """The matrix or it and its gradient, and the milliseconds of the solver's launch alone."""
     from graphdot.kernel.marginalized import MarginalizedGraphKernel
+    from graphdot.kernel.marginalized._backend_cuda import CUDABackend
 
     is_weighted = any((graph.weights != 1).any() for graph in graphs)
     arena = pycuda_stand_in.ARENA
     arena.used = 0
+    # Each block gets scratch for the largest pair, and so few pairs leave most blocks idle anyway.
+    backend = CUDABackend(block_per_sm=1) if workload == CHAINS else "auto"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         kernel = MarginalizedGraphKernel(
-            translate(workload.vertex), translate(workload.edge), q=workload.q
+            translate(workload.vertex), translate(workload.edge), q=workload.q, backend=backend
         )
         converted = [convert(graph, is_weighted) for graph in graphs]
-        kernel(converted[:16], eval_gradient=gradient)  # Compiles and loads its code.
-        return kernel(converted, eval_gradient=gradient), arena.last_launch_ms
+        batches = [converted]
+        if workload.candidates:
+            batches = [converted[:1], list(islice(cycle(converted), workload.candidates))]
+        # Compiles and loads its code.
+        kernel(*(batch[: 1 + len(batch) // 256] for batch in batches), eval_gradient=gradient)
+        result = kernel(*batches, eval_gradient=gradient)
+        if not workload.is_small:
+            return result, arena.last_launch_ms
+        print(f"  GraphDot's solver alone: {arena.last_launch_ms:.3g} ms")
+        return result, median_ms(lambda: kernel(*batches), runs=5)
 
 
 prepare_imports()

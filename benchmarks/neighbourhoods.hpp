@@ -9,7 +9,9 @@
 inline void add_neighbourhoods(sparsewalk::batch_arrays& graphs) {
   using integers = sparsewalk::feature::integers;
   constexpr int radius = 4;
-  const auto labels = std::get<integers>(find_feature(graphs.vertex_features, "label")->values);
+  const sparsewalk::feature* labelled = find_feature(graphs.vertex_features, "label");
+  const auto labels = labelled != nullptr ? std::get<integers>(labelled->values)
+                                          : integers(graphs.vertex_offsets.back());
   integers degrees;
   std::vector<integers> near[radius];
   for (std::int32_t centre = 0; centre < graphs.vertex_offsets.back(); ++centre) {

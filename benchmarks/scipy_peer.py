@@ -12,7 +12,6 @@ from scipy import sparse
 from scipy.sparse.linalg import cg
 from workloads import Graph, Indices, Workload
 
-SAMPLED_PAIRS = 200
 SAMPLED_GRADIENTS = 20
 RELATIVE_STEP = 1e-5
 
@@ -76,10 +75,12 @@ class Sample:
 
 
 def sample(graphs: list[Graph], workload: Workload) -> Sample:
-    rows, columns = np.random.default_rng(0).integers(len(graphs), size=(2, SAMPLED_PAIRS))
+    rows, columns = np.random.default_rng(0).integers(len(graphs), size=(2, workload.checked_pairs))
+    if workload.candidates:
+        rows[:] = 0
     start = time.perf_counter()
     values = [
         pair_value(graphs[i], graphs[j], workload) for i, j in zip(rows, columns, strict=True)
     ]
     elapsed = time.perf_counter() - start
-    return Sample(rows, columns, np.array(values), 1000 * elapsed / SAMPLED_PAIRS)
+    return Sample(rows, columns, np.array(values), 1000 * elapsed / len(values))

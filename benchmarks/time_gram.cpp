@@ -1,13 +1,16 @@
 // Times one Gram matrix for run.py, which checks the result and runs the peers.
 //
 //   time_gram INPUT STEP START VERTEX_KERNEL EDGE_KERNEL Q gram|gradient BACKEND RUNS FOLDER
+//             auto|double CANDIDATES
 //
 // It takes every STEP-th graph, prints "name: value" lines, and leaves the results and the graphs
-// in FOLDER as .npy files.
+// in FOLDER as .npy files. Unless CANDIDATES is 0, the matrix is one row: the first graph against
+// that many, which repeat the collection.
 
 #include <algorithm>
 #include <chrono>
 #include <iostream>
+#include <optional>
 #include <sparsewalk/sparsewalk.hpp>
 
 #include "neighbourhoods.hpp"
@@ -39,24 +42,46 @@ void save_graphs(const fs::path& folder, const sw::batch_arrays& graphs) {
   save_features("edge_", graphs.edge_features);
 }
 
+sw::graph_batch<> repeat(const sw::graph_batch<>& graphs, std::size_t count) {
+  std::vector<std::size_t> indices(count);
+  for (std::size_t index = 0; index < count; ++index) indices[index] = index % graphs.size();
+  return sw::make_batch(graphs.select(indices).arrays());
+}
+
+struct job {
+  sw::graph_batch<> graphs;
+  std::optional<sw::graph_batch<>> query{};
+  sw::marginalized_kernel kernel;
+  sw::precision precision = sw::precision::automatic;
+  bool has_gradient;
+};
+
 template <class Executor>
-void measure(const Executor& exec, const sw::graph_batch<>& graphs,
-             const sw::marginalized_kernel& kernel, bool has_gradient, int runs,
-             const fs::path& folder, const sw::test::counting_memory* memory = nullptr) {
-  const auto solve = [&](const auto& batch) -> sw::kernel_gradient<typename Executor::space> {
-    if (has_gradient) return sw::differentiate_kernel(exec, sw::all_pairs(batch), kernel);
-    auto [values, report] = sw::gram_matrix(exec, batch, kernel);
+void measure(const Executor& exec, const job& work, int runs, const fs::path& folder,
+             const sw::test::counting_memory* memory = nullptr) {
+  const auto upload = [&] {
+    const auto graphs = sw::copy_to(exec, work.graphs);
+    return work.query ? sw::all_pairs(sw::copy_to(exec, *work.query), graphs)
+                      : sw::all_pairs(graphs);
+  };
+  const auto solve = [&](const auto& pairs) -> sw::kernel_gradient<typename Executor::space> {
+    if (work.has_gradient) {
+      return sw::differentiate_kernel(exec, pairs, work.kernel, sw::kernel_level::graph,
+                                      {work.precision});
+    }
+    auto [values, report] =
+        sw::evaluate_kernel(exec, pairs, work.kernel, sw::kernel_level::graph, {work.precision});
     return {std::move(values), {exec, 0, 0}, report};
   };
   // The first call of a process loads the GPU's code.
-  if (memory != nullptr) solve(sw::copy_to(exec, graphs));
+  if (memory != nullptr) solve(upload());
   std::vector<double> times;
   for (int run = 1; run <= runs; ++run) {
     // A batch remembers its feature classes, so each run gets a new one and pays for them.
-    const auto batch = sw::copy_to(exec, graphs);
+    const auto pairs = upload();
     const std::size_t input_bytes = memory != nullptr ? memory->in_use : 0;
     const auto start = std::chrono::steady_clock::now();
-    const auto [values, gradient, report] = solve(batch);
+    const auto [values, gradient, report] = solve(pairs);
     const auto elapsed = std::chrono::steady_clock::now() - start;
     times.push_back(std::chrono::duration<double, std::milli>(elapsed).count());
     if (run < runs) continue;
@@ -85,7 +110,6 @@ int main(int argc, char** argv) {
                                        .edge = sw::parse_microkernel(arguments.at(4)),
                                        .q = std::stod(arguments.at(5)),
                                        .start = sw::parse_microkernel(arguments.at(2))};
-  const bool has_gradient = arguments.at(6) == "gradient";
   const std::string& backend = arguments.at(7);
   const int runs = std::stoi(arguments.at(8));
   const fs::path folder = arguments.at(9);
@@ -94,14 +118,21 @@ int main(int argc, char** argv) {
   if (std::ranges::count(kernel.vertex.features(), "degree") > 0) add_neighbourhoods(arrays);
   const auto graphs = sw::make_batch(std::move(arrays));
   save_graphs(folder, graphs.arrays());
+
+  job work{.graphs = graphs, .kernel = kernel, .has_gradient = arguments.at(6) == "gradient"};
+  if (arguments.at(10) == "double") work.precision = sw::precision::float64;
+  if (const std::size_t candidates = std::stoul(arguments.at(11)); candidates > 0) {
+    work.query = repeat(graphs, 1);
+    work.graphs = repeat(graphs, candidates);
+  }
   if (backend == "cuda") {
     const auto memory = std::make_shared<sw::test::counting_memory>();
     const sw::cuda_executor gpu({.memory = memory});
     std::cout << "hardware: " << gpu.properties().name << '\n';
-    measure(gpu, graphs, kernel, has_gradient, runs, folder, memory.get());
+    measure(gpu, work, runs, folder, memory.get());
   } else {
     const sw::host_executor cpu({.threads = backend == "cpu-1" ? 1 : 0});
     std::cout << "hardware: " << cpu.threads() << " x " << to_string(cpu.instructions()) << '\n';
-    measure(cpu, graphs, kernel, has_gradient, runs, folder);
+    measure(cpu, work, runs, folder);
   }
 }

@@ -20,6 +20,12 @@ class Workload:
     q: float
     step: int = 1
     start: Constant | One = field(default_factory=One)
+    precision: str = "auto"
+    # If set, the first graph is compared with this many, which repeat the collection.
+    candidates: int = 0
+    checked_pairs: int = 200
+    # GraphDot is then timed for its whole call, as we always are.
+    is_small: bool = False
 
     def for_gradient(self) -> "Workload":
         """With every column that GraphDot computes, which it does for fixed constants too."""
@@ -41,6 +47,7 @@ class Workload:
 
 
 LABEL = Named("kronecker_delta", "label", 0.5)
+MUTAG = Workload("mutag", "tu/MUTAG", LABEL, LABEL, q=0.05)
 NCI1 = Workload("nci1", "tu/NCI1", LABEL, One(), q=0.05)
 QM7 = Workload(
     "qm7",
@@ -56,7 +63,7 @@ NEIGHBOURHOOD = tuple(
     for feature in ("label", "degree", "near1", "near2", "near3", "near4")
 )
 WORKLOADS = (
-    Workload("mutag", "tu/MUTAG", LABEL, LABEL, q=0.05),
+    MUTAG,
     NCI1,
     Workload("lipo", "tu/LIPO", LABEL, LABEL, q=0.05),
     Workload("proteins", "tu/PROTEINS", LABEL, One(), q=0.05),
@@ -70,6 +77,39 @@ WORKLOADS = (
         step=4,
     ),
 )
+CHAINS = Workload("chains", "chains", LABEL, One(), q=0.05, checked_pairs=1)
+# What the solver was not tuned for.
+OTHER_WORKLOADS = (
+    Workload("aids", "tu/AIDS", LABEL, LABEL, q=0.05),
+    Workload("imdb", "tu/IMDB-BINARY_cleaned", replace(LABEL, feature="degree"), One(), q=0.05),
+    replace(QM7, name="qm7-wide", edge=Named("square_exponential", "length", 1.0)),
+    replace(NCI1, name="nci1-double", step=4, precision="double"),
+    replace(QM7, name="qm7-double", precision="double"),
+    CHAINS,
+    replace(NCI1, name="query", candidates=100_000),
+    replace(MUTAG, name="ten", step=19, is_small=True),
+    replace(MUTAG, name="one", step=188, is_small=True),
+)
+
+
+def write_chains(folder: Path) -> Path:
+    """Four long chains in the TU format, with a short cut at about every third vertex."""
+    random = np.random.default_rng(0)
+    sizes = [1000, 1500, 2000, 2500]
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    everyone = np.arange(len(owners))
+    chosen = everyone[random.random(len(owners)) < 1 / 3]
+    tails = np.concatenate([everyone, chosen])
+    heads = np.concatenate([everyone + 1, chosen + random.integers(3, 8, len(chosen))])
+    edges = np.column_stack([tails, heads])[heads < np.cumsum(sizes)[owners[tails]]]
+    folder.mkdir(exist_ok=True)
+    for part, rows in {
+        "A": np.concatenate([edges, edges[:, ::-1]]) + 1,
+        "graph_indicator": owners + 1,
+        "node_labels": random.integers(3, size=len(owners)),
+    }.items():
+        np.savetxt(folder / f"{folder.name}_{part}.txt", rows, "%d", delimiter=",")
+    return folder
 
 
 @dataclass(frozen=True)
