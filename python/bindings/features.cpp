@@ -27,7 +27,8 @@ struct any_features {
       const auto rows = dense.value().rows<Real, Space>();
       return is_transposed ? use(transposed(rows)) : use(rows);
     };
-    const bool is_single = (sparse ? sparse->payloads : dense).value().holds<float>();
+    const std::optional<any_array>& values = sparse ? sparse->payloads : dense;
+    const bool is_single = values && values->holds<float>();
     return is_single ? with_type(float{}) : with_type(double{});
   }
 };
