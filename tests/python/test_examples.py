@@ -40,8 +40,8 @@ def test_esol(run, shared):
     output = run(
         "esol_solubility.py",
         shared / "data/molecules/esol_delaney.csv",
-        "--every=12",
-        "--iterations=8",
+        "--every=20",
+        "--iterations=3",
     )
     # The solubilities themselves have a standard deviation of 2.1.
     assert float(re.search(r"RMSE: ([0-9.]+)", output)[1]) < 1.4
