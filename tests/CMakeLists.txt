@@ -119,13 +119,6 @@ if(SPARSEWALK_PYTHON)
   add_python_test(python.gpu gpu)
   set_tests_properties(python.gpu PROPERTIES SKIP_REGULAR_EXPRESSION "there is no GPU")
   add_python_test(package.wheel packaging)
-  # Both build the library without CUDA, and in the same way, so the second can reuse the first.
-  find_program(CCACHE ccache)
-  if(CCACHE)
-    set_property(TEST package.fetched package.wheel APPEND PROPERTY ENVIRONMENT CMAKE_CXX_COMPILER_LAUNCHER=${CCACHE}
-                                                                    CCACHE_DIR=${PROJECT_BINARY_DIR}/package/cache)
-    set_tests_properties(package.wheel PROPERTIES DEPENDS package.fetched)
-  endif()
 endif()
 
 function(add_gpu_program_test name program expected)
