@@ -93,10 +93,15 @@ BACKEND_TEST("the smallest reversals", "[algorithm]") {
 
 BACKEND_TEST("reversal is stable for every shape and skew", "[algorithm]") {
   // These column counts take from one to four radix passes on the GPU.
-  const int shapes[][3]{{1, 1, 9000},           {5000, 1, 40000},
-                        {1, 257, 3585},         {300, 256, 70000},
-                        {70000, 1000, 100000},  {900, 65537, 150000},
-                        {50, 3'000'000, 50000}, {2'000'000, 20'000'000, 20000}};
+  const int shapes[][3]{{1, 1, 9000},
+                        {5000, 1, 40000},
+                        {1, 257, 3585},
+                        {300, 256, 70000},
+                        {70000, 1000, 100000},
+                        {900, 65537, 150000},
+                        {50, 3'000'000, 50000},
+                        {2'000'000, 20'000'000, 20000},
+                        {9000, 70000, 1'500'000}};
   for (const auto& [rows, columns, count] : shapes) {
     for (const double skew : {1, 8}) {
       CAPTURE(rows, columns, count, skew);
@@ -114,6 +119,29 @@ BACKEND_TEST("a banded graph is reversed by any number of threads", "[algorithm]
   for (edge& each : list.edges) each.target += each.source;
   for (const Executor& each : variants_of(exec))
     CHECK(edges_of(sw::reverse(each, csr_of(each, list))) == stable_reverse(by_source(list)));
+}
+
+BACKEND_TEST("reversal is stable in bands of any width, and where a band breaks", "[algorithm]") {
+  const auto banded = [](int rows, int width, int count, double skew = 1) {
+    edge_list list = random_edges(rows, width, count, width, skew);
+    list.columns += list.rows;
+    for (edge& each : list.edges) each.target += each.source;
+    return by_source(list);
+  };
+  // Few and many edges a column; and widths on both sides of the GPU's limit.
+  std::vector lists{banded(400'000, 3, 700'000), banded(70'000, 900, 2'500'000, 4),
+                    banded(90'000, 64'000, 600'000), banded(90'000, 65'600, 600'000)};
+  edge_list& strayed = lists.emplace_back(lists[0]);
+  strayed.edges.back().target = 0;
+  edge_list& mirrored = lists.emplace_back(lists[0]);
+  mirrored.columns *= 2;
+  for (edge& each : mirrored.edges) each.target = mirrored.columns - 1 - each.target;
+  for (const edge_list& list : lists) {
+    CAPTURE(list.rows, list.columns);
+    CHECK(edges_of(sw::reverse(exec, csr_of(exec, list))) == stable_reverse(list));
+  }
+  check_types<std::int64_t, std::int64_t, double>(exec, lists[0]);
+  check_types<int, std::int64_t, bundle<float, 3>>(exec, lists[0]);
 }
 
 BACKEND_TEST("reversal takes every index, offset and payload type", "[algorithm]") {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <vector>
 
-#include "graph/cuda/radix_pass.cuh"
+#include "graph/cuda/radix_band.cuh"
 #include "graph/group_by_key.hpp"
 #include "graph/instantiate.hpp"
 
@@ -65,81 +65,161 @@ device_array<tile<Offset>> list_tiles(const cuda_executor& exec, const pass<Inde
 }
 
 template <class Word, class Index, class Offset>
-void run_pass(const cuda_executor& exec, pass<Index, Offset> job) {
-  using shared = staging<Index, Offset, Word>;
-  const std::size_t budget =
-      std::min(wanted_shared_bytes, exec.properties().shared_bytes_per_block);
-  job.tile_size = threads * std::min<std::size_t>(max_rounds, (budget - sizeof(shared)) /
-                                                                  (threads * shared::entry_size));
-  const std::size_t shared_bytes = sizeof(shared) + job.tile_size * shared::entry_size;
-  const auto kernel = place_by_digit<Word, Index, Offset>;
-  const device_scope scope(exec.device());
-  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  static_cast<int>(shared_bytes)),
-             "reserve shared memory");
-
-  const auto tiles = list_tiles(exec, job);
-  device_array<Offset> table(exec, tiles.size() << job.digit_bits);
-  job.listed_tiles = tiles.size();
-  job.tiles = tiles.data();
-  job.table = table.data();
-  launch_kernel(exec, count_digits<Index, Offset>, {tiles.size(), threads}, job);
-  if (!table.empty()) exclusive_scan(exec, table.data(), table.size());
-  launch_kernel(exec, kernel, {tiles.size() + job.segments, threads, shared_bytes}, job);
-}
-
-template <class Index, class Offset>
-void sort(const cuda_executor& exec, const grouping<Index, Offset>& job) {
-  const std::size_t count = job.count;
-  const std::vector<int> shifts = plan_shifts(job.num_keys);
-  // Passes write in turn to the output and to these, and end on the output.
-  const std::size_t spare_count = shifts.size() > 1 ? count : 0;
-  device_array<Index> spare_values(exec, spare_count);
-  device_array<std::byte> spare_words(exec, spare_count * job.word_size);
-  const auto marks =
-      mark_rows(exec, job.row_offsets, job.num_rows, job.values == nullptr ? count : 0);
-  auto bounds = tabulate<Offset>(
-      exec, 2, SPARSEWALK_LAMBDA(std::size_t end) { return static_cast<Offset>(end * count); });
-  device_array<std::byte> keys(exec, 0);
-
-  pass<Index, Offset> next{};
-  next.count = count;
-  next.shift = static_cast<int>(std::bit_width<std::uint64_t>(job.num_keys - 1));
-  next.key_size = sizeof(Index);
-  next.keys = job.keys;
-  next.values = job.values;
-  next.row_of = {job.row_offsets, marks.data()};
-  next.words = job.words;
-  for (std::size_t done = 0; done < shifts.size(); ++done) {
-    const std::size_t left = shifts.size() - 1 - done;
-    next.digit_bits = next.shift - shifts[done];
-    next.shift = shifts[done];
-    next.segments = bounds.size() - 1;
-    next.bounds = bounds.data();
-    next.out_segments = divide_up(job.num_keys, std::size_t{1} << next.shift);
-    next.out_key_size = key_size_for(next.shift);
-    device_array<Offset> out_bounds(exec, left > 0 ? next.out_segments + 1 : 0);
-    device_array<std::byte> out_keys(exec, count * next.out_key_size);
-    next.out_bounds = left > 0 ? out_bounds.data() : job.out_offsets;
-    next.out_keys = out_keys.data();
-    next.out_values = left % 2 == 0 ? job.out_values : spare_values.data();
-    next.out_words = left % 2 == 0 ? job.out_words : spare_words.data();
-    with_word_type(job.word_size, [&](auto word) { run_pass<decltype(word)>(exec, next); });
-
-    bounds = std::move(out_bounds);
-    keys = std::move(out_keys);
-    next.key_size = next.out_key_size;
-    next.keys = next.out_keys;
-    next.values = next.out_values;
-    next.words = next.out_words;
+class sorter {
+ public:
+  sorter(const cuda_executor& exec, const grouping<Index, Offset>& job)
+      : exec_(exec),
+        job_(job),
+        marks_(
+            mark_rows(exec, job.row_offsets, job.num_rows, job.values == nullptr ? job.count : 0)),
+        bounds_(exec, 0),
+        keys_(exec, 0),
+        spare_values_(exec, 0),
+        spare_words_(exec, 0) {
+    next_.count = job.count;
+    next_.shift = static_cast<int>(std::bit_width<std::uint64_t>(job.num_keys - 1));
+    next_.key_size = sizeof(Index);
+    next_.keys = job.keys;
+    next_.values = job.values;
+    next_.row_of = {job.row_offsets, marks_.data()};
+    next_.words = job.words;
   }
-}
+
+  void run() {
+    const std::vector<int> shifts = plan_shifts(job_.num_keys);
+    if (shifts.size() > 1) {
+      spare_values_ = {exec_, job_.count};
+      spare_words_ = {exec_, job_.count * job_.word_size};
+    }
+    if (shifts.size() > 2 && job_.count >= least_banded_entries && try_band())
+      return run_pass(0, 0);
+    for (std::size_t done = 0; done < shifts.size(); ++done) {
+      run_pass(shifts[done], shifts.size() - 1 - done);
+    }
+  }
+
+ private:
+  using shared = staging<Index, Offset, Word>;
+
+  [[nodiscard]] std::size_t shared_budget() const {
+    return std::min(wanted_shared_bytes, exec_.properties().shared_bytes_per_block);
+  }
+
+  /// The next pass, which leaves `shift` bits of the key.
+  template <unsigned Rounds>
+  [[nodiscard]] pass<Index, Offset> pass_to(int shift) const {
+    pass<Index, Offset> own = next_;
+    const std::size_t affordable = (shared_budget() - sizeof(shared)) / shared::entry_size;
+    own.tile_size = threads * std::min<std::size_t>(Rounds, affordable / threads);
+    own.digit_bits = std::min(next_.shift - shift, max_digit_bits);
+    own.shift = shift;
+    own.out_segments = divide_up(job_.num_keys, std::size_t{1} << shift);
+    own.out_key_size = key_size_for(shift);
+    return own;
+  }
+
+  /// Passes write in turn to the output and to the spare arrays, and end on the output.
+  template <unsigned Rounds>
+  void place(pass<Index, Offset> own, std::size_t passes_left) {
+    device_array<std::byte> out_keys(exec_, job_.count * own.out_key_size);
+    own.out_keys = out_keys.data();
+    own.out_values = passes_left % 2 == 0 ? job_.out_values : spare_values_.data();
+    own.out_words = passes_left % 2 == 0 ? job_.out_words : spare_words_.data();
+    const auto kernel = place_by_digit<Rounds, Word, Index, Offset>;
+    const device_scope scope(exec_.device());
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    static_cast<int>(shared_budget())),
+               "reserve shared memory");
+    const std::size_t shared_bytes = sizeof(shared) + own.tile_size * shared::entry_size;
+    launch_kernel(exec_, kernel, {own.listed_tiles + own.segments, threads, shared_bytes}, own);
+    keys_ = std::move(out_keys);
+    next_.shift = own.shift;
+    next_.key_size = own.out_key_size;
+    next_.keys = own.out_keys;
+    next_.values = own.out_values;
+    next_.words = own.out_words;
+  }
+
+  void run_pass(int shift, std::size_t passes_left) {
+    const std::size_t blocks = std::max<std::size_t>(
+        bounds_.size(), blocks_per_multiprocessor(short_rounds, sizeof(Index)) *
+                            exec_.properties().multiprocessors);
+    if (job_.count / blocks < short_rounds * threads) {
+      run_pass<short_rounds>(shift, passes_left);
+    } else {
+      run_pass<long_rounds>(shift, passes_left);
+    }
+  }
+
+  template <unsigned Rounds>
+  void run_pass(int shift, std::size_t passes_left) {
+    pass<Index, Offset> own = pass_to<Rounds>(shift);
+    const bool is_first = bounds_.empty();
+    own.segments = is_first ? 0 : bounds_.size() - 1;
+    own.bounds = is_first ? nullptr : bounds_.data();
+    device_array<Offset> out_bounds(exec_, passes_left > 0 ? own.out_segments + 1 : 0);
+    own.out_bounds = passes_left > 0 ? out_bounds.data() : job_.out_offsets;
+    const auto tiles = is_first || longest_segment_ <= own.tile_size
+                           ? device_array<tile<Offset>>(exec_, 0)
+                           : list_tiles(exec_, own);
+    own.listed_tiles = is_first ? divide_up(job_.count, own.tile_size) : tiles.size();
+    device_array<Offset> table(exec_, own.listed_tiles << own.digit_bits);
+    own.tiles = tiles.data();
+    own.table = table.data();
+    launch_kernel(exec_, count_digits<Rounds, Index, Offset>, {own.listed_tiles, threads}, own);
+    if (!table.empty()) exclusive_scan(exec_, table.data(), table.size());
+    place<Rounds>(own, passes_left);
+    bounds_ = std::move(out_bounds);
+  }
+
+  /// Does all passes but the last, if the keys lie in a band. Waits to learn that.
+  bool try_band() {
+    pass<Index, Offset> own = pass_to<long_rounds>(max_digit_bits);
+    if (own.out_segments > job_.count) return false;
+    const std::size_t tiles = own.listed_tiles = divide_up(job_.count, own.tile_size);
+    device_array<Offset> table(exec_, tiles * max_digits);
+    device_array<Offset> out_bounds(exec_, own.out_segments + 1);
+    auto notes = filled(exec_, 2 + 2 * own.out_segments + tiles, std::uint32_t{0});
+    std::uint32_t* const by_segment = notes.data() + 2;
+    const band found{by_segment + 2 * own.out_segments, by_segment, by_segment + own.out_segments,
+                     reinterpret_cast<band_findings*>(notes.data())};
+    own.table = table.data();
+    own.windows = found.windows;
+    own.out_bounds = out_bounds.data();
+    launch_kernel(exec_, survey_windows<Index, Offset>, {tiles, threads}, own, found);
+    launch_kernel(exec_, sum_over_tiles<Index, Offset>,
+                  {divide_up(out_bounds.size(), warps), threads}, own, found);
+    const band_findings findings = fetch(exec_, found.findings);
+    if (findings.is_broken != 0) return false;
+    longest_segment_ = findings.longest_segment;
+    exclusive_scan(exec_, out_bounds.data(), out_bounds.size());
+    place<long_rounds>(own, 1);
+    bounds_ = std::move(out_bounds);
+    return true;
+  }
+
+  const cuda_executor& exec_;
+  const grouping<Index, Offset>& job_;
+  device_array<Index> marks_;
+  /// What the passes so far have left.
+  pass<Index, Offset> next_{};
+  device_array<Offset> bounds_;
+  /// Or more.
+  std::size_t longest_segment_ = job_.count;
+  device_array<std::byte> keys_;
+  device_array<Index> spare_values_;
+  device_array<std::byte> spare_words_;
+};
 
 }  // namespace radix
 
 template <class Index, class Offset>
 void group_by_key(const cuda_executor& exec, const grouping<Index, Offset>& job) {
-  if (job.count > 0) return radix::sort(exec, job);
+  if (job.count > 0) {
+    return with_word_type(job.word_size, [&]<class Word>(Word /*word*/) {
+      radix::sorter<Word, Index, Offset>(exec, job).run();
+    });
+  }
   const device_scope scope(exec.device());
   check_cuda(cudaMemsetAsync(job.out_offsets, 0, (std::size_t{1} + job.num_keys) * sizeof(Offset),
                              exec.stream()),
