@@ -21,13 +21,16 @@ inline constexpr unsigned warps = threads / warp_lanes;
 inline constexpr std::size_t least_entries_per_band = 128;
 /// So that the entries that a warp has of 32 rows can be counted in 32 bits.
 inline constexpr std::size_t widest_band = 1 << 26;
-/// How many blocks a multiprocessor gets, which evens out rows of unequal length.
-inline constexpr unsigned waves = 4;
+/// How many blocks a multiprocessor gets. Each has half the rows of the one before, and the last
+/// two are equal, so that few tables are flushed and yet all multiprocessors end together.
+inline constexpr unsigned waves = 5;
+inline constexpr unsigned least_rows_per_block = 8;
 inline constexpr std::uint32_t free_slot = ~0U;
 
 struct tiling {
   unsigned bands;
   unsigned band_width;
+  /// Of a block of the last wave.
   unsigned rows_per_block;
   /// A class with fewer rows in the block has no table.
   unsigned least_rows;
@@ -147,10 +150,11 @@ class block_sums {
         }
         owners[step] = owner;
         // The low half of a wide index is all of it.
-        columns[step] = static_cast<const std::uint32_t*>(
-            job_.x.indices
-                .data)[(owner_displacement + position) << (job_.x.indices.is_wide ? 1 : 0)];
-        values[step] = job_.x.values[owner_displacement + position];
+        // Entries are read once, and should not push the result out of the cache.
+        const std::size_t at = owner_displacement + position;
+        const auto* indices = static_cast<const std::uint32_t*>(job_.x.indices.data);
+        columns[step] = __ldcs(indices + (at << (job_.x.indices.is_wide ? 1 : 0)));
+        values[step] = __ldcs(job_.x.values + at);
       }
 #pragma unroll
       for (unsigned step = 0; step < depth; ++step) {
@@ -195,17 +199,25 @@ __global__ void __launch_bounds__(threads)
   // Blocks that run together are spread over all classes, and so read rows that lie together. But
   // if entries go straight to the result, the cache had better hold that, for a few classes at a
   // time.
+  constexpr unsigned parts = 1 << (waves - 1);
   const unsigned number = blockIdx.x / tile.bands;
   const unsigned per_wave = gridDim.x / tile.bands / waves;
-  unsigned at = (tile.shares_slots ? number : number % per_wave * waves + number / per_wave) *
-                tile.rows_per_block;
-  const unsigned end = lesser<std::size_t>(job.kept_rows, std::size_t{at} + tile.rows_per_block);
+  const unsigned earlier_parts = parts - (parts >> number / per_wave);
+  const unsigned own_parts = greater(parts >> (number / per_wave + 1), 1U);
+  const unsigned first_part = tile.shares_slots
+                                  ? earlier_parts * per_wave + number % per_wave * own_parts
+                                  : earlier_parts + number % per_wave * parts;
+  const auto row_at = [&](std::size_t part) {
+    return static_cast<unsigned>(lesser(job.kept_rows, part * tile.rows_per_block));
+  };
+  unsigned at = row_at(first_part);
+  const unsigned end = row_at(first_part + own_parts);
   while (at < end) {
     const std::int32_t code = job.codes[job.order[at]];
     unsigned next = lesser<unsigned>(job.starts[code + 1], end);
     if (next - at < tile.least_rows) {
       // Small classes go many at a time, to keep all warps busy.
-      next = lesser(at + lesser(tile.least_rows, tile.rows_per_block), end);
+      next = at + lesser(tile.least_rows, end - at);
       sums.template add_rows<false>(at, next, code);
     } else {
       sums.clear();
@@ -239,11 +251,11 @@ inline tiling plan(const device_properties& device, std::size_t rows, std::size_
                    : band_width;
   const std::size_t copies =
       shares_slots ? 1 : std::bit_floor(lesser<std::size_t>(capacity / slots, threads));
-  const std::size_t stretches = waves * greater<std::size_t>(multiprocessors / bands, 1);
+  const std::size_t parts = greater<std::size_t>(multiprocessors / bands, 1) << (waves - 1);
   const auto narrow = [](std::size_t value) { return static_cast<unsigned>(value); };
   return {narrow(bands),
           narrow(band_width),
-          narrow(greater<std::size_t>(divide_up(rows, stretches), warps)),
+          narrow(greater<std::size_t>(divide_up(rows, parts), least_rows_per_block)),
           narrow(divide_up(greater<std::size_t>(slots * copies, 4 * threads), entries_per_row)),
           narrow(slots),
           narrow(copies),
@@ -263,7 +275,8 @@ void run(const cuda_executor& exec, const accumulation<Real>& job) {
   const std::size_t shared_bytes =
       tile.slots * (tile.copies * slot_bytes + (tile.shares_slots ? sizeof free_slot : 0));
   launch_kernel(exec, kernel,
-                {divide_up(job.kept_rows, tile.rows_per_block * waves) * waves * tile.bands,
+                {divide_up(job.kept_rows, std::size_t{tile.rows_per_block} << (waves - 1)) * waves *
+                     tile.bands,
                  threads, shared_bytes},
                 job, tile);
 }
