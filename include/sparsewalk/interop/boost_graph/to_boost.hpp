@@ -9,6 +9,12 @@
 
 #include "sparsewalk/graph/csr.hpp"
 
+// Boost's CSR header declares a `get` here that hides the one for pointers. Without this, those of
+// Boost's algorithms that are included later would refuse a pointer as a property map.
+namespace boost::detail {
+using ::get;  // NOLINT(misc-unused-using-decls)
+}
+
 namespace sparsewalk {
 namespace detail {
 
