@@ -13,6 +13,7 @@ option(SPARSEWALK_PYTHON "Build the Python module, with nanobind" OFF)
 option(SPARSEWALK_TESTS "Build the tests and the benchmark" OFF)
 option(SPARSEWALK_FUZZ "Build the fuzzers, with clang" OFF)
 option(SPARSEWALK_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(SPARSEWALK_UNITY "Compile each folder as one file, which is quicker from scratch" ON)
 option(SPARSEWALK_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -26,6 +27,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/cuda.cmake)
+include(cmake/unity.cmake)
 include(cmake/warnings.cmake)
 
 add_subdirectory(lib)

@@ -20,12 +20,16 @@ add_library(
   graph/batch_arrays.cpp
   graph/batch_storage.cpp
   graph/batch_validation.cpp
+  graph/equivalent_vertices.cpp
   graph/feature_classes.cpp
   graph/feature_table.cpp
   graph/graph_batch.cpp
   graph/host/formats.cpp
   graph/host/gallery.cpp
   graph/host/group_by_key.cpp
+  graph/merged_graphs.cpp
+  graph/real_survey.cpp
+  graph/star_layout.cpp
   graph/walk_layout.cpp
   io/atom_graph.cpp
   io/dense_writers.cpp
@@ -128,3 +132,5 @@ endif()
 set_source_files_properties(
   core/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
                                  "SPARSEWALK_VERSION=\"${PROJECT_VERSION}\";SPARSEWALK_CUDA_VERSION=\"${cuda_version}\"")
+# What the solver inlines must not depend on its neighbours.
+sparsewalk_unite_folders(sparsewalk kernel/host/vector_solver.cpp)

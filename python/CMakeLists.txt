@@ -17,6 +17,7 @@ target_link_libraries(sparsewalk_python PRIVATE sparsewalk::sparsewalk OpenMP::O
 # The CUDA runtime inside must not stand in for that of PyTorch or CuPy.
 target_link_options(sparsewalk_python PRIVATE LINKER:--exclude-libs,ALL)
 sparsewalk_enable_warnings(sparsewalk_python)
+sparsewalk_unite_folders(sparsewalk_python)
 
 set(package ${PROJECT_BINARY_DIR}/site/sparsewalk)
 set_target_properties(sparsewalk_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})

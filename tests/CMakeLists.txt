@@ -20,6 +20,7 @@ set(sources
     graph/csr_test.cpp
     graph/gallery_test.cpp
     graph/graph_batch_test.cpp
+    graph/star_layout_test.cpp
     graph/transform_test.cpp
     interop/boost_conversion_test.cpp
     interop/boost_view_test.cpp
@@ -38,6 +39,7 @@ set(sources
     kernel/known_values_test.cpp
     kernel/large_output_test.cpp
     kernel/launch_plan_test.cpp
+    kernel/merging_test.cpp
     kernel/microkernel_test.cpp
     kernel/microkernel_values_test.cpp
     kernel/nodal_test.cpp
@@ -63,8 +65,8 @@ if(SPARSEWALK_HAS_CUDA)
   sparsewalk_enable_cuda(sparsewalk_tests)
 endif()
 # GCC raises this, wrongly, inside Boost's own edge iterators.
-set_source_files_properties(algorithm/reverse_test.cpp interop/boost_conversion_test.cpp interop/boost_view_test.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
+sparsewalk_unite_folders(sparsewalk_tests support/main.cpp)
 
 # Catch2 2 cannot skip a test, so each group is a CTest test that skips by its exit code.
 function(add_test_group name tags)

@@ -9,7 +9,21 @@
 namespace sparsewalk::detail {
 
 batch_content::batch_content(batch_arrays unchecked)
-    : arrays(std::move(unchecked)), reverse_edges(check_undirected(arrays)), layout(arrays) {}
+    : arrays(std::move(unchecked)),
+      reverse_edges(check_undirected(arrays)),
+      unmerged(arrays),
+      layout(arrays, {}) {
+  if (auto graphs = merge_graphs(arrays, reverse_edges)) {
+    merged = std::make_unique<const batch_content>(std::move(*graphs), arrays);
+  }
+}
+
+batch_content::batch_content(merged_graphs graphs, const batch_arrays& original)
+    : arrays(std::move(graphs.arrays)),
+      reverse_edges(check_undirected(arrays)),
+      unmerged(original),
+      origin(std::move(graphs.origin)),
+      layout(arrays, origin.cell_sizes) {}
 
 feature_view feature_column::view(mirror& place) const {
   const auto locate = [&](const auto& values) -> const void* { return place(values); };
@@ -23,6 +37,10 @@ batch_storage::batch_storage(std::shared_ptr<const batch_content> content,
       gpu_(gpu),
       copies_(gpu),
       layout_(content_->layout.view(content_->arrays, copies_)) {
+  if (content_->merged) {
+    merged_ = std::make_unique<const batch_storage>(
+        std::shared_ptr<const batch_content>(content_, content_->merged.get()), gpu);
+  }
   copies_.wait();
 }
 
@@ -65,6 +83,13 @@ const placed<local_classes>& batch_storage::classes_by_graph(item_kind kind,
   const feature_classes& in_batch = classes(kind, names).host;
   return find_or_place(local_classes_, kind, names,
                        [&] { return local_classes(arrays(), kind, in_batch); });
+}
+
+const real_survey& batch_storage::survey(const feature& column) const {
+  const std::scoped_lock lock(mutex_);
+  return surveys_
+      .try_emplace(column.name, std::get<feature::reals>(column.values), content_->reverse_edges)
+      .first->second;
 }
 
 }  // namespace sparsewalk::detail

@@ -10,6 +10,8 @@
 
 #include "core/recent_results.hpp"
 #include "graph/feature_classes.hpp"
+#include "graph/merged_graphs.hpp"
+#include "graph/real_survey.hpp"
 #include "graph/walk_layout.hpp"
 #include "sparsewalk/detail/kernel/feature_view.hpp"
 
@@ -18,10 +20,18 @@ namespace sparsewalk::detail {
 /// Validated graphs in host memory. A batch on a GPU keeps them too, to plan work and name faults.
 struct batch_content {
   explicit batch_content(batch_arrays unchecked);
+  batch_content(merged_graphs graphs, const batch_arrays& original);
+  batch_content(const batch_content&) = delete;
+  batch_content& operator=(const batch_content&) = delete;
 
   batch_arrays arrays;
   std::vector<std::int64_t> reverse_edges;
+  /// The graphs as the user knows them: `arrays`, unless those are merged.
+  const batch_arrays& unmerged;
+  merge_origin origin;
   walk_layout layout;
+  /// Null if there is nothing to merge.
+  std::unique_ptr<const batch_content> merged;
 };
 
 /// Arrays on the host, and as the batch's backend reads them.
@@ -68,6 +78,9 @@ class batch_storage {
   [[nodiscard]] const std::optional<cuda_executor>& gpu() const { return gpu_; }
   [[nodiscard]] const walk_layout_view& layout() const { return layout_; }
 
+  /// The same graphs with their equivalent vertices merged, or else this storage.
+  [[nodiscard]] const batch_storage& merged() const { return merged_ ? *merged_ : *this; }
+
   /// Throws `invalid_input` for an unknown name, listing the features that exist.
   [[nodiscard]] const feature& find(item_kind kind, const std::string& name) const;
 
@@ -77,6 +90,9 @@ class batch_storage {
                                                        const feature_set& names) const;
   [[nodiscard]] const placed<local_classes>& classes_by_graph(item_kind kind,
                                                               const feature_set& names) const;
+
+  /// Of an edge feature that holds single reals. It is kept too.
+  [[nodiscard]] const real_survey& survey(const feature& column) const;
 
   /// For what depends on a kernel's parameters too.
   [[nodiscard]] recent_results& recent() const { return recent_; }
@@ -98,6 +114,7 @@ class batch_storage {
   std::optional<cuda_executor> gpu_;
   mirror copies_;
   walk_layout_view layout_;
+  std::unique_ptr<const batch_storage> merged_;
 
   template <class Arrays>
   using by_features = std::map<std::pair<item_kind, feature_set>, placed<Arrays>>;
@@ -110,6 +127,7 @@ class batch_storage {
   mutable by_features<feature_column> values_;
   mutable by_features<feature_classes> classes_;
   mutable by_features<local_classes> local_classes_;
+  mutable std::map<std::string, real_survey> surveys_;
   mutable recent_results recent_;
 };
 

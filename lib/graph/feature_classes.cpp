@@ -48,13 +48,7 @@ class class_numbering {
   [[nodiscard]] std::uint64_t hash_of(std::size_t item) const {
     if (is_one_word_) return hash_step(0, value_bits(*columns_[0], item));
     std::uint64_t hash = 0;
-    for (const feature* column : columns_) {
-      const auto [first, last] = value_range(*column, item);
-      if (column->is_list()) hash = hash_step(hash, last - first);
-      for (auto index = first; index < last; ++index) {
-        hash = hash_step(hash, value_bits(*column, index));
-      }
-    }
+    for (const feature* column : columns_) hash = hash_item(hash, *column, item);
     return hash;
   }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "graph/hash.hpp"
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/detail/message.hpp"
 #include "sparsewalk/detail/search.hpp"
@@ -78,6 +79,13 @@ std::uint64_t value_bits(const feature& column, std::size_t index) {
   }
   // Adding zero turns -0 into 0.
   return std::bit_cast<std::uint64_t>(std::get<feature::reals>(column.values)[index] + 0.0);
+}
+
+std::uint64_t hash_item(std::uint64_t hash, const feature& column, std::size_t item) {
+  const auto [first, last] = value_range(column, item);
+  if (column.is_list()) hash = hash_step(hash, last - first);
+  for (auto index = first; index < last; ++index) hash = hash_step(hash, value_bits(column, index));
+  return hash;
 }
 
 std::string feature_names(const feature_table& table) {

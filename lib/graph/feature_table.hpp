@@ -24,6 +24,9 @@ inline std::pair<std::size_t, std::size_t> value_range(const feature& column, st
 /// Value number `index` as 64 bits that are equal exactly when the values are.
 std::uint64_t value_bits(const feature& column, std::size_t index);
 
+/// Folds an item's values into a running hash.
+std::uint64_t hash_item(std::uint64_t hash, const feature& column, std::size_t item);
+
 /// "'a', 'b'", or "none".
 std::string feature_names(const feature_table& table);
 

@@ -123,11 +123,14 @@ void add_links(walk_layout& layout, graph_shape& shape, const batch_arrays& arra
     }
   }
   shape.links = static_cast<std::int32_t>(std::ssize(layout.links) - shape.first_link);
+  if (shape.max_degree <= most_star_links) return;
+  shape.stars = add_stars(layout.stars, shape.vertices, std::span(layout.links).last(shape.links));
 }
 
 // Kernel values do not depend on the scale of a graph's weights, so it is divided out here, where
 // there is still double precision.
-void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& arrays) {
+void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& arrays,
+                   const std::vector<std::int32_t>& cell_sizes) {
   const std::int32_t first = shape.first_vertex;
   const std::int32_t last = first + shape.vertices;
   const auto& offsets = arrays.edge_offsets;
@@ -135,59 +138,64 @@ void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& 
   for (auto edge = offsets[first]; edge < offsets[last]; ++edge) {
     heaviest = std::max(heaviest, arrays.weights[edge]);
   }
-  shape.degree_spread = 1;
-  if (heaviest == 0) return;
-
   std::vector<double> degrees(shape.vertices);
-  for (std::int32_t vertex = first; vertex < last; ++vertex) {
-    for (auto edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
-      degrees[vertex - first] += arrays.weights[edge] / heaviest;
+  std::vector<double> sizes(shape.vertices, 1);
+  double connected = 0;
+  for (std::int32_t own = 0; own < shape.vertices; ++own) {
+    for (auto edge = offsets[first + own]; heaviest > 0 && edge < offsets[first + own + 1];
+         ++edge) {
+      degrees[own] += arrays.weights[edge] / heaviest;
     }
+    if (!cell_sizes.empty()) sizes[own] = cell_sizes[first + own];
+    if (degrees[own] > 0) connected += sizes[own];
   }
-  const auto connected = std::ranges::count_if(degrees, [](double d) { return d > 0; });
-  const double mean = std::reduce(degrees.begin(), degrees.end()) / static_cast<double>(connected);
+  const double mean = connected > 0 ? std::reduce(degrees.begin(), degrees.end()) / connected : 1;
 
   // The solution at an isolated vertex does not depend on its degree; the mean distorts no norm.
-  std::ranges::replace(degrees, 0.0, mean);
-  double inverse_sum = 0;
+  for (std::int32_t own = 0; own < shape.vertices; ++own) {
+    if (degrees[own] == 0) degrees[own] = mean * sizes[own];
+  }
+  double squared_shares = 0;
   for (std::int32_t vertex = first; vertex < last; ++vertex) {
     const double degree = degrees[vertex - first];
-    inverse_sum += mean / degree;
     layout.root_degrees[vertex] = std::sqrt(degree / mean);
-    layout.inverse_roots[vertex] = 1 / layout.root_degrees[vertex];
-    for (auto edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
+    layout.plain_shares[vertex] = sizes[vertex - first] / layout.root_degrees[vertex];
+    squared_shares += layout.plain_shares[vertex] * layout.plain_shares[vertex];
+    for (auto edge = offsets[vertex]; heaviest > 0 && edge < offsets[vertex + 1]; ++edge) {
       const double roots = std::sqrt(degree) * std::sqrt(degrees[arrays.targets[edge] - first]);
       layout.scaled_weights[edge] = arrays.weights[edge] / heaviest / roots;
     }
   }
-  shape.degree_spread = static_cast<float>(std::sqrt(inverse_sum / shape.vertices));
+  const double all = std::reduce(sizes.begin(), sizes.end());
+  shape.degree_spread = all > 0 ? static_cast<float>(std::sqrt(squared_shares / all)) : 1;
 }
 
 }  // namespace
 
-walk_layout::walk_layout(const batch_arrays& arrays)
+walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes)
     : shapes(arrays.num_graphs()),
       scaled_weights(arrays.targets.size(), 0),
       root_degrees(arrays.vertex_offsets.back(), 1),
-      inverse_roots(root_degrees) {
+      plain_shares(root_degrees) {
   for (std::size_t graph = 0; graph < shapes.size(); ++graph) {
     graph_shape& shape = shapes[graph];
     shape.first_vertex = arrays.vertex_offsets[graph];
     shape.vertices = arrays.vertex_offsets[graph + 1] - shape.first_vertex;
-    scale_weights(*this, shape, arrays);
-    add_links(*this, shape, arrays);
+    scale_weights(*this, shape, arrays, cell_sizes);
     add_rows(*this, shape, walked_graph(arrays, graph));
+    add_links(*this, shape, arrays);
   }
 }
 
 walk_layout_view walk_layout::view(const batch_arrays& arrays, mirror& place) const {
   return {.shapes = place(shapes),
           .links = place(links),
+          .stars = place(stars),
           .edge_offsets = place(arrays.edge_offsets),
           .targets = place(arrays.targets),
           .scaled_weights = place(scaled_weights),
           .root_degrees = place(root_degrees),
-          .inverse_roots = place(inverse_roots),
+          .plain_shares = place(plain_shares),
           .colour_offsets = place(colour_offsets),
           .row_vertices = place(row_vertices),
           .row_is_copy = place(row_is_copy),

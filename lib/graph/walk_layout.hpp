@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "core/mirror.hpp"
+#include "graph/star_layout.hpp"
 #include "sparsewalk/graph/graph_batch.hpp"
 
 namespace sparsewalk::detail {
@@ -32,18 +33,13 @@ struct graph_shape {
   std::int32_t max_degree;
   /// sqrt(mean degree x mean inverse degree): 1 for a regular graph, more as degrees differ.
   float degree_spread;
-};
-
-/// An undirected edge or a loop, once, between vertices that are numbered within their graph.
-struct alignas(16) edge_link {
-  std::int32_t source;
-  std::int32_t target;
-  std::int64_t stored_edge;
+  star_shape stars;
 };
 
 struct walk_layout_view {
   const graph_shape* shapes;
   const edge_link* links;
+  const link_star* stars;
 
   // By vertex and by stored edge, numbered as in the batch.
   const std::int64_t* edge_offsets;
@@ -52,7 +48,8 @@ struct walk_layout_view {
   const double* scaled_weights;
   /// sqrt(d), scaled so that the mean degree of each graph is 1.
   const double* root_degrees;
-  const double* inverse_roots;
+  /// The number of vertices that one stands for, over its root.
+  const double* plain_shares;
 
   // By row and by edge between rows. Rows are numbered from 0 in each graph.
   /// Each graph has one entry more than it has colours.
@@ -69,15 +66,17 @@ struct walk_layout_view {
 };
 
 struct walk_layout {
-  explicit walk_layout(const batch_arrays& arrays);
+  /// `cell_sizes` is empty unless the graphs are merged.
+  walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes);
 
   [[nodiscard]] walk_layout_view view(const batch_arrays& arrays, mirror& place) const;
 
   std::vector<graph_shape> shapes;
   std::vector<edge_link> links;
+  std::vector<link_star> stars;
   std::vector<double> scaled_weights;
   std::vector<double> root_degrees;
-  std::vector<double> inverse_roots;
+  std::vector<double> plain_shares;
   std::vector<std::int32_t> colour_offsets;
   std::vector<std::int32_t> row_vertices;
   std::vector<std::uint8_t> row_is_copy;

@@ -45,7 +45,7 @@ fs::path find_edge_file(const fs::path& path) {
 }
 
 template <class Number>
-struct table {
+struct number_rows {
   fs::path path;
   std::size_t columns = 0;
   std::vector<Number> values{};
@@ -53,7 +53,7 @@ struct table {
   std::vector<std::size_t> lines{};
 
   /// With no `required_columns`, the first row sets them.
-  explicit table(const fs::path& from, std::size_t required_columns = 0)
+  explicit number_rows(const fs::path& from, std::size_t required_columns = 0)
       : path(from), columns(required_columns) {
     text_reader file(path);
     while (file.next_filled_line()) {
@@ -116,7 +116,7 @@ class tu_reader {
     };
     feature_table features;
     if (const auto path = find_table(kind + "_labels")) {
-      const table<std::int64_t> labels(*path);
+      const number_rows<std::int64_t> labels(*path);
       check_rows(labels);
       const std::size_t columns = std::max<std::size_t>(labels.columns, 1);
       for (std::size_t column = 0; column < columns; ++column) {
@@ -128,7 +128,7 @@ class tu_reader {
       }
     }
     if (const auto path = find_table(kind + "_attributes")) {
-      table<double> attributes(*path);
+      number_rows<double> attributes(*path);
       check_rows(attributes);
       features.push_back(real_feature("attribute", std::move(attributes.values),
                                       std::max<std::size_t>(attributes.columns, 1)));
@@ -137,7 +137,7 @@ class tu_reader {
   }
 
   void read_vertices() {
-    const table<std::int64_t> indicator(
+    const number_rows<std::int64_t> indicator(
         find_table("graph_indicator").value_or(prefix_.string() + "_graph_indicator.txt"), 1);
     graph_of_ = indicator.values;
     std::size_t vertices = indicator.rows();
@@ -174,7 +174,8 @@ class tu_reader {
         detail::gather_items(read_features("node", vertices, "vertices"), order);
   }
 
-  [[nodiscard]] directed_edge edge_at(const table<std::int64_t>& list, std::size_t row) const {
+  [[nodiscard]] directed_edge edge_at(const number_rows<std::int64_t>& list,
+                                      std::size_t row) const {
     const std::int64_t u = list.values[2 * row];
     const std::int64_t v = list.values[2 * row + 1];
     if (std::min(u, v) < 1 || std::max(u, v) > std::ssize(graph_of_)) {
@@ -189,7 +190,7 @@ class tu_reader {
   }
 
   void read_edges() {
-    const table<std::int64_t> list(edge_file_, 2);
+    const number_rows<std::int64_t> list(edge_file_, 2);
     std::size_t rows = list.rows();
     if (rows == 0) notices_.emplace_back("the data set has no edges");
     arrays_.edge_features = read_features("edge", rows, "edges");

@@ -39,7 +39,7 @@ void check_comment(const text_reader& file) {
   }
 }
 
-std::optional<element> element_of(text_reader& file, std::string_view name) {
+std::optional<element> parse_element(text_reader& file, std::string_view name) {
   if (const auto plain = find_element(name)) return plain;
   const std::string_view symbol = name.substr(0, name.find_last_not_of("0123456789") + 1);
   if (symbol.size() < name.size()) file.note("numbers after elements, as in C12, are ignored");
@@ -54,7 +54,7 @@ atom read_atom(text_reader& file) {
     file.refuse("expected an element and three coordinates, not ", excerpt(file.line()));
   }
   if (fields.size() > 4) file.note("columns after the coordinates are ignored");
-  const auto kind = element_of(file, fields[0]);
+  const auto kind = parse_element(file, fields[0]);
   if (!kind) file.refuse(excerpt(fields[0]), " is not an element with a known radius");
   atom found{*kind, {file.real(fields[1]), file.real(fields[2]), file.real(fields[3])}};
   if (!std::ranges::all_of(found.position, [](double x) { return std::isfinite(x); })) {
@@ -109,7 +109,7 @@ bool looks_like_xyz(text_reader file) {
   if (!file.next_filled_line() || !is_count(file) || !file.next_line() || !file.next_filled_line())
     return false;
   const auto& fields = file.fields(text_reader::separators::blanks);
-  return fields.size() >= 4 && element_of(file, fields[0]) && parse_real(fields[1]) &&
+  return fields.size() >= 4 && parse_element(file, fields[0]) && parse_real(fields[1]) &&
          parse_real(fields[2]);
 }
 

@@ -69,6 +69,27 @@ struct table_coupling {
   }
 };
 
+/// A Kronecker delta, for solvers whose time goes into loads: it compares, and reads no table.
+template <class T>
+struct delta_coupling : table_coupling<T> {
+  using key = typename table_coupling<T>::key;
+  T mismatch;
+
+  SPARSEWALK_HOST_DEVICE explicit delta_coupling(const pair_record& pair)
+      : table_coupling<T>(pair), mismatch(static_cast<T>(pair.problem.mismatch)) {}
+
+  /// The lane key that matches, if there is one. The two batches number their classes apart.
+  SPARSEWALK_HOST_DEVICE key walked_key(std::int64_t edge) const {
+    const T* row = this->table + table_coupling<T>::walked_key(edge).index;
+    std::int32_t match = this->pitch - 1;
+    while (match > 0 && row[match] != 1) --match;
+    return {match};
+  }
+  SPARSEWALK_HOST_DEVICE T operator()(key walked, key lane) const {
+    return walked.index == lane.index ? 1 : mismatch;
+  }
+};
+
 /// 2^-square, with results too small to matter as 0: subnormal numbers are slow on a CPU.
 template <class T>
 SPARSEWALK_HOST_DEVICE T decay(T square) {
@@ -81,7 +102,9 @@ SPARSEWALK_HOST_DEVICE T decay(T square) {
     return square > 100 ? 0 : exp2f(-square);
 #endif
   } else {
-    return square > 900 ? 0 : exp2(-square);
+    // With its argument in range for all lanes, a warp takes no branch here.
+    const double result = exp2(-fmin(square, 900.0));
+    return square > 900 ? 0 : result;
   }
 }
 
@@ -90,10 +113,14 @@ template <class T>
 struct radial_coupling {
   /// A value as the sum of two numbers: one float cannot tell close values apart to single
   /// precision when they are many length scales from 0.
-  struct key {
-    T high;
-    T low;
+  struct two_floats {
+    float high;
+    float low;
   };
+  struct one_double {
+    double high;
+  };
+  using key = std::conditional_t<std::is_same_v<T, float>, two_floats, one_double>;
   const radial_view& radial;
 
   SPARSEWALK_HOST_DEVICE explicit radial_coupling(const pair_record& pair)
@@ -102,7 +129,11 @@ struct radial_coupling {
   SPARSEWALK_HOST_DEVICE key split(double length) const {
     const double value = length * radial.scale;
     const auto high = static_cast<T>(value);
-    return {high, std::is_same_v<T, float> ? static_cast<T>(value - high) : 0};
+    if constexpr (std::is_same_v<T, float>) {
+      return {high, static_cast<T>(value - high)};
+    } else {
+      return {high};
+    }
   }
   SPARSEWALK_HOST_DEVICE key walked_key(std::int64_t edge) const {
     return split(radial.walked[edge]);
@@ -152,7 +183,8 @@ struct radial_table_coupling {
   }
 };
 
-enum class edge_form { uniform, table, radial, radial_table };
+/// A `delta` is also a `table`, and is solved as one where that is no slower.
+enum class edge_form { uniform, delta, table, radial, radial_table };
 
 /// Calls `visit` with `std::type_identity` of the coupling for `form`.
 template <class T, class Visit>
@@ -160,12 +192,12 @@ auto visit_coupling(edge_form form, Visit visit) {
   switch (form) {
     case edge_form::uniform:
       return visit(std::type_identity<uniform_coupling<T>>{});
+    case edge_form::delta:
     case edge_form::table:
       return visit(std::type_identity<table_coupling<T>>{});
     case edge_form::radial:
       return visit(std::type_identity<radial_coupling<T>>{});
     case edge_form::radial_table:
-
       break;
   }
   return visit(std::type_identity<radial_table_coupling<T>>{});

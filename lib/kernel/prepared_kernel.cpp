@@ -4,11 +4,14 @@
 #include <cmath>
 #include <numbers>
 
+#include "kernel/microkernel/type_check.hpp"
+
 namespace sparsewalk::detail {
 namespace {
 
 // A table this small stays in the nearest cache, and then beats computing an exponential.
 constexpr std::int64_t small_table_entries = 4096;
+static_assert(small_table_entries <= real_survey::most_counted);
 
 // Further than this many length scales from 0, two floats no longer hold a value to 1e-8 of one.
 constexpr double max_radial_position = 1e6;
@@ -32,11 +35,18 @@ std::vector<std::size_t> exponential_factors(expression_span postfix) {
   return found;
 }
 
-bool is_radial(const feature& column, double scale) {
-  return !column.is_integer() && column.width == 1 &&
-         std::ranges::all_of(std::get<feature::reals>(column.values), [&](double value) {
-           return std::abs(value * scale) <= max_radial_position;
-         });
+/// Whether a square exponential of this feature is better computed than looked up.
+bool is_radial(const batch_storage* const (&storages)[2], const std::string& name, double scale) {
+  std::int64_t table_entries = 1;
+  for (const batch_storage* storage : storages) {
+    const feature& column = storage->find(item_kind::edge, name);
+    if (column.is_integer() || column.width != 1) return false;
+    const real_survey& survey = storage->survey(column);
+    if (!survey.is_sound || !(survey.largest_magnitude * scale <= max_radial_position))
+      return false;
+    table_entries *= survey.distinct_values + 1;
+  }
+  return table_entries > small_table_entries;
 }
 
 }  // namespace
@@ -50,10 +60,9 @@ prepared_kernel::prepared_kernel(const marginalized_kernel& kernel, const pair_j
       starts_{place_start_weights(kernel.start, columns_.start, job.first, backend.cpu),
               place_start_weights(kernel.start, columns_.start, job.second, backend.cpu)},
       vertex_(kernel.vertex.postfix(), columns_.vertex, item_kind::vertex, job, backend,
-              table_bytes),
-      edge_(kernel.edge.postfix(), columns_.edge, item_kind::edge, job, backend, table_bytes) {
+              table_bytes) {
   if (kernel.vertex.features().empty()) static_cast<void>(vertex_.constant_value());
-  form_ = choose_form(job, backend, table_bytes);
+  form_ = choose_form(kernel.edge.postfix(), job, backend, table_bytes);
   for (const int side : {0, 1}) {
     const batch_storage& storage = *storages_[side];
     vertex_classes_[side] =
@@ -63,41 +72,47 @@ prepared_kernel::prepared_kernel(const marginalized_kernel& kernel, const pair_j
   }
 }
 
-edge_form prepared_kernel::choose_form(const pair_job& job, const any_backend& backend,
-                                       std::size_t table_bytes) {
-  if (features_of(edge_.postfix()).empty()) {
-    constant_factor_ = edge_.constant_value();
+edge_form prepared_kernel::choose_form(const expression& postfix, const pair_job& job,
+                                       const any_backend& backend, std::size_t table_bytes) {
+  check_similarity_types(postfix, item_kind::edge, *storages_[0], *storages_[1]);
+  for (const std::size_t node : exponential_factors(postfix)) {
+    if (const auto form = try_radial(postfix, node, job, backend, table_bytes)) return *form;
+  }
+  edge_ = std::make_unique<bound_microkernel>(postfix, columns_.edge, item_kind::edge, job, backend,
+                                              table_bytes);
+  if (features_of(postfix).empty()) {
+    constant_factor_ = edge_->constant_value();
     return edge_form::uniform;
   }
-  if (edge_.table_entries() <= small_table_entries) return edge_form::table;
-  for (const std::size_t node : exponential_factors(edge_.postfix())) {
-    if (const auto form = try_radial(node, job, backend, table_bytes)) return *form;
+  if (postfix.size() > 1 || postfix[0].kind != operation::kronecker_delta ||
+      edge_->table_entries() > small_table_entries) {
+    return edge_form::table;
   }
-  return edge_form::table;
+  mismatch_ = postfix[0].parameters[0].value;
+  return mismatch_ >= 0 && mismatch_ <= 1 ? edge_form::delta : edge_form::table;
 }
 
-std::optional<edge_form> prepared_kernel::try_radial(std::size_t node, const pair_job& job,
+std::optional<edge_form> prepared_kernel::try_radial(const expression& postfix, std::size_t node,
+                                                     const pair_job& job,
                                                      const any_backend& backend,
                                                      std::size_t table_bytes) {
-  const std::string& name = edge_.postfix()[node].features[0];
-  const node_parameter& length = edge_.postfix()[node].parameters[0];
+  const std::string& name = postfix[node].features[0];
+  const node_parameter& length = postfix[node].parameters[0];
   const double scale = std::sqrt(std::numbers::log2e / 2) / length.value;
-  for (const batch_storage* storage : storages_) {
-    if (!is_radial(storage->find(item_kind::edge, name), scale)) return std::nullopt;
-  }
-  expression others = edge_.postfix();
+  if (!is_radial(storages_, name, scale)) return std::nullopt;
+  expression others = postfix;
   others[node] = {.numbers = {1}};
-  bound_microkernel cofactor(std::move(others), columns_.edge, item_kind::edge, job, backend,
-                             table_bytes);
-  if (!cofactor.has_one_table() || !cofactor.table_is_sound()) return std::nullopt;
+  auto cofactor = std::make_unique<bound_microkernel>(std::move(others), columns_.edge,
+                                                      item_kind::edge, job, backend, table_bytes);
+  if (!cofactor->has_one_table() || !cofactor->table_is_sound()) return std::nullopt;
+  edge_ = std::move(cofactor);
 
   const auto values = [&](int side) {
     return storages_[side]->values(item_kind::edge, name).reals(0);
   };
   radial_ = {values(0), values(1), scale, length.column, 2 * std::numbers::ln2 / length.value};
-  const bool is_constant = features_of(cofactor.postfix()).empty();
-  if (is_constant) constant_factor_ = cofactor.constant_value();
-  radial_cofactor_.emplace(std::move(cofactor));
+  const bool is_constant = features_of(edge_->postfix()).empty();
+  if (is_constant) constant_factor_ = edge_->constant_value();
   return is_constant ? edge_form::radial : edge_form::radial_table;
 }
 
@@ -125,10 +140,9 @@ oriented_problem prepared_kernel::problem(bool walks_second, bool is_double) {
           .walked_start = start(walked),
           .lane_start = start(1 - walked),
           .vertex = vertex_.view(walks_second, is_double),
-          .edge = reads_edge_table
-                      ? (radial_cofactor_ ? *radial_cofactor_ : edge_).view(walks_second, is_double)
-                      : similarity_view{},
+          .edge = reads_edge_table ? edge_->view(walks_second, is_double) : similarity_view{},
           .radial = radial,
+          .mismatch = mismatch_,
           .survival = survival_,
           .step_weight = survival_ * survival_ * constant_factor_};
 }
@@ -142,7 +156,7 @@ record_extent prepared_kernel::extent(const batch_storage& storage, std::int32_t
 void prepared_kernel::check_values(const pair_job& job, std::int32_t first_graph,
                                    std::int32_t second_graph) const {
   vertex_.check_values(job, first_graph, second_graph);
-  edge_.check_values(job, first_graph, second_graph);
+  edge_->check_values(job, first_graph, second_graph);
 }
 
 }  // namespace sparsewalk::detail

@@ -26,7 +26,7 @@ class prepared_kernel {
   const table_source* vertex_source() {
     return vertex_.has_one_table() ? nullptr : &vertex_.source();
   }
-  const table_source* edge_source() { return fills_edge_tables() ? &edge_.source() : nullptr; }
+  const table_source* edge_source() { return fills_edge_tables() ? &edge_->source() : nullptr; }
 
   /// What a graph needs of a record.
   [[nodiscard]] record_extent extent(const batch_storage& storage, std::int32_t graph) const;
@@ -36,11 +36,13 @@ class prepared_kernel {
 
  private:
   [[nodiscard]] bool fills_edge_tables() const {
-    return form_ == edge_form::table && !edge_.has_one_table();
+    return form_ == edge_form::table && !edge_->has_one_table();
   }
-  edge_form choose_form(const pair_job& job, const any_backend& backend, std::size_t table_bytes);
-  std::optional<edge_form> try_radial(std::size_t node, const pair_job& job,
-                                      const any_backend& backend, std::size_t table_bytes);
+  edge_form choose_form(const expression& postfix, const pair_job& job, const any_backend& backend,
+                        std::size_t table_bytes);
+  std::optional<edge_form> try_radial(const expression& postfix, std::size_t node,
+                                      const pair_job& job, const any_backend& backend,
+                                      std::size_t table_bytes);
 
   double survival_;
   bool drops_first_term_;
@@ -52,10 +54,11 @@ class prepared_kernel {
   const local_classes* edge_classes_[2]{};
 
   bound_microkernel vertex_;
-  bound_microkernel edge_;
-  /// The edge kernel's square exponential, with the first batch walked, and its other factors.
+  /// The edge kernel's square exponential, if it has one, with the first batch walked.
   radial_view radial_{};
-  std::optional<bound_microkernel> radial_cofactor_;
+  /// The rest of the edge kernel. The constructor always sets it.
+  std::unique_ptr<bound_microkernel> edge_;
+  double mismatch_ = 0;
   double constant_factor_ = 1;
   edge_form form_ = edge_form::table;
 };

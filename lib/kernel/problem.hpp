@@ -71,7 +71,7 @@ struct start_view {
 /// What a vertex's part in y counts for in a value.
 SPARSEWALK_HOST_DEVICE double share_of(const walk_layout_view& layout, const start_view& start,
                                        std::int32_t vertex) {
-  return start.weight(vertex) * layout.inverse_roots[vertex];
+  return start.weight(vertex) * layout.plain_shares[vertex];
 }
 
 struct oriented_problem {
@@ -83,6 +83,8 @@ struct oriented_problem {
   /// With a radial factor, the product of the edge kernel's other factors.
   similarity_view edge;
   radial_view radial;
+  /// If the edge kernel is one Kronecker delta, its value for unequal edges.
+  double mismatch;
   /// 1 - q.
   double survival;
   /// (1 - q)^2, times any constant factor of the edge kernel.

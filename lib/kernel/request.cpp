@@ -28,13 +28,21 @@ job_side listed(const batch_selection& batch, const std::vector<graph_pair>& pai
 }
 
 template <class Space>
-pair_job job_for(const graph_pairing<Space>& pairing, kernel_level level) {
+pair_job job_for(const graph_pairing<Space>& pairing, kernel_level level,
+                 comparison wanted = comparison::similarity) {
   if (level == kernel_level::nodal_diagonal && pairing.kind != pairing_kind::diagonal) {
     throw invalid_input("the nodal diagonal needs self_pairs");
   }
-  const batch_selection first = batch_storage::selection_of(pairing.first);
-  const batch_selection second = batch_storage::selection_of(pairing.second);
-  const auto output = [&](job_shape shape) { return job_output{.shape = shape, .level = level}; };
+  const auto solved_form = [&](const graph_batch<Space>& batch) -> batch_selection {
+    const auto [storage, members] = batch_storage::selection_of(batch);
+    const bool needs_vertices = level != kernel_level::graph || wanted == comparison::maximin;
+    return {needs_vertices ? storage : storage.merged(), members};
+  };
+  const batch_selection first = solved_form(pairing.first);
+  const batch_selection second = solved_form(pairing.second);
+  const auto output = [&](job_shape shape) {
+    return job_output{.shape = shape, .level = level, .wanted = wanted};
+  };
   if (pairing.kind == pairing_kind::symmetric)
     return {{first}, {first}, output(job_shape::triangle)};
   if (pairing.kind == pairing_kind::cross) return {{first}, {second}, output(job_shape::rectangle)};
@@ -47,8 +55,7 @@ template <class Space>
 kernel_call call_for(const any_backend& backend, const graph_pairing<Space>& pairing,
                      const marginalized_kernel& kernel, kernel_level level, comparison wanted,
                      bool wants_gradient, const solver_options& options) {
-  pair_job job = job_for(pairing, level);
-  job.output.wanted = wanted;
+  pair_job job = job_for(pairing, level, wanted);
   job.output.normalizes = kernel.normalize || wanted == comparison::maximin;
   job.output.parameters =
       wants_gradient ? static_cast<std::int32_t>(kernel.free_values().size()) : 0;

@@ -39,7 +39,7 @@ using compressed = boost::compressed_sparse_row_graph<directedS, boost::no_prope
 /// Two parallel edges, a loop, an edge back and an isolated vertex, with strengths 1 to 4.
 template <class Graph>
 Graph untidy() {
-  const edge_list ends{{0, 2}, {0, 2}, {1, 1}, {2, 1}};
+  const end_pairs ends{{0, 2}, {0, 2}, {1, 1}, {2, 1}};
   const std::vector<bond> bonds{{1}, {2}, {3}, {4}};
   return Graph(ends.begin(), ends.end(), bonds.begin(), 4);
 }
@@ -105,7 +105,7 @@ TEST_CASE("adaptors convert as they appear", "[interop]") {
 TEST_CASE("types that are too narrow are refused", "[interop]") {
   CHECK_REFUSED(invalid_input, "more vertices than its index type",
                 sw::from_boost<std::int16_t>(bundled<directedS>(40'000)));
-  const edge_list ends = complete_edges(200);
+  const end_pairs ends = complete_edges(200);
   const bundled<undirectedS> dense(ends.begin(), ends.end(), 200);
   CHECK_REFUSED(invalid_input, "more edges than its offset type",
                 sw::from_boost<std::int16_t>(dense));

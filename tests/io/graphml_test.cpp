@@ -18,7 +18,7 @@ std::string document(const std::string& keys, const std::string& body,
          "\n<graph id='g' edgedefault='" + edges + "'>\n" + body + "</graph></graphml>";
 }
 
-sw::graph_file read(const std::string& text) {
+sw::graph_file graphml_of(const std::string& text) {
   return sw::read_graphs(scratch_folder().write("g", text));
 }
 
@@ -30,17 +30,17 @@ bool has_notice(const std::vector<std::string>& notices, const std::string& part
 }  // namespace
 
 TEST_CASE("GraphML attributes become features, weights and properties", "[io]") {
-  const sw::graph_file file =
-      read(document(key("a", "node", "kind", "string", "<default>ice &amp; snow</default>") +
-                        key("b", "node", "size", "long") + key("c", "node", "size", "double") +
-                        key("d", "edge", "weight", "float") + key("e", "edge", "ring", "boolean") +
-                        key("f", "graph", "name", "string") + key("g", "node", "id", "long"),
-                    "<data key='f'> first </data><edge source='q' target='p'><data "
-                    "key='d'>0.5</data><data key='e'>True</data></edge>"
-                    "<node id='p'><data key='a'>rock</data><data key='b'>3</data><data "
-                    "key='g'>9007199254740993</data></node>"
-                    "<node id='q'><data key='c'>\n 2.5\n</data><data key='g'>-1</data></node>"
-                    "<edge source='q' target='q'><data key='e'>0</data></edge>"));
+  const sw::graph_file file = graphml_of(
+      document(key("a", "node", "kind", "string", "<default>ice &amp; snow</default>") +
+                   key("b", "node", "size", "long") + key("c", "node", "size", "double") +
+                   key("d", "edge", "weight", "float") + key("e", "edge", "ring", "boolean") +
+                   key("f", "graph", "name", "string") + key("g", "node", "id", "long"),
+               "<data key='f'> first </data><edge source='q' target='p'><data "
+               "key='d'>0.5</data><data key='e'>True</data></edge>"
+               "<node id='p'><data key='a'>rock</data><data key='b'>3</data><data "
+               "key='g'>9007199254740993</data></node>"
+               "<node id='q'><data key='c'>\n 2.5\n</data><data key='g'>-1</data></node>"
+               "<edge source='q' target='q'><data key='e'>0</data></edge>"));
   const sw::labelled_graph expected{
       2,
       {{1, 0}, {1, 1}},
@@ -58,7 +58,7 @@ TEST_CASE("GraphML attributes become features, weights and properties", "[io]") 
 }
 
 TEST_CASE("a missing GraphML number is an error only where it is used", "[io]") {
-  const sw::graph_file file = read(document(
+  const sw::graph_file file = graphml_of(document(
       key("a", "node", "size", "int"), "<node id='p'><data key='a'>1</data></node><node id='q'/>"));
   CHECK(has_notice(file.notices, "'size' is missing it is NaN"));
   CHECK(sw::gram_matrix(file.graphs, {}).values(0, 0) == 4);
@@ -79,8 +79,8 @@ TEST_CASE("a directed GraphML graph is a matrix, or undirected if every edge has
   CHECK(edges_of(matrix.graph) == edge_list{3, 3, {{0, 1}, {1, 2}, {2, 1}}});
   CHECK(std::holds_alternative<sw::matrix_file>(sw::read_any_file(path)));
   CHECK_REFUSED(io_error, "line 4: the edge 'b' -> 'a' has no reverse", sw::read_graphs(path));
-  CHECK(read(document("", nodes + "<edge source='a' target='b'/>", "directed")).graphs.arrays() ==
-        read(document("", nodes)).graphs.arrays());
+  CHECK(graphml_of(document("", nodes + "<edge source='a' target='b'/>", "directed"))
+            .graphs.arrays() == graphml_of(document("", nodes)).graphs.arrays());
 
   const fs::path two = folder.write(
       "two.xml", "\n<?xml version='1.0'?>" +
@@ -92,27 +92,28 @@ TEST_CASE("a directed GraphML graph is a matrix, or undirected if every edge has
 TEST_CASE("a broken or unsupported GraphML file is refused with its line", "[io]") {
   const std::string size = key("a", "node", "size", "int");
   CHECK_REFUSED(io_error, "line 3: this is not well-formed XML: mismatched tag",
-                read(document("", "<node id='a'>")));
+                graphml_of(document("", "<node id='a'>")));
   CHECK_REFUSED(io_error, "line 4: this graph has no node 'b'",
-                read(document("", "<node id='a'/>\n<edge source='a' target='b'/>")));
-  CHECK_REFUSED(io_error, "a node 'a' already", read(document("", "<node id='a'/><node id='a'/>")));
-  CHECK_REFUSED(io_error, "needs the attribute id", read(document("", "<node/>")));
-  CHECK_REFUSED(io_error, "no key 'a'", read(document("", "<data key='a'/>")));
+                graphml_of(document("", "<node id='a'/>\n<edge source='a' target='b'/>")));
+  CHECK_REFUSED(io_error, "a node 'a' already",
+                graphml_of(document("", "<node id='a'/><node id='a'/>")));
+  CHECK_REFUSED(io_error, "needs the attribute id", graphml_of(document("", "<node/>")));
+  CHECK_REFUSED(io_error, "no key 'a'", graphml_of(document("", "<data key='a'/>")));
   CHECK_REFUSED(io_error, "line 3: expected an integer, not '1.5'",
-                read(document(size, "<node id='p'><data key='a'>1.5</data></node>")));
-  CHECK_REFUSED(
-      io_error, "given twice",
-      read(document(size, "<node id='p'><data key='a'>1</data><data key='a'>1</data></node>")));
+                graphml_of(document(size, "<node id='p'><data key='a'>1.5</data></node>")));
+  CHECK_REFUSED(io_error, "given twice",
+                graphml_of(document(
+                    size, "<node id='p'><data key='a'>1</data><data key='a'>1</data></node>")));
   CHECK_REFUSED(io_error, "not negative",
-                read(document(key("w", "edge", "weight", "int", "<default>-1</default>"),
-                              "<node id='a'/><edge source='a' target='a'/>")));
+                graphml_of(document(key("w", "edge", "weight", "int", "<default>-1</default>"),
+                                    "<node id='a'/><edge source='a' target='a'/>")));
   CHECK_REFUSED(io_error, "graphs within graphs",
-                read(document("", "<node id='a'><graph/></node>")));
-  CHECK_REFUSED(io_error, "<hyperedge> is not supported", read(document("", "<hyperedge/>")));
-  CHECK_REFUSED(io_error, "must be <graphml>", read("<?xml version='1.0'?><gexf/>"));
+                graphml_of(document("", "<node id='a'><graph/></node>")));
+  CHECK_REFUSED(io_error, "<hyperedge> is not supported", graphml_of(document("", "<hyperedge/>")));
+  CHECK_REFUSED(io_error, "must be <graphml>", graphml_of("<?xml version='1.0'?><gexf/>"));
   std::string deep;
   for (int depth = 0; depth < 1000; ++depth) deep += "<desc>";
-  CHECK_REFUSED(io_error, "at most 256 deep", read(document("", deep)));
+  CHECK_REFUSED(io_error, "at most 256 deep", graphml_of(document("", deep)));
 }
 
 TEST_CASE("a GraphML file cannot pull in other files, or grow by entities", "[io]") {
@@ -123,6 +124,6 @@ TEST_CASE("a GraphML file cannot pull in other files, or grow by entities", "[io
   for (const std::string& type : {"[<!ENTITY e SYSTEM '" + other + "'>]",
                                   std::string("[<!ENTITY e 'text'>]"), "SYSTEM '" + other + "'"}) {
     CHECK_REFUSED(io_error, "such as 'e', are not allowed",
-                  read(sw::detail::message("<!DOCTYPE graphml ", type, '>', body)));
+                  graphml_of(sw::detail::message("<!DOCTYPE graphml ", type, '>', body)));
   }
 }

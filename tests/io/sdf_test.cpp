@@ -7,7 +7,7 @@ using properties = std::map<std::string, std::string>;
 
 namespace {
 
-sw::graph_file read(const std::string& text, bool skips = false) {
+sw::graph_file sdf_of(const std::string& text, bool skips = false) {
   return sw::read_sdf(scratch_folder().write("m.sdf", text), skips);
 }
 
@@ -38,7 +38,7 @@ integers column(const sw::graph_file& file, const char* name) {
 }  // namespace
 
 TEST_CASE("both versions of a molfile give the same molecule", "[io]") {
-  const sw::graph_file clean = read(record());
+  const sw::graph_file clean = sdf_of(record());
   CHECK(column(clean, "element") == integers{7, 8});
   CHECK(column(clean, "charge") == integers{1, -1});
   CHECK(column(clean, "order") == integers{2, 2});
@@ -48,7 +48,7 @@ TEST_CASE("both versions of a molfile give the same molecule", "[io]") {
         v3000({"COUNTS 2 1 0 0 0", "BEGIN ATOM", "9 N 0 0 0 0 CH-", "G=1", "4 \"O\" 0 0 0 0 -",
                "CHG=-1", "END ATOM", "BEGIN BOND", "1 2 9 4", "END BOND"})}) {
     CAPTURE(text);
-    const sw::graph_file file = read(text);
+    const sw::graph_file file = sdf_of(text);
     CHECK(file.graphs.arrays() == clean.graphs.arrays());
     CHECK(file.descriptions == clean.descriptions);
     CHECK(file.notices.empty());
@@ -58,7 +58,7 @@ TEST_CASE("both versions of a molfile give the same molecule", "[io]") {
 TEST_CASE("what a molfile's graph leaves out is said", "[io]") {
   const auto check = [](const std::string& text, const char* name, const integers& values,
                         const char* notice) {
-    const sw::graph_file file = read(text);
+    const sw::graph_file file = sdf_of(text);
     CHECK(column(file, name) == values);
     REQUIRE(file.notices.size() == 1);
     check_contains(file.notices[0], notice);
@@ -77,7 +77,8 @@ TEST_CASE("what a molfile's graph leaves out is said", "[io]") {
 TEST_CASE("data fields stay with their records", "[io]") {
   const std::string fields =
       "> <a> (1)\n1.5\n\n>  25  <two words>\nx\n \ny\n> <text>\n  \n> <empty>\n\n> DT7\nz\n$$$$\n";
-  const sw::graph_file file = read(record() + fields + record() + "$$$$\n" + record() + "> <a>\n2");
+  const sw::graph_file file =
+      sdf_of(record() + fields + record() + "$$$$\n" + record() + "> <a>\n2");
   REQUIRE(file.descriptions.size() == 3);
   CHECK(file.descriptions[0].properties ==
         properties{{"a", "1.5"}, {"two words", "x\n \ny\n> <text>"}, {"empty", ""}, {"DT7", "z"}});
@@ -89,9 +90,9 @@ TEST_CASE("a bad record is named, and skipped only on request", "[io]") {
   const std::string good = record() + "> <id>\n7\n\n$$$$\n";
   const auto check = [&](const std::string& bad, const char* cause) {
     const std::string text = good + bad + "$$$$\n" + good;
-    CHECK_REFUSED(io_error, cause, read(text));
-    CHECK_REFUSED(io_error, ": record 2", read(text));
-    const sw::graph_file file = read(text, true);
+    CHECK_REFUSED(io_error, cause, sdf_of(text));
+    CHECK_REFUSED(io_error, ": record 2", sdf_of(text));
+    const sw::graph_file file = sdf_of(text, true);
     CHECK(file.graphs.size() == 2);
     CHECK(file.skipped == std::vector<std::size_t>{1});
     CHECK(file.descriptions.at(1).properties == properties{{"id", "7"}});

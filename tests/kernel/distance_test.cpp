@@ -7,7 +7,7 @@ namespace {
 /// The third is the first renumbered, and the fourth is nearly the first.
 std::vector<sw::labelled_graph> near_and_far() {
   graph_maker maker(41);
-  const edge_list edges{{0, 1}, {1, 2}, {2, 0}, {2, 3}};
+  const end_pairs edges{{0, 1}, {1, 2}, {2, 0}, {2, 3}};
   auto other = maker.arbitrary(40, 50, 4);
   other.vertex_features.resize(1);
   other.edge_features.clear();
@@ -19,7 +19,7 @@ std::vector<sw::labelled_graph> near_and_far() {
           labelled({2}, {})};
 }
 
-reference_kernel by_label() {
+reference_kernel label_reference() {
   return {[](const item_pair& v) { return v.delta("label", 0.5); },
           [](const item_pair&) { return 1.0; }, 0.1};
 }
@@ -31,9 +31,9 @@ std::vector<std::vector<double>> vertex_distances(const sw::labelled_graph& a,
                                                   const sw::labelled_graph& b) {
   const std::size_t m = a.num_vertices;
   const std::size_t n = b.num_vertices;
-  const auto across = by_label().nodal(a, b);
-  const auto of_a = by_label().nodal(a, a);
-  const auto of_b = by_label().nodal(b, b);
+  const auto across = label_reference().nodal(a, b);
+  const auto of_a = label_reference().nodal(a, a);
+  const auto of_b = label_reference().nodal(b, b);
   std::vector<std::vector<double>> distances(m);
   for (std::size_t k = 0; k < m * n; ++k) {
     distances[k / n].push_back(
@@ -54,7 +54,7 @@ double directed_distance(const sw::labelled_graph& a, const sw::labelled_graph& 
 BACKEND_TEST("kernel distances match the reference, also between close graphs", "[kernel]") {
   const auto graphs = near_and_far();
   const auto batch = batch_on(exec, graphs);
-  const reference_kernel k = by_label();
+  const reference_kernel k = label_reference();
   for (const bool normalize : {false, true}) {
     const sw::marginalized_kernel kernel{sw::kronecker_delta("label", 0.5), 1, 0.1, 0, normalize};
     std::vector<double> expected;

@@ -110,13 +110,13 @@ BACKEND_TEST("scaling weights or renumbering vertices changes nothing", "[kernel
   graph_maker maker(3);
   const auto other = maker.arbitrary(9, 14);
   const sw::feature::integers labels{0, 1, 2, 0, 1, 1, 2};
-  const edge_list edges{{0, 1}, {1, 2}, {2, 0}, {2, 3}, {3, 4}, {4, 5}};  // Vertex 6 is isolated.
+  const end_pairs edges{{0, 1}, {1, 2}, {2, 0}, {2, 3}, {3, 4}, {4, 5}};  // Vertex 6 is isolated.
   const double expected = value_of(exec, labelled(labels, edges), other, usual());
   for (const double scale : {1e-300, 1e-6, 1e308}) {
     const auto scaled = labelled(labels, edges, std::vector(edges.size(), scale));
     CHECK(relative_error(value_of(exec, scaled, other, usual()), expected) < 2e-6);
   }
-  edge_list mirrored;
+  end_pairs mirrored;
   for (const auto& [u, v] : edges) mirrored.emplace_back(6 - u, 6 - v);
   const auto renumbered = labelled({labels.rbegin(), labels.rend()}, mirrored);
   CHECK(relative_error(value_of(exec, renumbered, other, usual()), expected) < 2e-6);

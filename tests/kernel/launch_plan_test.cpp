@@ -27,10 +27,9 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
   REQUIRE(launch.solver.overhead_bytes(threads) + layout.bytes <= launch.shared_bytes);
   REQUIRE(std::cmp_less_equal(lane.vertices * owner.split, launch.block_width));
   REQUIRE((launch.solver.kind != lane_kind::exact || lane.max_degree <= launch.solver.slots));
-  if (launch.solver.kind != lane_kind::links) return;
+  if (launch.solver.kind != lane_kind::stars) return;
   REQUIRE(launch.block_width == warp_size);
-  REQUIRE(lane.links <= launch.solver.slots * warp_size);
-  REQUIRE(message_places(lane.vertices, lane.max_degree) <= max_message_places);
+  REQUIRE(lane.stars.links == launch.solver.slots);
 }
 
 void check_launch(const planned_launch& launch, const launch_plan& plan, std::size_t shared_bytes) {
@@ -48,7 +47,7 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
   const std::vector<compiled_solver> solvers{{lane_kind::spilled, 6, nullptr, 768, {4, 32, 16}},
                                              {lane_kind::exact, 3, nullptr, 1024, sizes},
                                              {lane_kind::exact, 4, nullptr, 1024, sizes},
-                                             {lane_kind::links, 3, nullptr, 512, sizes},
+                                             {lane_kind::stars, 3, nullptr, 512, sizes},
                                              {lane_kind::split, 8, nullptr, 640, sizes}};
   const sw::device_properties device{"", 1, std::size_t{1} << 33, shared_bytes,
                                      shared_bytes + 1024};

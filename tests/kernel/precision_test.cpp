@@ -79,7 +79,7 @@ BACKEND_TEST("a light component that matches perfectly is not lost among heavy o
   // The triangles share their label and the paths do not, so the value has a closed form.
   const auto with_triangle = [](std::int64_t path_label, double light) {
     sw::feature::integers labels(30, path_label);
-    edge_list edges = path_pairs(30);
+    end_pairs edges = path_pairs(30);
     std::vector<double> weights(edges.size(), 1);
     for (int corner = 0; corner < 3; ++corner) {
       labels.push_back(0);

@@ -11,35 +11,35 @@
 
 namespace sparsewalk::test {
 
-using edge_list = std::vector<std::pair<std::int32_t, std::int32_t>>;
+using end_pairs = std::vector<std::pair<std::int32_t, std::int32_t>>;
 
 /// With only the vertices' `label`.
-inline labelled_graph labelled(const feature::integers& labels, const edge_list& edges,
+inline labelled_graph labelled(const feature::integers& labels, const end_pairs& edges,
                                const std::vector<double>& weights = {}) {
   return {
       static_cast<std::int32_t>(labels.size()), edges, weights, {integer_feature("label", labels)}};
 }
 
-inline edge_list path_pairs(int vertices) {
-  edge_list edges;
+inline end_pairs path_pairs(int vertices) {
+  end_pairs edges;
   for (int v = 1; v < vertices; ++v) edges.emplace_back(v - 1, v);
   return edges;
 }
 
-inline edge_list cycle_edges(int vertices) {
-  edge_list edges = path_pairs(vertices);
+inline end_pairs cycle_edges(int vertices) {
+  end_pairs edges = path_pairs(vertices);
   edges.emplace_back(vertices - 1, 0);
   return edges;
 }
 
-inline edge_list star_edges(int vertices) {
-  edge_list edges;
+inline end_pairs star_edges(int vertices) {
+  end_pairs edges;
   for (int v = 1; v < vertices; ++v) edges.emplace_back(0, v);
   return edges;
 }
 
-inline edge_list complete_edges(int vertices) {
-  edge_list edges;
+inline end_pairs complete_edges(int vertices) {
+  end_pairs edges;
   for (int v = 1; v < vertices; ++v) {
     for (int u = 0; u < v; ++u) edges.emplace_back(u, v);
   }
@@ -56,7 +56,7 @@ class graph_maker {
   }
 
   /// Gives the edges random weights, and everything random features.
-  labelled_graph decorate(int vertices, const edge_list& edges) {
+  labelled_graph decorate(int vertices, const end_pairs& edges) {
     labelled_graph graph{vertices, edges, reals(edges.size(), 0.2, 2)};
     graph.vertex_features = {integer_feature("label", integers(vertices, 3)),
                              real_feature("position", reals(2L * vertices, 0, 2), 2)};
@@ -67,7 +67,7 @@ class graph_maker {
 
   /// Loops, parallel edges and isolated vertices all occur.
   labelled_graph arbitrary(int vertices, int edges, int max_degree = 1000) {
-    edge_list chosen;
+    end_pairs chosen;
     std::vector<int> degrees(vertices);
     for (int tries = 0; tries < edges; ++tries) {
       const int u = below(vertices);

@@ -27,13 +27,15 @@ inline std::vector<kernel_case> kernel_cases(double q, int lmin) {
   };
   return {
       make(edge_form::uniform, "constant(0.9)", [](const item_pair&) { return 0.9; }),
-      make(edge_form::table, "kronecker_delta(order, 0.3)",
+      make(edge_form::delta, "kronecker_delta(order, 0.3)",
            [](const item_pair& e) { return e.delta("order", 0.3); }),
       make(edge_form::radial, "0.9 * square_exponential(length, 0.3)",
            [](const item_pair& e) { return 0.9 * e.gaussian("length", 0.3); }),
       make(edge_form::radial_table,
            "square_exponential(length, 0.3) * (0.375 + 0.625 * kronecker_delta(order, 0.2))",
            [](const item_pair& e) { return e.gaussian("length", 0.3) * e.delta("order", 0.5); }),
+      make(edge_form::table, "0.25 + 0.5 * kronecker_delta(order, 0.5)",
+           [](const item_pair& e) { return 0.25 + 0.5 * e.delta("order", 0.5); }),
       make(edge_form::table,
            "0.5 * square_exponential(length, 0.3) + 0.5 * kronecker_delta(order, 0.1)",
            [](const item_pair& e) {

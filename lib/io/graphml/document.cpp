@@ -16,7 +16,7 @@ constexpr std::size_t max_depth = 256;
 constexpr std::size_t max_keys = 65'536;
 constexpr char namespace_end = '\n';
 
-enum class element { outside, graphml, key, default_value, graph, node, edge, data, ignored };
+enum class tag_kind { outside, graphml, key, default_value, graph, node, edge, data, ignored };
 
 std::optional<std::string_view> attribute(const char** attributes, std::string_view name) {
   for (; *attributes != nullptr; attributes += 2) {
@@ -113,9 +113,9 @@ class document_builder {
     open_.push_back(start(local_name(full_name), attributes));
   }
 
-  element start(std::string_view name, const char** attributes) {
-    using enum element;
-    const element parent = open_.back();
+  tag_kind start(std::string_view name, const char** attributes) {
+    using enum tag_kind;
+    const tag_kind parent = open_.back();
     if (parent == ignored) return ignored;
     if (parent == outside) {
       if (name != "graphml") file_.refuse("the outermost element must be <graphml>");
@@ -143,7 +143,7 @@ class document_builder {
     return ignored;
   }
 
-  element start_key(const char** attributes) {
+  tag_kind start_key(const char** attributes) {
     using enum graphml_type;
     static const std::map<std::string_view, graphml_type> types{
         {"boolean", boolean}, {"bool", boolean}, {"int", integer},
@@ -164,10 +164,10 @@ class document_builder {
              attribute(attributes, "attr.name").value_or(is_graphics ? "" : std::string_view(id))),
          std::string(attribute(attributes, "for").value_or("all")), type->second,
          file_.line_number()});
-    return element::key;
+    return tag_kind::key;
   }
 
-  element start_graph(const char** attributes) {
+  tag_kind start_graph(const char** attributes) {
     const auto edges = attribute(attributes, "edgedefault");
     if (!edges) file_.note("a graph with no edgedefault is taken as undirected");
     if (edges && edges != "directed" && edges != "undirected") {
@@ -176,10 +176,10 @@ class document_builder {
     is_directed_ = edges == "directed";
     document_.graphs.push_back(
         {{std::string(attribute(attributes, "id").value_or("")), file_.line_number()}});
-    return element::graph;
+    return tag_kind::graph;
   }
 
-  element start_edge(const char** attributes) {
+  tag_kind start_edge(const char** attributes) {
     const auto own = attribute(attributes, "directed");
     const bool is_directed = own ? own == "true" || own == "1" : is_directed_;
     if (own && !is_directed && own != "false" && own != "0")
@@ -188,28 +188,28 @@ class document_builder {
                                              required(attributes, "source", "edge"),
                                              required(attributes, "target", "edge"),
                                              is_directed});
-    return element::edge;
+    return tag_kind::edge;
   }
 
-  element start_data(element owner, const char** attributes) {
+  tag_kind start_data(tag_kind owner, const char** attributes) {
     const std::string id = required(attributes, "key", "data");
     const auto key = keys_.find(id);
     if (key == keys_.end()) file_.refuse("there is no key ", excerpt(id), " above");
     if (document_.keys[key->second].name.empty()) {
       file_.note("descriptions, ports, graphics and other extensions are not kept");
-      return element::ignored;
+      return tag_kind::ignored;
     }
     graphml_graph& graph = document_.graphs.back();
     graphml_item* item = &graph;
-    if (owner != element::graph)
-      item = owner == element::node ? &graph.nodes.back() : &graph.edges.back();
+    if (owner != tag_kind::graph)
+      item = owner == tag_kind::node ? &graph.nodes.back() : &graph.edges.back();
     item->values.push_back({key->second, file_.line_number()});
     text_ = &item->values.back().text;
-    return element::data;
+    return tag_kind::data;
   }
 
   [[nodiscard]] bool takes_text() const {
-    return open_.back() == element::data || open_.back() == element::default_value;
+    return open_.back() == tag_kind::data || open_.back() == tag_kind::default_value;
   }
 
   void add_text(const char* text, int length) {
@@ -218,7 +218,7 @@ class document_builder {
 
   void close(const char* /*name*/) {
     if (takes_text()) trim_white_space(*text_);
-    if (open_.back() == element::graph) resolve_edges(document_.graphs.back());
+    if (open_.back() == tag_kind::graph) resolve_edges(document_.graphs.back());
     open_.pop_back();
   }
 
@@ -248,7 +248,7 @@ class document_builder {
   std::size_t lines_before_ = 0;
   graphml_document document_;
   std::map<std::string, std::size_t> keys_;
-  std::vector<element> open_{element::outside};
+  std::vector<tag_kind> open_{tag_kind::outside};
   std::string* text_ = nullptr;
   bool is_directed_ = false;
 };

@@ -39,7 +39,8 @@ class block_solver {
     double value = start_first_colour(has_stepped, eliminated_rz);
     eliminated_rz = sum_(eliminated_rz);
     const T remaining_rz = sum_(start_other_colours(has_stepped));
-    const std::int32_t longest_sum = memory_.eliminated / row_groups_;
+    const std::int32_t longest_sum =
+        memory_.has_joined_colours ? rows() : memory_.eliminated / row_groups_;
     conjugate_gradient<T> iteration(settings, walked(), lane(), longest_sum, eliminated_rz,
                                     remaining_rz);
 
@@ -95,13 +96,14 @@ class block_solver {
 
   /// Calls `step(entry)` for this thread's share of some rows. Where steps return entries of y,
   /// times their rows' shares, this returns what they add to the kernel value.
-  template <class Step>
+  template <bool Descends = false, class Step>
   __device__ __forceinline__ double visit(int first_row, int last_row, Step step) const {
     const auto visit_column = [&](const Column& column) -> double {
-      const int row = first_row + row_group_;
+      const int row = Descends ? last_row - 1 - row_group_ : first_row + row_group_;
+      const int row_step = Descends ? -row_groups_ : row_groups_;
       const auto place = row * memory_.pitch + column.index();
       const auto kept_place = place - memory_.eliminated * memory_.pitch;
-      const auto stride = row_groups_ * memory_.pitch;
+      const auto stride = row_step * memory_.pitch;
       entry at{column,
                row,
                memory_.rows + row,
@@ -110,8 +112,9 @@ class block_solver {
                memory_.solution + kept_place};
       T sum = 0;
 #pragma unroll 1
-      for (const auto* end = memory_.rows + last_row; at.halves < end; at.row += row_groups_,
-                       at.halves += row_groups_, at.t += stride, at.kept += stride,
+      for (const auto* end = memory_.rows + last_row;
+           Descends ? at.row >= first_row : at.halves < end;
+           at.row += row_step, at.halves += row_step, at.t += stride, at.kept += stride,
                        at.solution += stride) {
         if constexpr (std::is_void_v<decltype(step(at))>) {
           step(at);
@@ -134,9 +137,10 @@ class block_solver {
     }
   }
 
-  template <class Step>
+  template <bool Descends = false, class Step>
   __device__ __forceinline__ double visit_colour(int colour, Step step) const {
-    return visit(memory_.colour_offsets[colour], memory_.colour_offsets[colour + 1], step);
+    return visit<Descends>(memory_.colour_offsets[colour], memory_.colour_offsets[colour + 1],
+                           step);
   }
 
   __device__ __forceinline__ void fill_similarity() const {
@@ -227,7 +231,7 @@ class block_solver {
   __device__ __forceinline__ double sweep_backward(T beta, T& curvature) const {
     double value = 0;
     for (int colour = memory_.colours - 1; colour > 0; --colour) {
-      value += visit_colour(colour, [&](const entry& at) -> T {
+      value += visit_colour<Column::kind == lane_kind::stars>(colour, [&](const entry& at) -> T {
         const half_row half = at.halves->upper;
         const kept_type old = read_kept(at);
         const T v = similarity(half, at);
@@ -256,7 +260,7 @@ class block_solver {
   __device__ __forceinline__ T sweep_forward(T alpha) const {
     T rz = 0;
     for (int colour = 1; colour < memory_.colours; ++colour) {
-      const bool is_read_later = colour + 1 < memory_.colours;
+      const bool is_read_later = colour + 1 < memory_.colours || memory_.has_joined_colours;
       visit_colour(colour, [&](const entry& at) {
         const half_row half = at.halves->lower;
         const kept_type old = read_kept(at);

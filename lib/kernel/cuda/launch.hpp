@@ -95,25 +95,17 @@ enum class lane_kind {
   spilled,
   /// A slot for each edge of a thread's vertex.
   exact,
-  /// One warp, and a slot for each undirected edge.
-  links,
+  /// One warp, and a slot for each link of a thread's star.
+  stars,
   /// Any degrees. Neighbouring threads may deal a vertex's edges among them.
   split,
 };
-
-/// A solver of `links` reads a vertex's messages in groups.
-inline constexpr int messages_per_group = 4;
-inline constexpr int max_message_places = 480;
-
-SPARSEWALK_HOST_DEVICE std::int64_t message_places(std::int64_t vertices, std::int32_t max_degree) {
-  return vertices * ((max_degree + messages_per_group - 1) & -messages_per_group);
-}
 
 /// For the block's sums.
 inline constexpr unsigned warp_sum_bytes = 2 * sizeof(double);
 
 SPARSEWALK_HOST_DEVICE constexpr unsigned warp_scratch_bytes(lane_kind kind, unsigned value_bytes) {
-  return kind == lane_kind::links ? (max_message_places + warp_size) * value_bytes : 0;
+  return kind == lane_kind::stars ? (max_message_places + warp_size) * value_bytes : 0;
 }
 
 struct compiled_solver {

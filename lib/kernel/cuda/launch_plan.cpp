@@ -39,8 +39,7 @@ struct block_shape {
 /// For the kinds of solver that take only some graphs.
 bool holds_whole(const compiled_solver& solver, const graph_shape& lane) {
   if (solver.kind == lane_kind::exact) return lane.max_degree <= solver.slots;
-  return lane.vertices <= warp_size && lane.links <= solver.slots * warp_size &&
-         message_places(lane.vertices, lane.max_degree) <= max_message_places;
+  return lane.stars.links == solver.slots;
 }
 
 class planner {
@@ -95,7 +94,7 @@ class planner {
   [[nodiscard]] double cost(const graph_extent& walked, const graph_extent& lane) const {
     const block_shape block = shape_block(walked, lane);
     const std::int64_t column_edges =
-        block.solver.kind == lane_kind::links ? 0 : units_for(lane.max_degree, block.split);
+        block.solver.kind == lane_kind::stars ? 0 : units_for(lane.max_degree, block.split);
     const auto slots =
         static_cast<double>(std::max<std::int64_t>(block.solver.slots, column_edges));
     const double per_warp = static_cast<double>(walked.row_edges) * (slots + tuning::edge_cost) +

@@ -4,6 +4,22 @@
 
 namespace sparsewalk::detail {
 
+template <class Coupling, class T>
+__device__ __forceinline__ T scaled(const Coupling& coupling, typename Coupling::key walked,
+                                    typename Coupling::key lane, T entry) {
+  return coupling(walked, lane) * entry;
+}
+
+/// The compiler would select a factor and then multiply, which is one instruction more.
+__device__ __forceinline__ float scaled(const delta_coupling<float>& coupling,
+                                        delta_coupling<float>::key walked,
+                                        delta_coupling<float>::key lane, float entry) {
+  asm("{ .reg .pred differ; setp.ne.s32 differ, %1, %2; @differ mul.f32 %0, %0, %3; }"
+      : "+f"(entry)
+      : "r"(walked.index), "r"(lane.index), "f"(coupling.mismatch));
+  return entry;
+}
+
 /// A column for any graph, with its edges in registers and its neighbours' entries read from t.
 ///
 /// Unless it is `exact`, edges that do not fit are read from global memory.
@@ -88,7 +104,7 @@ class slot_column : public column_vertex<T> {
   }
 
   __device__ __forceinline__ T term(const typename space::edge& edge, const slot& own) const {
-    return own.weight * coupling_(edge, own) * *advance(own.target, edge.row_bytes);
+    return own.weight * scaled(coupling_, edge, own, *advance(own.target, edge.row_bytes));
   }
 
   Coupling coupling_;

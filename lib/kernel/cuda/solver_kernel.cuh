@@ -4,8 +4,8 @@
 
 #include "kernel/cuda/block_solver.cuh"
 #include "kernel/cuda/item_pairs.cuh"
-#include "kernel/cuda/link_column.cuh"
 #include "kernel/cuda/slot_column.cuh"
+#include "kernel/cuda/star_column.cuh"
 #include "kernel/cuda/tuning.hpp"
 
 namespace sparsewalk::detail {
@@ -16,7 +16,8 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
                                            block_sum& sum) {
   const item_pairs pairs(launch, number);
   const typename Column::space memory(workspace_memory, warp_scratch, pairs.walked(),
-                                      pairs.owner.pitch, Keeps);
+                                      pairs.owner.pitch, Keeps,
+                                      Column::kind == lane_kind::stars && blockDim.y == 1);
   bool is_staged = false;
   pairs.for_each_due([&](const pair_record& pair) {
     pair_result result;
@@ -81,7 +82,7 @@ void add_solvers(std::vector<compiled_solver>& solvers) {
 }
 
 /// Double precision gets fewer, to keep the library small and quick to build.
-template <class T, class Coupling, bool Keeps>
+template <class T, class Coupling, bool Keeps, class ExactCoupling = Coupling>
 std::vector<compiled_solver> solvers_with_coupling() {
   using enum lane_kind;
   constexpr bool is_single = std::is_same_v<T, float>;
@@ -89,10 +90,11 @@ std::vector<compiled_solver> solvers_with_coupling() {
                              std::is_same_v<Coupling, radial_table_coupling<T>>;
   std::vector<compiled_solver> solvers;
   add_solvers<Keeps, slot_column<T, Coupling, spilled, tuning::spilled_block_slots>>(solvers);
-  if constexpr (is_single) add_solvers<Keeps, slot_column<T, Coupling, exact, 3>>(solvers);
-  add_solvers<Keeps, slot_column<T, Coupling, exact, 4>>(solvers);
+  if constexpr (is_single) add_solvers<Keeps, slot_column<T, ExactCoupling, exact, 3>>(solvers);
+  add_solvers<Keeps, slot_column<T, ExactCoupling, exact, 4>>(solvers);
   if constexpr (is_costly) {
-    add_solvers<Keeps, link_column<T, Coupling, 3>, link_column<T, Coupling, 4>>(solvers);
+    add_solvers<Keeps, star_column<T, Coupling, least_star_links>,
+                star_column<T, Coupling, most_star_links>>(solvers);
   }
   add_solvers<Keeps, slot_column<T, Coupling, split, 6>>(solvers);
   if constexpr (is_single) add_solvers<Keeps, slot_column<T, Coupling, split, 8>>(solvers);
@@ -101,6 +103,10 @@ std::vector<compiled_solver> solvers_with_coupling() {
 
 template <class T, bool KeepsInflow>
 std::vector<compiled_solver> compile_solvers(edge_form form) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (form == edge_form::delta)
+      return solvers_with_coupling<T, table_coupling<T>, KeepsInflow, delta_coupling<T>>();
+  }
   return visit_coupling<T>(form, []<class Coupling>(std::type_identity<Coupling>) {
     return solvers_with_coupling<T, Coupling, KeepsInflow>();
   });

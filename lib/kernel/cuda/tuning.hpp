@@ -18,7 +18,7 @@ constexpr int max_block_threads(std::size_t slot_registers, bool is_double, bool
 
 /// When shared memory allows fewer warps than this on a multiprocessor, blocks get more warps,
 /// which share each colour's rows.
-inline constexpr int wanted_warps = 24;
+inline constexpr int wanted_warps = 20;
 inline constexpr int min_rows_per_warp = 2;
 
 /// The cost of a row, and of an edge apart from its slots, in units of one slot.

@@ -56,11 +56,12 @@ struct workspace {
 
   __device__ __forceinline__ workspace(std::byte* memory, std::byte* own_warp_scratch,
                                        const graph_shape& walked, std::int32_t row_pitch,
-                                       bool keeps_solution)
+                                       bool keeps_solution, bool goes_in_order)
       : warp_scratch(own_warp_scratch),
         pitch(row_pitch),
         eliminated(walked.first_colour_rows),
-        colours(walked.colours) {
+        colours(goes_in_order ? min(walked.colours, 2) : walked.colours),
+        has_joined_colours(colours < walked.colours) {
     const workspace_layout layout({sizeof(T), sizeof(half_row), sizeof(edge)}, walked.row_edges,
                                   walked.rows, walked.colours, 0);
     edges = reinterpret_cast<edge*>(memory);
@@ -102,7 +103,8 @@ struct workspace {
                                : static_cast<T>(share_of(layout, problem.walked_start, vertex))};
     }
     for (int index = thread_rank(); index <= colours; index += block_threads()) {
-      colour_offsets[index] = layout.colour_offsets[walked.first_colour + index];
+      colour_offsets[index] =
+          index < colours ? layout.colour_offsets[walked.first_colour + index] : walked.rows;
     }
   }
 
@@ -111,6 +113,8 @@ struct workspace {
   /// The rows of the first colour, which have no z or s.
   std::int32_t eliminated;
   std::int32_t colours;
+  /// A warp that takes all rows in order needs no colours, so those after the first count as one.
+  bool has_joined_colours;
   edge* edges;
   row* rows;
   std::int32_t* colour_offsets;

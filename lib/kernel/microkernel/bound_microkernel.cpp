@@ -57,7 +57,10 @@ std::string fault_text(const measurement& found) {
 
 std::string item_text(const batch_selection& batch, item_kind kind, std::int32_t graph,
                       std::int64_t item) {
-  const batch_arrays& arrays = batch.storage.arrays();
+  const batch_content& content = *batch.storage.content();
+  const batch_arrays& arrays = content.unmerged;
+  const auto& originals = kind == item_kind::edge ? content.origin.edges : content.origin.vertices;
+  if (!originals.empty()) item = static_cast<std::int64_t>(originals[item]);
   const auto position = std::ranges::find(batch.members, graph) - batch.members.begin();
   return message("graph ", position, ", ", to_string(kind), ' ',
                  kind == item_kind::edge ? edge_text(arrays, graph, item)

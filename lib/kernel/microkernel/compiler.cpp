@@ -125,7 +125,7 @@ class compiler {
 
   instruction leaf(const expression_node& node, const item_sides& sides) {
     instruction step{node.kind};
-    if (node.kind == operation::graph_size) return graph_sizes(sides.first.arrays());
+    if (node.kind == operation::graph_size) return graph_sizes(*sides.first.content());
     if (!node.features.empty()) read_feature(step, node.features[0], sides);
     for (std::size_t number = 0; number < node.parameters.size(); ++number) {
       step.numbers[number] = node.parameters[number].value;
@@ -145,11 +145,11 @@ class compiler {
     step.y = values_on(bench_, sides.second, sides.kind, name);
   }
 
-  instruction graph_sizes(const batch_arrays& arrays) {
+  instruction graph_sizes(const batch_content& content) {
+    const std::vector<std::int32_t>& unmerged = content.unmerged.vertex_offsets;
     std::vector<std::int64_t> sizes;
-    for (std::size_t graph = 0; graph < arrays.num_graphs(); ++graph) {
-      const std::int32_t end = arrays.vertex_offsets[graph + 1];
-      sizes.resize(end, end - arrays.vertex_offsets[graph]);
+    for (std::size_t graph = 0; graph < content.arrays.num_graphs(); ++graph) {
+      sizes.resize(content.arrays.vertex_offsets[graph + 1], unmerged[graph + 1] - unmerged[graph]);
     }
     return {.kind = operation::x_feature, .x = {bench_.keep(sizes), nullptr, 1, true}};
   }

@@ -68,9 +68,9 @@ class pair_terms {
                                                           std::int32_t j) const {
     const std::int32_t u = first_row_ + i;
     const std::int32_t v = first_column_ + j;
-    return problem_.walked_start.slope(start_column, u) * problem_.walked.inverse_roots[u] *
+    return problem_.walked_start.slope(start_column, u) * problem_.walked.plain_shares[u] *
                column_share(j) +
-           problem_.lane_start.slope(start_column, v) * problem_.lane.inverse_roots[v] *
+           problem_.lane_start.slope(start_column, v) * problem_.lane.plain_shares[v] *
                row_share(i);
   }
 

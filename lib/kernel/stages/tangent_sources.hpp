@@ -20,10 +20,11 @@ SPARSEWALK_HOST_DEVICE double edge_source(const pair_record& pair, const pair_te
   const std::int64_t* column_edges = lane.edge_offsets + first_column + j;
   double sum = 0;
   for (std::int64_t a = row_edges[0]; a < row_edges[1]; ++a) {
+    const std::int32_t u = walked.targets[a] - first_row;
+    const auto walked_side = slope.walked(a);
     for (std::int64_t b = column_edges[0]; b < column_edges[1]; ++b) {
-      const std::int32_t u = walked.targets[a] - first_row;
       const std::int32_t v = lane.targets[b] - first_column;
-      sum += slope(slope.walked(a), slope.lane(b)) * terms.similarity(u, v) * terms.total(u, v);
+      sum += slope(walked_side, slope.lane(b)) * terms.similarity(u, v) * terms.total(u, v);
     }
   }
   return sum;
