@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import scipy.sparse as sp
-from graph_peers import median_ms
 from harness import Facts, Harness
 from results import require
+from timing import median_ms
 
 MAX_ERROR = 1e-6
 BASELINES = {"class-sum": "one atomic an entry", "normalize-l2": "one thread a row"}

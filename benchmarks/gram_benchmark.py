@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import scipy_peer
-from graph_peers import median_ms
 from microkernels import Reals
 from results import Row, processor_name, require
 from scipy.linalg import cho_factor, cho_solve
+from timing import median_ms
 from workloads import (
     CHAINS,
     NCI1,
@@ -34,10 +34,13 @@ QM7_ERROR_KCAL = 0.68
 ONE_THREAD_STEP = 4
 
 
-def checked_gap(found: Reals, expected: Reals) -> float:
-    gap = float(np.max(np.abs(found / expected - 1)))
-    require(gap <= MAX_ERROR, f"an entry is off by {gap:.2g}")
-    return gap
+def checked_error(error: float) -> float:
+    require(error <= MAX_ERROR, f"an entry is off by {error:.2g}")
+    return error
+
+
+def largest_gap(found: Reals, expected: Reals) -> float:
+    return float(np.max(np.abs(found / expected - 1)))
 
 
 @dataclass(frozen=True)
@@ -81,15 +84,14 @@ class GramBenchmark:
         ours = self.time(workload, backend, runs=5 if backend == "cuda" else 1)
         graphs = load_graphs(self.scratch, workload)
         exact = scipy_peer.sample(graphs, workload)
-        error = exact.max_error(ours.gram)
-        require(error <= MAX_ERROR, f"an entry is off by {error:.2g}")
+        error = checked_error(exact.max_error(ours.gram))
 
         if backend == "cuda":
             import graphdot_peer
 
             peer = "GraphDot (whole call)" if workload.is_small else "GraphDot"
             theirs, peer_ms = graphdot_peer.solve(graphs, workload)
-            gap = np.max(np.abs(ours.gram / theirs - 1))
+            gap = largest_gap(ours.gram, theirs)
             print(f"  GraphDot's error: {exact.max_error(theirs):.2g}; largest gap: {gap:.2g}")
             require(gap <= MAX_DISAGREEMENT, "the two matrices differ")
         else:
@@ -130,7 +132,7 @@ class GramBenchmark:
         kernel = sparsewalk.MarginalizedKernel(
             str(workload.vertex), str(workload.edge), workload.q, backend=backend
         )
-        error = checked_gap(kernel(graphs), theirs.gram)
+        error = checked_error(largest_gap(kernel(graphs), theirs.gram))
         ms = median_ms(lambda: kernel(graphs), runs=5)
         hardware = theirs.facts["hardware"]
         return Row(
@@ -145,7 +147,7 @@ class GramBenchmark:
         call += ["--vertex-kernel", workload.vertex, "--edge-kernel", workload.edge]
         call += ["-q", workload.q, "--backend", backend]
         ms = median_ms(lambda: subprocess.check_output([str(each) for each in call]), runs=5)
-        error = checked_gap(np.load(output), library.gram)
+        error = checked_error(largest_gap(np.load(output), library.gram))
         hardware = library.facts["hardware"]
         return Row(workload.name, "command", backend, ms, max_error=error, hardware=hardware)
 

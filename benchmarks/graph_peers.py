@@ -1,26 +1,15 @@
 """SciPy, PyAMG and AGD, on the arrays that time_graphs saves."""
 
-import statistics
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import scipy.sparse as sp
 from results import require
+from timing import median_ms
 
 ON_ONE_THREAD = {"reverse", "spmv", "mis-1", "mis-2", "mis-3", "mis-1-index"}
 HOLE = np.iinfo(np.int32).max
-
-
-def median_ms(call: Callable[[], object], runs: int) -> float:
-    """Stops early once five seconds have gone."""
-    times: list[float] = []
-    while len(times) < runs and sum(times) < 5:
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return 1e3 * statistics.median(times)
 
 
 def time_on_one_thread(folder: Path, operation: str) -> tuple[str, float]:

@@ -8,8 +8,8 @@ from unittest.mock import MagicMock
 
 import numpy as np
 import pycuda_stand_in
-from graph_peers import median_ms
 from microkernels import Features, Kernel, Mixture, Named, Reals
+from timing import median_ms
 from workloads import CHAINS, Graph, Workload
 
 # GraphDot imports these for its converters and its reordering, which the benchmark does not use.

@@ -6,6 +6,7 @@ import tempfile
 from itertools import chain
 from pathlib import Path
 
+from chart import draw_chart
 from feature_benchmark import FeatureBenchmark
 from gram_benchmark import GramBenchmark
 from graph_benchmark import GraphBenchmark
@@ -42,6 +43,7 @@ def main() -> None:
             rows.append(row)
             write_results(results, rows)
     require(bool(rows), f"no row matches '{options.select}'")
+    draw_chart(results, results.with_name("speed.png"))
     print(f"\n{results}\n{results.read_text()}", end="")
 
 

@@ -15,9 +15,14 @@
 
 #include "neighbourhoods.hpp"
 #include "support/counting_memory.hpp"
+#include "timing.hpp"
+#ifdef SPARSEWALK_BENCH_CUDA
+#include "solver_floor.hpp"
+#endif
 
 namespace sw = sparsewalk;
 namespace fs = std::filesystem;
+using sw::bench::ms_since;
 
 namespace {
 
@@ -82,8 +87,7 @@ void measure(const Executor& exec, const job& work, int runs, const fs::path& fo
     const std::size_t input_bytes = memory != nullptr ? memory->in_use : 0;
     const auto start = std::chrono::steady_clock::now();
     const auto [values, gradient, report] = solve(pairs);
-    const auto elapsed = std::chrono::steady_clock::now() - start;
-    times.push_back(std::chrono::duration<double, std::milli>(elapsed).count());
+    times.push_back(ms_since(start));
     if (run < runs) continue;
 
     sw::write_dense(folder / "gram.npy", sw::copy_to(sw::host_executor{}, values).view());
@@ -96,6 +100,15 @@ void measure(const Executor& exec, const job& work, int runs, const fs::path& fo
     if (memory != nullptr) {
       std::cout << "scratch bytes: " << memory->peak - input_bytes - output_bytes << '\n';
     }
+#ifdef SPARSEWALK_BENCH_CUDA
+    if constexpr (std::is_same_v<Executor, sw::cuda_executor>) {
+      std::cout << "floor ms: "
+                << sw::bench::solver_floor_ms(exec, work.query.value_or(work.graphs), work.graphs,
+                                              static_cast<double>(report.total_iterations),
+                                              work.precision == sw::precision::float64 ? 8 : 4)
+                << '\n';
+    }
+#endif
   }
   std::ranges::sort(times);
   std::cout << "ms: " << times[times.size() / 2] << '\n';
@@ -116,7 +129,9 @@ int main(int argc, char** argv) {
 
   sw::batch_arrays arrays = all.slice(0, all.size(), std::stoul(arguments.at(1))).arrays();
   if (std::ranges::count(kernel.vertex.features(), "degree") > 0) add_neighbourhoods(arrays);
+  const auto start = std::chrono::steady_clock::now();
   const auto graphs = sw::make_batch(std::move(arrays));
+  std::cout << "make_batch ms: " << ms_since(start) << '\n';
   save_graphs(folder, graphs.arrays());
 
   job work{.graphs = graphs, .kernel = kernel, .has_gradient = arguments.at(6) == "gradient"};

@@ -6,6 +6,11 @@
 
 namespace sparsewalk::bench {
 
+inline double ms_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
 /// The median wall time of `run`, which waits for its work, in milliseconds.
 template <class Run>
 double median_ms(int runs, Run run) {
@@ -13,9 +18,7 @@ double median_ms(int runs, Run run) {
   for (int done = 0; done < runs; ++done) {
     const auto start = std::chrono::steady_clock::now();
     run();
-    times.push_back(
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-            .count());
+    times.push_back(ms_since(start));
   }
   std::ranges::sort(times);
   return times[times.size() / 2];
