@@ -8,6 +8,7 @@
 //   Otherwise columns share slots. The first to come takes the slot, and that is mostly a frequent
 //   one; the others, and the classes too small to pay for a table, go straight to the result.
 
+#include <algorithm>
 #include <bit>
 
 #include "features/accumulation.hpp"
@@ -21,17 +22,23 @@ inline constexpr unsigned warps = threads / warp_lanes;
 inline constexpr std::size_t least_entries_per_band = 128;
 /// So that the entries that a warp has of 32 rows can be counted in 32 bits.
 inline constexpr std::size_t widest_band = 1 << 26;
-/// How many blocks a multiprocessor gets. Each has half the rows of the one before, and the last
-/// two are equal, so that few tables are flushed and yet all multiprocessors end together.
-inline constexpr unsigned waves = 5;
-inline constexpr unsigned least_rows_per_block = 8;
+/// A multiprocessor gets a block in each *wave*. Waves of this many parts of the rows come first,
+/// and then ever halved ones, so that few tables are flushed and yet all end together.
+inline constexpr unsigned full_parts = 16;
+inline constexpr unsigned closing_waves = 5;
+static_assert(full_parts == 1 << (closing_waves - 1));
+/// Where entries go straight to the result, one wave should touch no more of it than the cache
+/// holds.
+inline constexpr std::size_t cached_result_bytes = 16 << 20;
+inline constexpr std::size_t most_full_waves = 5;
+inline constexpr unsigned least_rows_per_part = 4;
 inline constexpr std::uint32_t free_slot = ~0U;
 
 struct tiling {
   unsigned bands;
   unsigned band_width;
-  /// Of a block of the last wave.
-  unsigned rows_per_block;
+  unsigned full_waves;
+  unsigned rows_per_part;
   /// A class with fewer rows in the block has no table.
   unsigned least_rows;
   /// A power of two if columns share them.
@@ -39,6 +46,13 @@ struct tiling {
   /// A power of two.
   unsigned copies;
   bool shares_slots;
+
+  [[nodiscard]] __host__ __device__ unsigned waves() const { return full_waves + closing_waves; }
+  /// Those of one multiprocessor.
+  [[nodiscard]] __host__ __device__ unsigned parts_before(unsigned wave) const {
+    if (wave <= full_waves) return wave * full_parts;
+    return (full_waves + 1) * full_parts - (full_parts >> (wave - full_waves));
+  }
 };
 
 template <bool only_sums, class Real>
@@ -199,16 +213,16 @@ __global__ void __launch_bounds__(threads)
   // Blocks that run together are spread over all classes, and so read rows that lie together. But
   // if entries go straight to the result, the cache had better hold that, for a few classes at a
   // time.
-  constexpr unsigned parts = 1 << (waves - 1);
   const unsigned number = blockIdx.x / tile.bands;
-  const unsigned per_wave = gridDim.x / tile.bands / waves;
-  const unsigned earlier_parts = parts - (parts >> number / per_wave);
-  const unsigned own_parts = greater(parts >> (number / per_wave + 1), 1U);
+  const unsigned per_wave = gridDim.x / tile.bands / tile.waves();
+  const unsigned parts = tile.parts_before(tile.waves());
+  const unsigned earlier_parts = tile.parts_before(number / per_wave);
+  const unsigned own_parts = tile.parts_before(number / per_wave + 1) - earlier_parts;
   const unsigned first_part = tile.shares_slots
                                   ? earlier_parts * per_wave + number % per_wave * own_parts
                                   : earlier_parts + number % per_wave * parts;
   const auto row_at = [&](std::size_t part) {
-    return static_cast<unsigned>(lesser(job.kept_rows, part * tile.rows_per_block));
+    return static_cast<unsigned>(lesser(job.kept_rows, part * tile.rows_per_part));
   };
   unsigned at = row_at(first_part);
   const unsigned end = row_at(first_part + own_parts);
@@ -233,7 +247,7 @@ __global__ void __launch_bounds__(threads)
 }
 
 inline tiling plan(const device_properties& device, std::size_t rows, std::size_t columns,
-                   std::size_t row_length, std::size_t slot_bytes) {
+                   std::size_t row_length, std::size_t classes, std::size_t slot_bytes) {
   const std::size_t capacity = device.shared_bytes_per_block / slot_bytes;
   const std::size_t most_bands = greater<std::size_t>(row_length / least_entries_per_band, 1);
   const auto multiprocessors = static_cast<std::size_t>(device.multiprocessors);
@@ -251,11 +265,16 @@ inline tiling plan(const device_properties& device, std::size_t rows, std::size_
                    : band_width;
   const std::size_t copies =
       shares_slots ? 1 : std::bit_floor(lesser<std::size_t>(capacity / slots, threads));
-  const std::size_t parts = greater<std::size_t>(multiprocessors / bands, 1) << (waves - 1);
+  const std::size_t result_bytes = shares_slots ? classes * columns * slot_bytes : 0;
+  const std::size_t full_waves =
+      std::clamp<std::size_t>(result_bytes / cached_result_bytes, 1, most_full_waves);
+  const std::size_t parts =
+      greater<std::size_t>(multiprocessors / bands, 1) * (full_waves + 1) * full_parts;
   const auto narrow = [](std::size_t value) { return static_cast<unsigned>(value); };
   return {narrow(bands),
           narrow(band_width),
-          narrow(greater<std::size_t>(divide_up(rows, parts), least_rows_per_block)),
+          narrow(full_waves),
+          narrow(greater<std::size_t>(divide_up(rows, parts), least_rows_per_part)),
           narrow(divide_up(greater<std::size_t>(slots * copies, 4 * threads), entries_per_row)),
           narrow(slots),
           narrow(copies),
@@ -265,8 +284,8 @@ inline tiling plan(const device_properties& device, std::size_t rows, std::size_
 template <bool only_sums, class Real>
 void run(const cuda_executor& exec, const accumulation<Real>& job) {
   const std::size_t slot_bytes = greater(job.active_channels(), 1) * sizeof(double);
-  const tiling tile =
-      plan(exec.properties(), job.kept_rows, job.x.columns, job.x.entries / job.x.rows, slot_bytes);
+  const tiling tile = plan(exec.properties(), job.kept_rows, job.x.columns,
+                           job.x.entries / job.x.rows, job.classes, slot_bytes);
   const auto kernel = add_bands<only_sums, Real>;
   const device_scope scope(exec.device());
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -274,11 +293,10 @@ void run(const cuda_executor& exec, const accumulation<Real>& job) {
              "reserve shared memory");
   const std::size_t shared_bytes =
       tile.slots * (tile.copies * slot_bytes + (tile.shares_slots ? sizeof free_slot : 0));
-  launch_kernel(exec, kernel,
-                {divide_up(job.kept_rows, std::size_t{tile.rows_per_block} << (waves - 1)) * waves *
-                     tile.bands,
-                 threads, shared_bytes},
-                job, tile);
+  const std::size_t per_wave =
+      divide_up(job.kept_rows, std::size_t{tile.rows_per_part} * tile.parts_before(tile.waves()));
+  launch_kernel(exec, kernel, {per_wave * tile.waves() * tile.bands, threads, shared_bytes}, job,
+                tile);
 }
 
 }  // namespace sparsewalk::detail::sparse_rows
