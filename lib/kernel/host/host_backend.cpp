@@ -92,7 +92,7 @@ class threaded_pass {
       if (place.has_vertices(problem)) {
         fill_pair_tables(pair, work_);
         if (!std::exchange(has_walked, true)) system.set_walked(pair);
-        system.set_lane(pair);
+        system.set_lane(pair, lane);
         result = solve_pair(pair, system);
       }
       totals.add(place, finish_pair<T>(pair, work_.settings, result));

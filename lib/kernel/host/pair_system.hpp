@@ -30,6 +30,14 @@ class aligned_scratch {
   array<T> elements_{host_executor{}, 0};
 };
 
+/// Columns are the lane graph's vertices by descending degree, cut into slices of one vector each;
+/// a slice has as many vectors of *slots* as its first column has edges.
+struct lane_columns {
+  std::vector<std::int32_t> column_vertices;
+  std::vector<std::size_t> slice_offsets;
+  std::vector<std::int32_t> slot_columns;
+};
+
 template <class T>
 struct pair_system {
   struct edge {
@@ -61,7 +69,9 @@ struct pair_system {
   /// The weights of all slots times their edge kernel with one class of the walked graph. The
   /// result lasts until the next call.
   const T* coefficients(std::int32_t edge_class) {
-    if (keeps_coefficients) return coefficient_rows + edge_class * slot_columns.size();
+    if (keeps_coefficients) [[likely]] {
+      return coefficient_rows + edge_class * columns->slot_columns.size();
+    }
     compute_coefficients(edge_class, coefficient_rows);
     return coefficient_rows;
   }
@@ -74,13 +84,10 @@ struct pair_system {
   std::vector<run> runs;
   std::vector<edge> edges;
 
-  // The lane graph. Columns are its vertices by descending degree, cut into slices of one vector
-  // each; a slice has as many vectors of *slots* as its first column has edges.
+  // The lane graph.
   graph_shape lane{};
   std::size_t slices = 0;
-  std::vector<std::int32_t> column_vertices;
-  std::vector<std::size_t> slice_offsets;
-  std::vector<std::int32_t> slot_columns;
+  const lane_columns* columns = nullptr;
 
   // Each of these has rows of `slices` vectors, with zeros in the padding.
   T* column_roots = nullptr;

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
-
 #include <utility>
 
-#include "kernel/host/pair_system.hpp"
+#include "kernel/host/lane_layout.hpp"
 
 namespace sparsewalk::detail {
 
@@ -19,7 +17,7 @@ class system_builder final : public pair_system<T> {
   static constexpr std::size_t max_kept_coefficients = std::size_t{1} << 22;
 
  public:
-  explicit system_builder(std::size_t lanes) : lanes_(lanes) {}
+  explicit system_builder(std::size_t lanes) : lanes_(lanes), layouts_(lanes) {}
 
   void set_walked(const pair_record& pair) {
     const oriented_problem& problem = *(problem_ = &pair.problem);
@@ -44,14 +42,14 @@ class system_builder final : public pair_system<T> {
     }
   }
 
-  void set_lane(const pair_record& pair) {
+  /// `number` is the lane graph's in the schedule.
+  void set_lane(const pair_record& pair, std::int64_t number) {
     this->lane = pair.lane();
     pair_ = &pair;
     this->slices = (this->lane.vertices + lanes_ - 1) / lanes_;
-    order_columns();
-    fill_slots();
+    this->columns = layout_ = &layouts_.of(pair, number);
     fill_vectors(pair);
-    const std::size_t slots = this->slot_columns.size();
+    const std::size_t slots = layout_->slot_columns.size();
     this->keeps_coefficients = walked_keys_.size() * slots <= max_kept_coefficients;
     const std::size_t kept = this->keeps_coefficients ? walked_keys_.size() : 0;
     this->coefficient_rows = coefficients_.reserve(std::max<std::size_t>(kept, 1) * slots);
@@ -64,8 +62,8 @@ class system_builder final : public pair_system<T> {
   void compute_coefficients(std::int32_t edge_class, T* out) const override {
     const Coupling coupling(*pair_);
     const key walked_key = walked_keys_[edge_class];
-    for (std::size_t slot = 0; slot < slot_keys_.size(); ++slot) {
-      out[slot] = slot_weights_[slot] * coupling(walked_key, slot_keys_[slot]);
+    for (std::size_t slot = 0; slot < layout_->slot_keys.size(); ++slot) {
+      out[slot] = layout_->slot_weights[slot] * coupling(walked_key, layout_->slot_keys[slot]);
     }
   }
 
@@ -113,51 +111,6 @@ class system_builder final : public pair_system<T> {
     return first_run;
   }
 
-  [[nodiscard]] std::int64_t lane_degree(std::int32_t vertex) const {
-    const std::int64_t* offsets = problem_->lane.edge_offsets + this->lane.first_vertex;
-    return offsets[vertex + 1] - offsets[vertex];
-  }
-
-  void order_columns() {
-    const std::int32_t vertices = this->lane.vertices;
-    const auto rank = [&](std::int32_t vertex) {
-      return this->lane.max_degree - lane_degree(vertex);
-    };
-    next_column_.assign(this->lane.max_degree + 2, 0);
-    for (std::int32_t vertex = 0; vertex < vertices; ++vertex) ++next_column_[rank(vertex) + 1];
-    std::partial_sum(next_column_.begin(), next_column_.end(), next_column_.begin());
-    this->column_vertices.resize(vertices);
-    column_of_.resize(vertices);
-    for (std::int32_t vertex = 0; vertex < vertices; ++vertex) {
-      column_of_[vertex] = next_column_[rank(vertex)]++;
-      this->column_vertices[column_of_[vertex]] = vertex;
-    }
-  }
-
-  void fill_slots() {
-    const Coupling coupling(*pair_);
-    const walk_layout_view& layout = problem_->lane;
-    auto& offsets = this->slice_offsets;
-    offsets.assign(1, 0);
-    for (std::size_t slice = 0; slice < this->slices; ++slice) {
-      offsets.push_back(offsets.back() + lane_degree(this->column_vertices[slice * lanes_]));
-    }
-    this->slot_columns.assign(offsets.back() * lanes_, 0);
-    slot_weights_.assign(offsets.back() * lanes_, 0);
-    slot_keys_.assign(offsets.back() * lanes_, coupling.padding_key());
-    const std::int32_t first_vertex = this->lane.first_vertex;
-    for (std::size_t column = 0; column < this->column_vertices.size(); ++column) {
-      const std::int32_t vertex = first_vertex + this->column_vertices[column];
-      std::size_t slot = offsets[column / lanes_] * lanes_ + column % lanes_;
-      for (auto edge = layout.edge_offsets[vertex]; edge < layout.edge_offsets[vertex + 1];
-           ++edge, slot += lanes_) {
-        this->slot_columns[slot] = column_of_[layout.targets[edge] - first_vertex];
-        slot_weights_[slot] = static_cast<T>(layout.scaled_weights[edge]);
-        slot_keys_[slot] = coupling.lane_key(edge);
-      }
-    }
-  }
-
   void fill_vectors(const pair_record& pair) {
     const similarity_view& vertex_kernel = problem_->vertex;
     const std::size_t pitch = this->slices * lanes_;
@@ -177,7 +130,7 @@ class system_builder final : public pair_system<T> {
     this->s = take(kept_rows);
     this->y = take(kept_rows);
 
-    const std::int32_t* vertices = this->column_vertices.data();
+    const std::int32_t* vertices = layout_->column_vertices.data();
     const std::int32_t first_vertex = this->lane.first_vertex;
     for (std::int32_t column = 0; column < this->lane.vertices; ++column) {
       const std::int32_t vertex = first_vertex + vertices[column];
@@ -202,10 +155,8 @@ class system_builder final : public pair_system<T> {
   std::vector<std::pair<std::int64_t, std::int32_t>> by_class_;
   std::vector<std::int32_t> edge_classes_;
   std::vector<key> walked_keys_;
-  std::vector<std::int32_t> next_column_;
-  std::vector<std::int32_t> column_of_;
-  std::vector<T> slot_weights_;
-  std::vector<key> slot_keys_;
+  lane_layouts<T, Coupling> layouts_;
+  const lane_layout<T, Coupling>* layout_ = nullptr;
   aligned_scratch<T> vectors_;
   aligned_scratch<T> coefficients_;
 };

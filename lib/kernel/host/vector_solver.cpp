@@ -17,6 +17,7 @@ constexpr bool can_permute = __has_builtin(__builtin_shuffle);
 template <class T, std::size_t Bytes, std::size_t Slices>
 class sweeps {
   static constexpr std::size_t lanes = Bytes / sizeof(T);
+  static constexpr std::size_t held_slices = Slices > 0 ? Slices : 1;
   // NOLINTNEXTLINE(modernize-use-using): GCC ignores these attributes on a dependent alias
   typedef T vector __attribute__((vector_size(Bytes), may_alias));
 
@@ -60,7 +61,7 @@ class sweeps {
     return reinterpret_cast<vector*>(base) + row * slices();
   }
   [[gnu::always_inline]] const vector* similarity(std::int32_t row) const {
-    return row_of(system_.similarity, system_.rows[row].vertex_class);
+    return row_of(similarity_, row_records_[row].vertex_class);
   }
 
   [[gnu::always_inline]] static T total(const vector& parts) {
@@ -93,56 +94,56 @@ class sweeps {
 
   /// The product of some runs of one row's couplings with t. It lasts until the next call.
   [[gnu::always_inline]] const vector* couple(std::int32_t first_run, std::int32_t last_run) {
-    vector* product = row_of(system_.product, 0);
-    vector* run_sum = row_of(system_.run_sum, 0);
-    const vector* t = row_of(system_.t, 0);
-    const std::size_t* slice_offsets = system_.slice_offsets.data();
-    const std::int32_t* slot_columns = system_.slot_columns.data();
-    if (first_run == last_run) {
-      for (std::size_t slice = 0; slice < slices(); ++slice) product[slice] = vector{};
-    }
-    for (std::int32_t index = first_run; index < last_run; ++index) {
-      const auto run = system_.runs[index];
-      const auto* first_edge = system_.edges.data() + run.first_edge;
-      const auto* last_edge = system_.edges.data() + run.last_edge;
-      for (std::size_t slice = 0; slice < slices(); ++slice) {
-        vector sum{};
-        for (const auto* edge = first_edge; edge < last_edge; ++edge) {
-          sum += edge->weight * t[edge->row * slices() + slice];
-        }
-        run_sum[slice] = sum;
-      }
-      const auto* factors = reinterpret_cast<const vector*>(system_.coefficients(run.edge_class));
-      for (std::size_t slice = 0; slice < slices(); ++slice) {
-        vector sum{};
-        for (std::size_t slot = slice_offsets[slice]; slot < slice_offsets[slice + 1]; ++slot) {
-          const std::int32_t* columns = slot_columns + slot * lanes;
-          if constexpr (Slices > 0) {
-            add_permuted(sum, factors[slot], run_sum, columns);
-          } else {
-            add_gathered(sum, factors[slot], reinterpret_cast<const T*>(run_sum), columns,
-                         std::make_index_sequence<lanes>{});
-          }
-        }
-        product[slice] = index == first_run ? sum : sum + product[slice];
-      }
-    }
+    vector* product = Slices > 0 ? narrow_product_ : row_of(system_.product, 0);
+    for (std::size_t slice = 0; slice < slices(); ++slice) product[slice] = vector{};
+    for (std::int32_t index = first_run; index < last_run; ++index) add_run(runs_[index], product);
     return product;
+  }
+
+  [[gnu::always_inline]] void add_run(typename pair_system<T>::run run, vector* product) {
+    const auto* factors = reinterpret_cast<const vector*>(system_.coefficients(run.edge_class));
+    vector narrow_sum[held_slices];
+    vector* run_sum = Slices > 0 ? narrow_sum : row_of(system_.run_sum, 0);
+    const auto* edge = edges_ + run.first_edge;
+    for (std::size_t slice = 0; slice < slices(); ++slice) {
+      run_sum[slice] = edge->weight * row_of(t_, edge->row)[slice];
+    }
+    while (++edge < edges_ + run.last_edge) {
+      const auto [row, weight] = *edge;
+      for (std::size_t slice = 0; slice < slices(); ++slice) {
+        run_sum[slice] += weight * row_of(t_, row)[slice];
+      }
+    }
+    const std::size_t count = slices();
+#pragma GCC unroll 4
+    for (std::size_t slice = 0; slice < count; ++slice) {
+      vector sum = product[slice];
+      for (std::size_t slot = slice_offsets_[slice]; slot < slice_offsets_[slice + 1]; ++slot) {
+        const std::int32_t* columns = slot_columns_ + slot * lanes;
+        if constexpr (Slices > 0) {
+          add_permuted(sum, factors[slot], run_sum, columns);
+        } else {
+          add_gathered(sum, factors[slot], reinterpret_cast<const T*>(run_sum), columns,
+                       std::make_index_sequence<lanes>{});
+        }
+      }
+      product[slice] = sum;
+    }
   }
 
   /// Sets t to the seed, and z to the product W t. `start` does the first colour's share.
   [[gnu::always_inline]] void take_one_step() {
-    for (std::int32_t row = 0; row < rows_; ++row) set_source(row, row_of(system_.t, row));
+    for (std::int32_t row = 0; row < rows_; ++row) set_source(row, row_of(t_, row));
     for (std::int32_t row = eliminated_; row < rows_; ++row) {
-      const vector* product = couple(system_.rows[row].first_run, system_.rows[row].last_run);
-      vector* z = row_of(system_.z, row - eliminated_);
+      const vector* product = couple(row_records_[row].first_run, row_records_[row].last_run);
+      vector* z = row_of(z_, row - eliminated_);
       for (std::size_t slice = 0; slice < slices(); ++slice) z[slice] = product[slice];
     }
   }
 
   /// Where a row begins in a record's vectors, whose columns are in the lane graph's own order.
   [[nodiscard]] std::int64_t record_row(std::int32_t row) const {
-    return std::int64_t{system_.rows[row].vertex} * system_.lane.vertices;
+    return std::int64_t{row_records_[row].vertex} * system_.lane.vertices;
   }
 
   /// Writes one row of b, or of the seed.
@@ -150,7 +151,7 @@ class sweeps {
     const source_kind source = vectors_.source;
     const bool is_adjoint = source == source_kind::start_weights;
     const vector* of_columns = row_of(is_adjoint ? system_.column_shares : system_.column_roots, 0);
-    const T of_row = is_adjoint ? system_.rows[row].vertex_share : system_.rows[row].root_degree;
+    const T of_row = is_adjoint ? row_records_[row].vertex_share : row_records_[row].root_degree;
     for (std::size_t slice = 0; slice < slices(); ++slice) {
       to[slice] = of_columns[slice] * of_row;
       if (source == source_kind::degrees_as_seed) to[slice] *= similarity(row)[slice];
@@ -158,7 +159,7 @@ class sweeps {
     if (source != source_kind::given && source != source_kind::given_seed) return;
     const T* given = vectors_.given + record_row(row);
     for (std::int32_t column = 0; column < system_.lane.vertices; ++column) {
-      reinterpret_cast<T*>(to)[column] = given[system_.column_vertices[column]];
+      reinterpret_cast<T*>(to)[column] = given[system_.columns->column_vertices[column]];
     }
   }
 
@@ -168,10 +169,10 @@ class sweeps {
     const vector* shares = row_of(system_.column_shares, 0);
     vector rz{};
     for (std::int32_t row = first_row; row < last_row; ++row) {
-      const auto& own = system_.rows[row];
+      const auto& own = row_records_[row];
       const bool is_kept = row >= eliminated_;
-      vector* t = row_of(system_.t, row);
-      vector* z = is_kept ? row_of(system_.z, row - eliminated_) : t;
+      vector* t = row_of(t_, row);
+      vector* z = is_kept ? row_of(z_, row - eliminated_) : t;
       if (!has_stepped) {
         set_source(row, z);
       } else if (!is_kept) {
@@ -186,7 +187,7 @@ class sweeps {
         t[slice] = similarity(row)[slice] * residual;
         rz += t[slice] * residual;
         row_value += t[slice] * shares[slice];
-        if (is_kept) row_of(system_.s, row - eliminated_)[slice] = vector{};
+        if (is_kept) row_of(s_, row - eliminated_)[slice] = vector{};
       }
       if (!is_kept) value += total(row_value) * own.share;
     }
@@ -199,14 +200,14 @@ class sweeps {
     vector curvature{};
     vector recent_value{};
     for (std::int32_t row = rows_ - 1; row >= 0; --row) {
-      const auto own = system_.rows[row];
+      const auto own = row_records_[row];
       const vector* product = couple(own.middle_run, own.last_run);
       const vector* v = similarity(row);
-      vector* t = row_of(system_.t, row);
+      vector* t = row_of(t_, row);
       vector row_value{};
       if (row >= eliminated_) {
-        const vector* z = row_of(system_.z, row - eliminated_);
-        vector* s = row_of(system_.s, row - eliminated_);
+        const vector* z = row_of(z_, row - eliminated_);
+        vector* s = row_of(s_, row - eliminated_);
         for (std::size_t slice = 0; slice < slices(); ++slice) {
           const vector search = z[slice] + beta * s[slice];
           const vector direction = v[slice] * (search + product[slice]);
@@ -236,11 +237,11 @@ class sweeps {
   [[gnu::always_inline]] T sweep_forward(T alpha) {
     vector rz{};
     for (std::int32_t row = eliminated_; row < rows_; ++row) {
-      const vector* product = couple(system_.rows[row].first_run, system_.rows[row].middle_run);
+      const vector* product = couple(row_records_[row].first_run, row_records_[row].middle_run);
       const vector* v = similarity(row);
-      const vector* s = row_of(system_.s, row - eliminated_);
-      vector* z = row_of(system_.z, row - eliminated_);
-      vector* t = row_of(system_.t, row);
+      const vector* s = row_of(s_, row - eliminated_);
+      vector* z = row_of(z_, row - eliminated_);
+      vector* t = row_of(t_, row);
       const bool is_read_later = row < last_colour_;
       for (std::size_t slice = 0; slice < slices(); ++slice) {
         const vector change = s[slice] + product[slice];
@@ -259,7 +260,7 @@ class sweeps {
 
   [[gnu::always_inline]] void add_to_solution(T alpha) {
     vector* y = row_of(system_.y, 0);
-    const vector* t = row_of(system_.t, eliminated_);
+    const vector* t = row_of(t_, eliminated_);
     for (std::size_t index = 0; index < kept_vectors(); ++index) y[index] += alpha * t[index];
   }
 
@@ -267,7 +268,7 @@ class sweeps {
   [[gnu::always_inline]] void store_inflow() {
     const bool has_stepped = is_seeded(vectors_.source);
     for (std::int32_t row = eliminated_; row < rows_; ++row) {
-      vector* t = row_of(system_.t, row);
+      vector* t = row_of(t_, row);
       const vector* y = row_of(system_.y, row - eliminated_);
       if (has_stepped) set_source(row, t);
       for (std::size_t slice = 0; slice < slices(); ++slice) {
@@ -275,14 +276,15 @@ class sweeps {
       }
     }
     for (std::int32_t row = 0; row < rows_; ++row) {
-      const auto& own = system_.rows[row];
+      const auto& own = row_records_[row];
       const vector* product = couple(own.first_run, own.last_run);
       T* inflow = vectors_.inflow + record_row(row);
       for (std::int32_t column = 0; !own.is_copy && column < system_.lane.vertices; ++column) {
-        inflow[system_.column_vertices[column]] = reinterpret_cast<const T*>(product)[column];
+        inflow[system_.columns->column_vertices[column]] =
+            reinterpret_cast<const T*>(product)[column];
       }
       if (row >= eliminated_) continue;
-      vector* t = row_of(system_.t, row);
+      vector* t = row_of(t_, row);
       const vector* v = similarity(row);
       set_source(row, t);
       for (std::size_t slice = 0; slice < slices(); ++slice) {
@@ -297,6 +299,19 @@ class sweeps {
   std::int32_t eliminated_;
   /// The first row of the last colour.
   std::int32_t last_colour_;
+
+  // A store of a vector may alias anything in `system_`, so these would be loaded again and again.
+  const typename pair_system<T>::row* row_records_ = system_.rows.data();
+  const typename pair_system<T>::run* runs_ = system_.runs.data();
+  const typename pair_system<T>::edge* edges_ = system_.edges.data();
+  const std::size_t* slice_offsets_ = system_.columns->slice_offsets.data();
+  const std::int32_t* slot_columns_ = system_.columns->slot_columns.data();
+  T* similarity_ = system_.similarity;
+  T* t_ = system_.t;
+  T* z_ = system_.z;
+  T* s_ = system_.s;
+  /// A row of a few vectors stays in registers.
+  vector narrow_product_[held_slices];
 };
 
 template <class T, std::size_t Bytes>
