@@ -85,6 +85,12 @@ class message_placer {
     std::array<int, shared_memory_banks> loads{};
     receivers ends{};
     for (int lane = 0; lane < stars_per_graph; ++lane) {
+      if (round[lane] >= 0) continue;
+      const int spare = max_message_places + lane;
+      ++loads[spare % shared_memory_banks];
+      ends[lane] = spare << link_star::place_shift | std::max(hubs[lane], 0);
+    }
+    for (int lane = 0; lane < stars_per_graph; ++lane) {
       if (round[lane] < 0) continue;
       int best = -1;
       for (int rank = 0; rank < ranks_; ++rank) {
@@ -98,14 +104,6 @@ class message_placer {
       is_used_[best] = true;
       ++loads[best % shared_memory_banks];
       ends[lane] = best << link_star::place_shift | round[lane];
-    }
-    for (int lane = 0; lane < stars_per_graph; ++lane) {
-      if (round[lane] >= 0) continue;
-      // Some bank is still idle, as each of the 32 lanes takes only one.
-      auto* const idle = std::ranges::find(loads, 0);
-      ++*idle;
-      const auto spare = static_cast<int>(max_message_places + (idle - loads.data()));
-      ends[lane] = spare << link_star::place_shift | std::max(hubs[lane], 0);
     }
     return ends;
   }

@@ -14,6 +14,9 @@
 #include <utility>
 
 #include "kernel/pair_record.hpp"
+#ifdef __CUDACC__
+#include "kernel/cuda/exp2.cuh"
+#endif
 
 namespace sparsewalk::detail {
 
@@ -102,9 +105,12 @@ SPARSEWALK_HOST_DEVICE T decay(T square) {
     return square > 100 ? 0 : exp2f(-square);
 #endif
   } else {
-    // With its argument in range for all lanes, a warp takes no branch here.
-    const double result = exp2(-fmin(square, 900.0));
-    return square > 900 ? 0 : result;
+#ifdef __CUDA_ARCH__
+    const double power = exp2_in_range(-square);
+    return square > 900 ? 0 : power;
+#else
+    return square > 900 ? 0 : exp2(-square);
+#endif
   }
 }
 

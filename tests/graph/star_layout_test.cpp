@@ -28,15 +28,24 @@ TEST_CASE("the messages of stars add up to the product with the adjacency matrix
     ++laid_out;
 
     std::vector<std::uint64_t> messages(max_message_places + stars_per_graph);
+    std::vector<const link_star*> senders(messages.size());
+    bool lanes_collide = false;
     for (const link_star& star : stars) {
+      const auto send = [&](unsigned end, std::uint64_t value) {
+        const unsigned place = end >> link_star::place_shift;
+        messages.at(place) = value;
+        lanes_collide |= senders[place] != nullptr && senders[place] != &star;
+        senders[place] = &star;
+      };
       std::uint64_t for_hub = 0;
       for (int slot = 0; slot < shape.links; ++slot) {
         const std::uint64_t weight = star.links[slot] >= 0 ? 1 : 0;
         for_hub += weight * x.at(star.leaves[slot] % 32);
-        messages.at(star.leaves[slot] >> link_star::place_shift) = weight * x.at(star.hub % 32);
+        send(star.leaves[slot], weight * x.at(star.hub % 32));
       }
-      messages.at(star.hub >> link_star::place_shift) = for_hub;
+      send(star.hub, for_hub);
     }
+    REQUIRE_FALSE(lanes_collide);
     std::vector<std::uint64_t> found(vertices);
     for (int place = 0; place < shape.message_places; ++place)
       found[place / messages_per_group % vertices] += messages[place];

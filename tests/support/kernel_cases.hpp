@@ -57,6 +57,7 @@ inline std::vector<sw::labelled_graph> varied_graphs() {
           maker.decorate(14, complete_edges(14)),
           maker.decorate(45, star_edges(45)),
           maker.arbitrary(32, 128),
+          maker.arbitrary(26, 115),
           maker.arbitrary(18, 129),
           maker.decorate(20, star_edges(20)),
           maker.decorate(22, star_edges(22)),

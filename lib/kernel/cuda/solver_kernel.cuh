@@ -49,7 +49,7 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
 template <class Column>
 inline constexpr int max_block_threads = tuning::max_block_threads(
     Column::slots * Column::slot_registers, sizeof(typename Column::space::value) == sizeof(double),
-    Column::kind == lane_kind::spilled);
+    Column::kind);
 
 template <class Column, bool Keeps>
 __global__ void __launch_bounds__(max_block_threads<Column>, 1)

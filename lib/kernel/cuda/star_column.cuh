@@ -69,15 +69,18 @@ class star_column : public column_vertex<T> {
       return walked.weight * *advance(own_t_, walked.row_bytes);
     };
     __syncwarp();
-    // Two edges at once hide the latency of the loads and shuffles.
+    // Two edges at once hide the latency of the loads and shuffles, where registers allow.
     constexpr int step = sizeof(edge);
-    if ((last_bytes - first_bytes) % (2U * step) != 0) {
+    constexpr bool takes_two = std::is_same_v<T, float>;
+#pragma unroll 1
+    while (takes_two ? (last_bytes - first_bytes) % (2U * step) != 0 : first_bytes != last_bytes) {
       const edge single = *advance(memory.edges, first_bytes);
       add(single, entry_of(single));
       first_bytes += step;
+      if constexpr (takes_two) break;
     }
 #pragma unroll 1
-    for (; first_bytes != last_bytes; first_bytes += 2 * step) {
+    for (; takes_two && first_bytes != last_bytes; first_bytes += 2 * step) {
       const edge* next = advance(memory.edges, first_bytes);
       const edge both[]{next[0], next[1]};
       const T entries[]{entry_of(both[0]), entry_of(both[1])};

@@ -6,12 +6,16 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernel/cuda/launch.hpp"
+
 namespace sparsewalk::detail::tuning {
 
-/// The most threads in a block, which also caps a thread's registers: at 80, 96 and 128. A
+/// The most threads in a block, which also caps a thread's registers: at 80, 96, 128 and 168. A
 /// column's slots must fit beside the rest, or the inner loop reads them from local memory.
-constexpr int max_block_threads(std::size_t slot_registers, bool is_double, bool spills) {
-  if (is_double || spills) return 512;
+constexpr int max_block_threads(std::size_t slot_registers, bool is_double, lane_kind kind) {
+  // Shared memory lets these have no more warps in any case.
+  if (is_double && kind == lane_kind::stars) return 384;
+  if (is_double || kind == lane_kind::spilled) return 512;
   if (slot_registers <= 12) return 768;
   return slot_registers <= 18 ? 640 : 512;
 }
