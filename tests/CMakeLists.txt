@@ -66,7 +66,10 @@ if(SPARSEWALK_HAS_CUDA)
 endif()
 # GCC raises this, wrongly, inside Boost's own edge iterators.
 target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
-sparsewalk_unite_folders(sparsewalk_tests support/main.cpp)
+sparsewalk_unite_folders(sparsewalk_tests support/main.cpp support/reference_kernel.cpp)
+# Neither is the code under test. Sanitized, one takes a minute to compile and the other five to run.
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
+set_source_files_properties(support/reference_kernel.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
 # Catch2 2 cannot skip a test, so each group is a CTest test that skips by its exit code.
 function(add_test_group name tags)
