@@ -8,9 +8,9 @@
 
 TEST_CASE("the messages of stars add up to the product with the adjacency matrix", "[graph]") {
   using namespace sw::detail;
-  std::mt19937 random(3);
   int laid_out = 0;
   for (int tried = 0; tried < 500; ++tried) {
+    std::mt19937 random(tried);
     const int vertices = 1 + static_cast<int>(random() % 34);
     std::vector<edge_link> links(random() % 132);
     std::vector<std::uint64_t> x(vertices);

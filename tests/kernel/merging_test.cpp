@@ -88,14 +88,14 @@ BACKEND_TEST("merged graphs have the values of the reference", "[kernel]") {
   for (auto& graph : graphs) graph.start_weights.resize(graph.num_vertices, 1);
   const auto batch = batch_on(exec, graphs);
   // In another order, its classes have other numbers.
-  const auto other = batch_on(exec, {graphs.rbegin(), graphs.rend()});
+  const std::vector backwards(graphs.rbegin(), graphs.rend());
+  const auto other = batch_on(exec, backwards);
   for (const int lmin : {0, 1}) {
     for (const auto& [form, kernel, reference] : kernel_cases(0.1, lmin)) {
       INFO(kernel.edge << ", lmin " << lmin);
       std::vector<double> expected;
       for (const auto& a : graphs) {
-        for (auto b = graphs.rbegin(); b != graphs.rend(); ++b)
-          expected.push_back(reference(a, *b));
+        for (const auto& b : backwards) expected.push_back(reference(a, b));
       }
       const auto error_at = [&, &ours = kernel](const sw::solver_options& options) {
         return worst_error(elements_of(sw::cross_matrix(batch, other, ours, options).values),
