@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "sparsewalk/detail/wording.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {
@@ -22,9 +23,7 @@ auto on_file(const std::string& path, Work work) {
 
 void say_classes(const std::vector<std::string>& classes) {
   constexpr std::size_t most = 20;
-  std::string listed;
-  for (const std::string& name : classes | std::views::take(most))
-    (listed += listed.empty() ? "" : ", ") += name;
+  const std::string listed = detail::joined(classes | std::views::take(most));
   say(message("the ", classes.size(), " classes are, in order: ", listed,
               classes.size() > most ? ", ..." : ""));
 }

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "row_labels.hpp"
+#include "sparsewalk/detail/wording.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {
@@ -76,9 +77,7 @@ kernel_level level_of(const gram_request& request) {
 /// Says what the gradient's last axis holds, and returns its length.
 std::size_t list_parameters(const marginalized_kernel& kernel) {
   const std::vector<hyperparameter> free = kernel.free_hyperparameters();
-  std::string names;
-  for (const hyperparameter& each : free) names += (names.empty() ? "" : ", ") + each.name;
-  say("the gradient is by " + names);
+  say("the gradient is by " + detail::joined(free, &hyperparameter::name));
   return free.size();
 }
 

@@ -118,8 +118,7 @@ std::vector<double> row_labels(const graph_file& rows, const graph_file& trainin
     if (std::ranges::count(known, name) > 0) say("the rows are labelled by " + excerpt(name));
   }
   if (std::ranges::count(known, name) == 0) {
-    std::string listed;
-    for (const std::string& each : known) (listed += listed.empty() ? "" : ", ") += excerpt(each);
+    const std::string listed = detail::joined(known, excerpt);
     throw invalid_input(
         message("the graphs have no ", excerpt(name), " to label the rows; --labels can name ",
                 listed.empty() ? "nothing" : listed, detail::suggestion(name, known)));

@@ -1,11 +1,16 @@
 #pragma once
 
-// The whole library, except the headers in interop/, which need other libraries, and
+// Throughout the library, the executor comes first. A function that allocates its result may be
+// called without one, and then uses that of its first owner, or a new one for a view. Besides what
+// each function names, any may throw `invalid_input` for sizes that do not agree or a broken graph,
+// `out_of_memory`, and on a GPU `device_error`. It then leaks nothing, and the executor stays
+// usable unless CUDA itself has failed.
+//
+// This is the whole library, except the headers in interop/, which need other libraries, and
 // kernel/device_microkernel.cuh, which needs nvcc.
 
 #include "sparsewalk/algorithm/aggregate.hpp"
 #include "sparsewalk/algorithm/independent_set.hpp"
-#include "sparsewalk/algorithm/operators.hpp"
 #include "sparsewalk/algorithm/reverse.hpp"
 #include "sparsewalk/algorithm/spmv.hpp"
 #include "sparsewalk/core/array.hpp"
@@ -15,6 +20,7 @@
 #include "sparsewalk/core/matrix.hpp"
 #include "sparsewalk/core/memory_resource.hpp"
 #include "sparsewalk/core/memory_space.hpp"
+#include "sparsewalk/core/operators.hpp"
 #include "sparsewalk/core/span.hpp"
 #include "sparsewalk/core/view_of.hpp"
 #include "sparsewalk/features/class_statistics.hpp"

@@ -12,7 +12,7 @@
 
 #include <cstdint>
 
-#include "sparsewalk/algorithm/operators.hpp"
+#include "sparsewalk/core/operators.hpp"
 
 #ifdef __CUDACC__
 #include "core/cuda/loops.cuh"

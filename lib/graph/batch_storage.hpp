@@ -13,7 +13,7 @@
 #include "graph/merged_graphs.hpp"
 #include "graph/real_survey.hpp"
 #include "graph/walk_layout.hpp"
-#include "sparsewalk/detail/kernel/feature_view.hpp"
+#include "sparsewalk/detail/graph/feature_view.hpp"
 
 namespace sparsewalk::detail {
 

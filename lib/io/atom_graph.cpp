@@ -103,7 +103,7 @@ labelled_graph atom_graph(const std::vector<int>& atomic_numbers,
   }
   std::vector<detail::atom> atoms;
   for (std::size_t at = 0; at < positions.size(); ++at) {
-    const auto kind = detail::find_element(std::to_string(atomic_numbers[at]));
+    const auto kind = detail::find_element(atomic_numbers[at]);
     if (!kind) {
       throw invalid_input(message("atom ", at, " has the atomic number ", atomic_numbers[at],
                                   ", which has no known radius"));

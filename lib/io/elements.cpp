@@ -49,13 +49,15 @@ std::optional<int> atomic_number(std::string_view symbol) {
 }
 
 std::optional<element> find_element(std::string_view name) {
-  std::size_t number = 0;
-  if (std::from_chars(name.data(), name.data() + name.size(), number).ptr !=
-      name.data() + name.size()) {
-    number = atomic_number(name).value_or(0);
-  }
-  if (number < 1 || number > elements.size()) return std::nullopt;
-  return element{static_cast<int>(number), elements[number - 1].second};
+  int number = 0;
+  const char* stop = std::from_chars(name.data(), name.data() + name.size(), number).ptr;
+  const bool is_number = stop == name.data() + name.size();
+  return find_element(is_number ? number : atomic_number(name).value_or(0));
+}
+
+std::optional<element> find_element(int number) {
+  if (number < 1 || number > std::ssize(elements)) return std::nullopt;
+  return element{number, elements[number - 1].second};
 }
 
 }  // namespace sparsewalk::detail

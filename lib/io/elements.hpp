@@ -20,5 +20,6 @@ inline constexpr std::string_view heavy_hydrogen_notice = "D and T are taken as 
 
 /// Takes a symbol in any case, or an atomic number, from hydrogen to lawrencium.
 std::optional<element> find_element(std::string_view name);
+std::optional<element> find_element(int number);
 
 }  // namespace sparsewalk::detail

@@ -93,13 +93,12 @@ auto reading(const fs::path& path, Read read) {
 
 file_format parse_file_format(std::string_view name) {
   std::vector<std::string> known;
-  std::string listed;
   for (const auto& [each, format] : format_names) {
     if (each == detail::lower_case(name)) return format;
-    (listed += listed.empty() ? "" : ", ") += known.emplace_back(each);
+    known.emplace_back(each);
   }
-  throw invalid_input(message("there is no format ", detail::excerpt(name), "; there are ", listed,
-                              detail::suggestion(name, known)));
+  throw invalid_input(message("there is no format ", detail::excerpt(name), "; there are ",
+                              detail::joined(known), detail::suggestion(name, known)));
 }
 
 const char* to_string(file_format format) {

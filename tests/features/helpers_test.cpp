@@ -141,3 +141,23 @@ BACKEND_TEST("covariances match their definition, whatever the mean", "[features
     CHECK(largest_error(cells_of(sw::covariance(exec, features)), expected) < 1e-9);
   });
 }
+
+BACKEND_TEST("the executor may be left out", "[features]") {
+  const sw::matrix<float, typename Executor::space> x(
+      sw::copy_to(exec, std::vector<float>{3, 4, 0, 2}), 2, 2);
+  const auto labels = sw::copy_to(exec, std::vector{7, 5});
+  const auto classes = sw::unique_labels(labels);
+  sw::validate_labels(labels, classes);
+  const auto codes = sw::encode_labels(labels.view(), classes);
+  CHECK(sw::to_vector(sw::decode_labels(codes, classes)) == std::vector{7, 5});
+
+  const auto values = [](const auto& result) { return sw::to_vector(result.elements()); };
+  CHECK(values(sw::class_sums(x, codes, 2)) == std::vector<double>{0, 2, 3, 4});
+  CHECK(values(sw::class_statistics(sw::transposed(x), codes, 2, {sw::statistic::sum}).sums()) ==
+        std::vector<double>{4, 2, 3, 0});
+  CHECK(values(sw::binarize(x.view(), 2)) == std::vector<float>{1, 1, 0, 0});
+  CHECK(values(sw::normalize_rows(x, sw::row_norm::max)) == std::vector<float>{0.75, 1, 0, 1});
+  CHECK(values(sw::covariance(x)) == std::vector{2.25, 1.5, 1.5, 1.0});
+  CHECK(values(sw::covariance(x, x, {.ddof = 1})) == std::vector{4.5, 3.0, 3.0, 2.0});
+  CHECK(sw::to_vector(sw::fit_naive_bayes(x, labels).predict(x)) == std::vector{7, 5});
+}

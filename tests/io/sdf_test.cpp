@@ -8,7 +8,7 @@ using properties = std::map<std::string, std::string>;
 namespace {
 
 sw::graph_file sdf_of(const std::string& text, bool skips = false) {
-  return sw::read_sdf(scratch_folder().write("m.sdf", text), skips);
+  return sw::read_graphs(scratch_folder().write("m.sdf", text), {.skip_bad_records = skips});
 }
 
 std::string atom(const std::string& rest) {
@@ -153,7 +153,8 @@ TEST_CASE("other readers' molfiles", "[io][data]") {
   CHECK((load("empty.sdf").graphs.empty() && load("empty2.sdf").graphs.empty()));
   CHECK_REFUSED(io_error, "query atom", load("v3k.2.mol"));
   CHECK_REFUSED(io_error, "line 364: record 20, 'gdb_20_invalid'", load("qm9_mini_edited.sdf"));
-  const sw::graph_file rest = sw::read_sdf(folder / "qm9_mini_edited.sdf", true);
+  const sw::graph_file rest =
+      sw::read_graphs(folder / "qm9_mini_edited.sdf", {.skip_bad_records = true});
   CHECK(rest.graphs.size() == 20);
   CHECK(rest.graphs.num_vertices() == 153 - 12);
   CHECK(load("../../molecules/solubility.train.sdf").descriptions.at(1024).properties.size() == 5);

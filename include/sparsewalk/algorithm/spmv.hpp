@@ -12,7 +12,7 @@
 // `float` and `double` with `times, plus`, `plus, minimum`, `times, maximum` and `minimum,
 // maximum`.
 
-#include "sparsewalk/algorithm/operators.hpp"
+#include "sparsewalk/core/operators.hpp"
 #include "sparsewalk/detail/host/spmv.hpp"
 #include "sparsewalk/graph/convert.hpp"
 #ifdef __CUDACC__

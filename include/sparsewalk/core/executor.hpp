@@ -138,6 +138,18 @@ template <memory_space Space>
 using executor_for =
     std::conditional_t<std::same_as<Space, host_space>, host_executor, cuda_executor>;
 
+namespace detail {
+/// For calls that are given no executor: an owner's own, or a new one for a view.
+template <class Data>
+executor_for<typename Data::space> default_executor(const Data& data) {
+  if constexpr (requires { data.executor(); }) {
+    return data.executor();
+  } else {
+    return {};
+  }
+}
+}  // namespace detail
+
 /// How many GPUs can be used: 0 without a driver, and in a build without CUDA.
 int cuda_device_count();
 

@@ -68,6 +68,7 @@ class matrix {
     }
   }
 
+  [[nodiscard]] const executor_for<Space>& executor() const { return elements_.executor(); }
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
   [[nodiscard]] const array<T, Space>& elements() const { return elements_; }

@@ -44,6 +44,15 @@ template <viewable Container>
 using element_of =
     std::remove_const_t<typename decltype(view_of(std::declval<Container&>()))::element_type>;
 
+template <viewable Container>
+auto default_executor_of_vector(const Container& values) {
+  if constexpr (requires { values.executor(); }) {
+    return values.executor();
+  } else {
+    return default_executor(view_of(values));
+  }
+}
+
 inline void check_length(const char* name, std::size_t length, std::size_t expected) {
   if (length != expected) {
     throw invalid_input(message(name, " must have ", expected, " elements, not ", length));

@@ -209,4 +209,18 @@ matrix<double, Space> class_sums(const detail::executor_of_features<Matrix>& exe
   return {std::move(totals.sums), totals.classes, totals.features};
 }
 
+template <feature_matrix Matrix, viewable Codes>
+auto class_statistics(const Matrix& features, const Codes& codes, std::size_t num_classes,
+                      const std::vector<statistic>& wanted,
+                      const row_options<typename Matrix::space>& rows = {}) {
+  return class_statistics(detail::default_executor(features), features, codes, num_classes, wanted,
+                          rows);
+}
+
+template <feature_matrix Matrix, viewable Codes>
+auto class_sums(const Matrix& features, const Codes& codes, std::size_t num_classes,
+                const row_options<typename Matrix::space>& rows = {}) {
+  return class_sums(detail::default_executor(features), features, codes, num_classes, rows);
+}
+
 }  // namespace sparsewalk

@@ -38,4 +38,14 @@ matrix<double, typename X::space> covariance(const detail::executor_of_features<
       exec, rows.view, rows.view, options.ddof);
 }
 
+template <feature_matrix X, feature_matrix Y>
+auto covariance(const X& x, const Y& y, const covariance_options& options = {}) {
+  return covariance(detail::default_executor(x), x, y, options);
+}
+
+template <feature_matrix X>
+auto covariance(const X& x, const covariance_options& options = {}) {
+  return covariance(detail::default_executor(x), x, options);
+}
+
 }  // namespace sparsewalk

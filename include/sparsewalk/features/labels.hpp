@@ -55,6 +55,7 @@ auto encode_labels(const Executor& exec, const Labels& labels, const Classes& cl
                                                 detail::erase_labels<space>(classes));
 }
 
+/// The label that each code stands for.
 template <executor Executor, viewable Codes, viewable Classes>
 auto decode_labels(const Executor& exec, const Codes& codes, const Classes& classes) {
   using space = Executor::space;
@@ -67,6 +68,26 @@ auto decode_labels(const Executor& exec, const Codes& codes, const Classes& clas
 template <executor Executor, viewable Labels, viewable Classes>
 void validate_labels(const Executor& exec, const Labels& labels, const Classes& classes) {
   encode_labels(exec, labels, classes);
+}
+
+template <viewable Labels>
+auto unique_labels(const Labels& labels) {
+  return unique_labels(detail::default_executor_of_vector(labels), labels);
+}
+
+template <viewable Labels, viewable Classes>
+auto encode_labels(const Labels& labels, const Classes& classes) {
+  return encode_labels(detail::default_executor_of_vector(labels), labels, classes);
+}
+
+template <viewable Codes, viewable Classes>
+auto decode_labels(const Codes& codes, const Classes& classes) {
+  return decode_labels(detail::default_executor_of_vector(codes), codes, classes);
+}
+
+template <viewable Labels, viewable Classes>
+void validate_labels(const Labels& labels, const Classes& classes) {
+  encode_labels(labels, classes);
 }
 
 }  // namespace sparsewalk

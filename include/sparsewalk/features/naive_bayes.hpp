@@ -139,6 +139,7 @@ template <executor Executor, viewable Labels>
 naive_bayes(const Executor&, const Labels&, std::size_t, const naive_bayes_options& = {})
     -> naive_bayes<detail::element_of<Labels>, typename Executor::space>;
 
+/// A model of these rows, whose classes are the distinct `labels`.
 template <feature_matrix Matrix, viewable Labels>
 auto fit_naive_bayes(const detail::executor_of_features<Matrix>& exec, const Matrix& features,
                      const Labels& labels, const naive_bayes_options& options = {},
@@ -146,6 +147,13 @@ auto fit_naive_bayes(const detail::executor_of_features<Matrix>& exec, const Mat
   naive_bayes model(exec, labels, detail::shape_of(detail::stored_view(features)).second, options);
   model.partial_fit(features, labels, rows);
   return model;
+}
+
+template <feature_matrix Matrix, viewable Labels>
+auto fit_naive_bayes(const Matrix& features, const Labels& labels,
+                     const naive_bayes_options& options = {},
+                     const row_options<typename Matrix::space>& rows = {}) {
+  return fit_naive_bayes(detail::default_executor(features), features, labels, options, rows);
 }
 
 }  // namespace sparsewalk

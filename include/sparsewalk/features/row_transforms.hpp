@@ -110,4 +110,14 @@ void normalize_rows_into(const detail::executor_of_features<Matrix>& exec, const
   });
 }
 
+template <feature_matrix Matrix>
+auto binarize(const Matrix& features, detail::feature_type<Matrix> threshold = 0) {
+  return binarize(detail::default_executor(features), features, threshold);
+}
+
+template <feature_matrix Matrix>
+auto normalize_rows(const Matrix& features, row_norm norm = row_norm::l2) {
+  return normalize_rows(detail::default_executor(features), features, norm);
+}
+
 }  // namespace sparsewalk

@@ -48,16 +48,6 @@ struct graph_types {
 template <class Payload>
 inline constexpr bool has_payload = !std::is_same_v<Payload, no_payload>;
 
-/// An owner's own executor, or a new one for a view.
-template <sparse_graph Graph>
-executor_of<Graph> default_executor(const Graph& graph) {
-  if constexpr (requires { graph.executor(); }) {
-    return graph.executor();
-  } else {
-    return {};
-  }
-}
-
 template <class Offset>
 void check_edge_count(std::size_t edges) {
   if (std::cmp_greater(edges, std::numeric_limits<Offset>::max())) {

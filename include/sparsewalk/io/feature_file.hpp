@@ -43,6 +43,7 @@ struct feature_read_options {
 std::vector<feature_file> read_feature_files(const std::vector<std::filesystem::path>& paths,
                                              const feature_read_options& options = {});
 
+/// The same for one file. Both throw `io_error`.
 feature_file read_features(const std::filesystem::path& path,
                            const feature_read_options& options = {});
 

@@ -41,6 +41,7 @@ struct graph_read_options {
   bool skip_bad_records = false;
 };
 
+/// Reads and validates a whole file, in time and memory that grow with its size. Throws `io_error`.
 graph_file read_graphs(const std::filesystem::path& path, const graph_read_options& options = {});
 
 }  // namespace sparsewalk

@@ -9,8 +9,8 @@ namespace sparsewalk {
 
 /// A molecule in 3D, with positions in angstroms. Vertices have the atomic number as `element`.
 ///
-/// Two atoms with van der Waals radii r and r' are joined if the weight `1 - length / (3 sqrt(r
-/// r'))` is positive, and the edge has the feature `length`. Throws `invalid_input`, naming the
+/// Two atoms with van der Waals radii r and s are joined if the weight `1 - length / (3 sqrt(r
+/// s))` is positive, and the edge has the feature `length`. Throws `invalid_input`, naming the
 /// atom.
 labelled_graph atom_graph(const std::vector<int>& atomic_numbers,
                           const std::vector<std::array<double, 3>>& positions);

@@ -12,7 +12,7 @@
 
 namespace sparsewalk {
 
-/// `sqrt(K(G, G) + K(G', G') - 2 K(G, G'))`, of the normalised kernel if `kernel.normalize` is set.
+/// `sqrt(K(G, G) + K(H, H) - 2 K(G, H))`, of the normalised kernel if `kernel.normalize` is set.
 template <memory_space Space, output_space_for<Space> OutputSpace = Space>
 solver_report kernel_distance_into(const executor_for<Space>& exec,
                                    const graph_pairing<Space>& pairing,

@@ -60,7 +60,7 @@ cuda_executor::cuda_executor(const cuda_options& options) {
   } else {
     stream = detail::make_stream();
   }
-  state_ = std::make_shared<const state>(
+  state_ = std::make_shared<state>(
       state{options.device, read_properties(options.device), std::move(stream),
             options.memory ? options.memory : make_device_pool(options.device)});
 }

@@ -3,6 +3,7 @@
 
 #include "kernel/microkernel/syntax.hpp"
 #include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -34,21 +35,15 @@ std::string name_text(const std::string& name) {
   return quoted + '"';
 }
 
-std::string joined(const std::vector<std::string>& parts) {
-  std::string text;
-  for (const std::string& part : parts) (text += text.empty() ? "" : ", ") += part;
-  return text;
-}
-
 std::string table_text(const expression_node& node) {
   std::vector<std::string> rows;
   std::vector<std::string> row;
   for (const double entry : node.numbers) {
     row.push_back(exact_text(entry));
     if (row.size() < detail::table_side(node)) continue;
-    rows.push_back(message('[', joined(std::exchange(row, {})), ']'));
+    rows.push_back(message('[', detail::joined(std::exchange(row, {})), ']'));
   }
-  return message('[', joined(rows), ']');
+  return message('[', detail::joined(rows), ']');
 }
 
 std::string call_text(const expression_node& node, std::vector<std::string> arguments) {
@@ -58,7 +53,7 @@ std::string call_text(const expression_node& node, std::vector<std::string> argu
     if (node.kind == operation::parameter) arguments.push_back(name_text(parameter.name));
     arguments.push_back((is_custom ? parameter.name + '=' : "") + exact_text(parameter.value));
   }
-  if (is_custom) return message("callable(", joined(arguments), ')');
+  if (is_custom) return message("callable(", detail::joined(arguments), ')');
 
   for (std::size_t number = 0; number < node.parameters.size(); ++number) {
     const parameter_bounds& bounds = node.parameters[number].bounds;
@@ -69,7 +64,7 @@ std::string call_text(const expression_node& node, std::vector<std::string> argu
   }
   if (node.kind == operation::table) arguments.push_back(table_text(node));
   if (node.kind == operation::convolution_sum) arguments.emplace_back("mean=false");
-  return message(detail::node_name(node), '(', joined(arguments), ')');
+  return message(detail::node_name(node), '(', detail::joined(arguments), ')');
 }
 
 printed print_leaf(const expression_node& node) {

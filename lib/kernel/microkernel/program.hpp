@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "kernel/microkernel/syntax.hpp"
-#include "sparsewalk/detail/kernel/feature_view.hpp"
+#include "sparsewalk/detail/graph/feature_view.hpp"
 #include "sparsewalk/detail/kernel/table_request.hpp"
 #include "sparsewalk/kernel/dual.hpp"
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "sparsewalk/core/memory_resource.hpp"
-#include "sparsewalk/detail/kernel/feature_view.hpp"
+#include "sparsewalk/detail/graph/feature_view.hpp"
 #include "sparsewalk/detail/kernel/table_request.hpp"
 #include "sparsewalk/kernel/dual.hpp"
 #include "sparsewalk/kernel/microkernel.hpp"
