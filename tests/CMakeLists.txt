@@ -46,6 +46,7 @@ set(sources
     kernel/precision_test.cpp
     kernel/public_data_test.cpp
     kernel/reference_test.cpp
+    stress/stress_test.cpp
     support/main.cpp
     support/reference_kernel.cpp)
 set(SPARSEWALK_TEST_GROUPS ".*" CACHE STRING "A regular expression for the folders of tests to build")
@@ -80,7 +81,7 @@ function(add_test_group name tags)
 endfunction()
 
 add_test_group(io "[io]~[data]")
-foreach(group core graph algorithm features kernel interop cli)
+foreach(group core graph algorithm features kernel interop cli stress)
   add_test_group(${group}.cpu "[${group}]~[data]~[gpu]")
   add_test_group(${group}.gpu "[${group}]~[data][gpu]")
 endforeach()
@@ -109,7 +110,8 @@ add_example_test(shortest_paths "^7 6 4 0 \n")
 foreach(route installed fetched)
   add_test(NAME package.${route}
            COMMAND ${CMAKE_COMMAND} -D route=${route} -D source=${PROJECT_SOURCE_DIR} -D build=${PROJECT_BINARY_DIR}
-                   -D compiler=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/use_package.cmake)
+                   -D compiler=${CMAKE_CXX_COMPILER} -D nvcc=${CMAKE_CUDA_COMPILER}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/package/use_package.cmake)
 endforeach()
 
 function(add_python_test name markers)
@@ -135,8 +137,9 @@ endfunction()
 if(SPARSEWALK_HAS_CUDA)
   add_example_test(custom_functor "^K = .*\nvertex.h: ")
   add_gpu_program_test(example.custom_functor.gpu $<TARGET_FILE:custom_functor> "on the GPU")
-  add_gpu_program_test(example.count_routes.gpu $<TARGET_FILE:count_routes> "2 routes of length 3")
   add_gpu_program_test(package.installed.gpu ${PROJECT_BINARY_DIR}/package/installed/build/ring_on_gpu "18 3")
+  add_gpu_program_test(package.installed.nvcc.gpu ${PROJECT_BINARY_DIR}/package/installed/build/count_routes
+                       "2 routes of length 3")
   set_tests_properties(package.installed PROPERTIES FIXTURES_SETUP installed)
-  set_tests_properties(package.installed.gpu PROPERTIES FIXTURES_REQUIRED installed)
+  set_tests_properties(package.installed.gpu package.installed.nvcc.gpu PROPERTIES FIXTURES_REQUIRED installed)
 endif()
