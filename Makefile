@@ -11,7 +11,7 @@ CTEST = ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
 MAKEFLAGS += --no-print-directory
 
 .NOTPARALLEL:
-.PHONY: all configure python demo tests test test-gpu sanitize sanitize-cpu fuzz bench lint format install clean
+.PHONY: all configure python demo tests test test-gpu sanitize sanitize-cpu fuzz bench lint format docs package install clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target sparsewalk_cli
@@ -58,6 +58,14 @@ lint: configure
 
 format:
 	@scripts/lint $(BUILD) --fix
+
+docs: configure
+	@scripts/install-packages docs
+	BUILD=$(BUILD) VERSION=$$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' $(BUILD)/CMakeCache.txt) doxygen docs/Doxyfile
+	@echo The reference is in $(BUILD)/reference/index.html
+
+package: all
+	cd $(BUILD) && cpack
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))

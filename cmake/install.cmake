@@ -19,3 +19,8 @@ configure_package_config_file(cmake/sparsewalk-config.cmake.in sparsewalk-config
 write_basic_package_version_file(sparsewalk-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/sparsewalk-config.cmake
               ${PROJECT_BINARY_DIR}/sparsewalk-config-version.cmake DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  include(CPack)
+endif()

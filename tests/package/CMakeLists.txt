@@ -1,4 +1,4 @@
-# A user's project, in plain C++.
+# A user's project, in plain C++ and, if it is given nvcc, in CUDA.
 cmake_minimum_required(VERSION 3.25)
 project(user LANGUAGES CXX)
 
@@ -7,7 +7,7 @@ if(route STREQUAL "installed")
 else()
   # FetchContent ends in add_subdirectory, so this route proves both.
   include(FetchContent)
-  FetchContent_Declare(sparsewalk SOURCE_DIR ${source})
+  FetchContent_Declare(sparsewalk GIT_REPOSITORY ${repository} GIT_TAG main)
   FetchContent_MakeAvailable(sparsewalk)
 endif()
 
@@ -20,3 +20,10 @@ foreach(program ring ring_on_gpu)
   target_link_libraries(${program} PRIVATE sparsewalk::sparsewalk Boost::headers)
 endforeach()
 target_compile_definitions(ring_on_gpu PRIVATE ON_GPU)
+
+if(route STREQUAL "installed" AND CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
+  enable_language(CUDA)
+  add_executable(count_routes ${source}/examples/count_routes.cu)
+  target_link_libraries(count_routes PRIVATE sparsewalk::sparsewalk)
+endif()

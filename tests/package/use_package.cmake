@@ -1,19 +1,29 @@
-# Builds and runs the project in this folder, against a moved installation or against the sources.
+# Builds and runs the project in this folder, against an unpacked CPack archive or a git repository.
 
 macro(run)
   execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output ECHO_OUTPUT_VARIABLE COMMAND_ERROR_IS_FATAL ANY)
 endmacro()
 
 set(work ${build}/package/${route})
+file(REMOVE_RECURSE ${work})
 if(route STREQUAL "installed")
-  file(REMOVE_RECURSE ${work})
-  run(${CMAKE_COMMAND} --install ${build} --prefix ${work}/before)
-  file(RENAME ${work}/before ${work}/moved)
+  run(${CMAKE_COMMAND} -E chdir ${build} cpack -B ${work} -D CPACK_PACKAGE_FILE_NAME=moved)
+  file(REMOVE_RECURSE ${work}/_CPack_Packages)
+  file(ARCHIVE_EXTRACT INPUT ${work}/moved.tar.gz DESTINATION ${work})
   run(${work}/moved/bin/sparsewalk info)
   set(options -D CMAKE_PREFIX_PATH=${work}/moved)
+  if(nvcc)
+    list(APPEND options -D CMAKE_CUDA_COMPILER=${nvcc})
+  endif()
 else()
+  # A repository of the sources as they are now, committed or not.
+  file(COPY ${source}/CMakeLists.txt ${source}/cmake ${source}/include ${source}/lib DESTINATION ${work}/repository)
+  set(git git -C ${work}/repository -c user.name=test -c user.email=test -c commit.gpgsign=false)
+  run(${git} init --quiet --initial-branch main)
+  run(${git} add .)
+  run(${git} commit --quiet --message Sources)
   # This also proves that the library builds without CUDA.
-  set(options -D SPARSEWALK_CUDA=OFF)
+  set(options -D SPARSEWALK_CUDA=OFF -D repository=file://${work}/repository)
 endif()
 
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
