@@ -1,5 +1,8 @@
 """Random graphs, and the kernel by a dense solve that shares nothing with the library."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 
 import sparsewalk as sw
@@ -60,3 +63,11 @@ def central_differences(function, theta, step=1e-5):
         for shift in step * np.eye(len(theta))
     ]
     return np.stack(slopes, axis=-1)
+
+
+SOURCE = Path(__file__).parents[2]
+
+
+def blocks(page, language):
+    """The code blocks of a Markdown page."""
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -11,7 +11,7 @@ import pytest
 import scipy.sparse as sp
 import support
 from numpy.testing import assert_allclose, assert_array_equal
-from support import small_kernel
+from support import SOURCE, blocks, small_kernel
 
 import sparsewalk as sw
 
@@ -188,9 +188,9 @@ def test_class_statistics_of_a_dask_array(client, kind):
     rng = np.random.default_rng(8)
     X, weights = rng.poisson(1, (500, 6)) * 1.0, rng.random(500)
     y, mask = np.sort(rng.integers(-2, 2, 500)), rng.random(500) < 0.9
-    blocks = dask_array.from_array(X, chunks=(23, 4 if kind is np.asarray else 6)).map_blocks(kind)
+    chunked = dask_array.from_array(X, chunks=(23, 4 if kind is np.asarray else 6)).map_blocks(kind)
     labels = dask_array.from_array(y, chunks=170)
-    found = scaled.class_statistics(blocks, labels, weights=weights, mask=mask, client=client)
+    found = scaled.class_statistics(chunked, labels, weights=weights, mask=mask, client=client)
     expected = sw.class_statistics(X, y, weights=weights, mask=mask)
     assert_array_equal(found.classes, expected.classes)
     assert_array_equal(found.counts(), expected.counts())
@@ -208,9 +208,20 @@ def test_a_gpu_worker(many, tmp_path):
         stored = scaled.gram_matrix(client, kernel, many, tmp_path, tile_size=40)
         assert client.run(lambda: sw._backends.gpu_executor.cache_info().currsize).popitem()[1] == 1
         X, y = np.random.default_rng(9).random((100, 3)), np.arange(100) % 3
-        blocks = dask_array.from_array(X, chunks=(30, 3)).map_blocks(
+        chunked = dask_array.from_array(X, chunks=(30, 3)).map_blocks(
             pytest.importorskip("cupy").asarray
         )
-        found = scaled.class_statistics(blocks, y, client=client)
+        found = scaled.class_statistics(chunked, y, client=client)
     assert_allclose(stored[:], kernel.set_params(backend="cpu")(many), rtol=1e-5)
     assert_allclose(found.variances(), sw.class_statistics(X, y).variances())
+
+
+def test_the_blocks_of_the_docs_run(client, graphs, tmp_path):
+    code = "\n".join(blocks(SOURCE / "docs/scaling-out.md", "python"))
+    code = code.replace('Client("scheduler:8786")', "client").replace("/shared", str(tmp_path))
+    kernel = sw.MarginalizedKernel("kronecker_delta(label, 0.5)")
+    names = {"client": client, "kernel": kernel, "graphs": graphs}
+    names |= {"X": dask_array.ones((4, 2)), "y": np.array([0, 0, 1, 1])}
+    exec(code, names)
+    np.testing.assert_allclose(names["row"], kernel(graphs)[17], rtol=1e-5)
+    np.testing.assert_array_equal(names["variances"], np.zeros((2, 2)))
