@@ -1,12 +1,12 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from support import SOURCE
 
 pytestmark = pytest.mark.data
-EXAMPLES = Path(__file__).parents[2] / "examples/python"
+EXAMPLES = SOURCE / "examples/python"
 
 
 @pytest.fixture

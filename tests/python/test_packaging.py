@@ -7,11 +7,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from support import SOURCE
 
 import sparsewalk as sw
 from sparsewalk import _core
 
-SOURCE = Path(__file__).parents[2]
 PROGRAM = """
 import sparsewalk as sw
 path = [{"num_vertices": 3, "edges": [(0, 1), (1, 2)], "vertex_features": {"label": [6, 6, 8]}}]
