@@ -77,7 +77,7 @@ void write_dense(const std::filesystem::path& path, matrix_view<const double> va
   write_rows(path, values, message(values.rows(), ", ", values.columns()));
 }
 
-void write_dense(const std::filesystem::path& path, span<const double> values) {
+void write_dense(const std::filesystem::path& path, std::span<const double> values) {
   write_rows(path, {values.data(), values.size(), 1}, message(values.size(), ','));
 }
 
@@ -146,7 +146,7 @@ dense_file::dense_file(dense_file&&) noexcept = default;
 dense_file& dense_file::operator=(dense_file&&) noexcept = default;
 dense_file::~dense_file() = default;
 
-matrix_view<double> dense_file::view() const {
+matrix_view<double> dense_file::view() const& {
   return state_ ? state_->view : matrix_view<double>{};
 }
 

@@ -102,8 +102,8 @@ std::vector<std::string> write_matrix(const fs::path& path, const edges_view& gr
 }
 
 std::vector<std::string> write_vertices(const fs::path& path, const matrix_metadata& metadata,
-                                        span<const std::int32_t> vertices,
-                                        span<const std::int32_t> labels) {
+                                        std::span<const std::int32_t> vertices,
+                                        std::span<const std::int32_t> labels) {
   if (!labels.empty()) detail::check_length("the labels", labels.size(), vertices.size());
   detail::table_writer table(path);
   for (std::size_t at = 0; at < vertices.size(); ++at) {
@@ -118,7 +118,7 @@ std::vector<std::string> write_vertices(const fs::path& path, const matrix_metad
 }
 
 std::vector<std::string> write_labels(const fs::path& path, const std::vector<std::string>& classes,
-                                      span<const std::int32_t> codes) {
+                                      std::span<const std::int32_t> codes) {
   detail::table_writer table(path);
   for (const std::int32_t code : codes) {
     if (static_cast<std::size_t>(code) >= classes.size())

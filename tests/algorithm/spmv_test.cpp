@@ -1,3 +1,6 @@
+#include <climits>
+#include <complex>
+
 #include "support/catch.hpp"
 #include "support/edge_lists.hpp"
 #include "support/executors.hpp"
@@ -113,4 +116,21 @@ TEST_CASE("on the CPU, a product takes any types and callables", "[algorithm]") 
     throw sw::invalid_input("from the callable");
   };
   CHECK_REFUSED(invalid_input, "from the callable", sw::spmv(graph, names, 0, refuse));
+}
+
+TEST_CASE("a product takes complex numbers, and no initial value that it cannot hold",
+          "[algorithm]") {
+  const auto path = sw::gallery::grid(sw::host_executor{}, {3});
+  using complex = std::complex<double>;
+  CHECK(to_vector(sw::spmv(path, std::vector<complex>{{1, 2}, {3, 4}, {5, 6}})) ==
+        std::vector<complex>{{3, 4}, {6, 8}, {3, 4}});
+
+  const std::vector x{0, 100, 100};
+  CHECK(to_vector(sw::spmv(path, x, std::int64_t{INT_MAX}, sw::plus{}, sw::minimum{})) ==
+        std::vector{101, 1, 101});
+  CHECK_REFUSED(invalid_input, "initial value is 9223372036854775807",
+                sw::spmv(path, x, INT64_MAX, sw::plus{}, sw::minimum{}));
+  CHECK_REFUSED(invalid_input, "is -1, which an unsigned",
+                sw::spmv(path, std::vector<unsigned>(3), -1));
+  CHECK_REFUSED(invalid_input, "32-bit real", sw::spmv(path, std::vector<float>(3), 1e300));
 }

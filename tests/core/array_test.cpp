@@ -67,3 +67,26 @@ TEST_CASE("an executor uses the caller's stream and memory", "[core][gpu]") {
   CHECK(memory->in_use == 0);
   CHECK_NOTHROW(lender.wait());
 }
+
+BACKEND_TEST("elements are aligned as their type asks", "[core]") {
+  struct alignas(256) wide {
+    int value;
+  };
+  std::vector<sw::array<wide, typename Executor::space>> arrays;
+  for (std::size_t size = 1; size < 20; ++size)
+    CHECK(reinterpret_cast<std::uintptr_t>(arrays.emplace_back(exec, size).data()) % 256 == 0);
+}
+
+TEST_CASE("a temporary's arrays outlive it, and its shape is not cut short", "[core]") {
+  const sw::host_executor cpu;
+  std::vector<int> targets;
+  for (const int target : sw::gallery::grid(cpu, {3}).targets()) targets.push_back(target);
+  CHECK(targets == std::vector{1, 0, 2, 1});
+
+  const std::vector<int> none;
+  constexpr std::size_t columns = (std::size_t{1} << 32) + 5;
+  const char* const cause = "4294967301, which a 32-bit integer cannot hold";
+  CHECK_REFUSED(invalid_input, cause, sw::make_csr(cpu, 0, columns, std::vector{0}, none));
+  CHECK_REFUSED(invalid_input, cause, sw::make_coo(cpu, columns, 1, none, none));
+  CHECK_REFUSED(invalid_input, cause, sw::make_padded(cpu, 0, columns, 0, none));
+}

@@ -179,3 +179,49 @@ TEST_CASE("a directed graph in a batch needs both directions", "[interop]") {
   CHECK(sw::batch_from_boost(graphs, sw::edge_weights(boost::edge_weight)).arrays().weights ==
         std::vector<double>{3, 3});
 }
+
+TEST_CASE("a payload that a Boost property cannot hold is refused", "[interop]") {
+  struct rank {
+    int value;
+  };
+  using integer_weight = boost::property<boost::edge_weight_t, int>;
+  using tagged = boost::adjacency_list<vecS, vecS, directedS, boost::no_property, integer_weight>;
+  using ranked = boost::adjacency_list<vecS, vecS, directedS, boost::no_property, rank>;
+  const auto loop = [](double weight) {
+    return sw::make_csr(sw::host_executor{}, 1, 1, std::vector{0, 1}, std::vector{0},
+                        std::vector{weight});
+  };
+  CHECK(sw::from_boost(sw::to_boost<tagged>(loop(-2)), boost::edge_weight).payloads()[0] == -2);
+  CHECK(sw::from_boost(sw::to_boost<ranked>(loop(3)), &rank::value).payloads()[0] == 3);
+  for (const double weight : {2.75, 0x1p31, double{NAN}}) {
+    const char* const cause = "which a 32-bit integer cannot hold";
+    CHECK_REFUSED(invalid_input, cause, sw::to_boost<tagged>(loop(weight)));
+    CHECK_REFUSED(invalid_input, cause, sw::to_boost<ranked>(loop(weight)));
+    CHECK_REFUSED(invalid_input, cause, sw::to_boost<ranked>(loop(weight), &rank::value));
+  }
+}
+
+TEST_CASE("a Boost graph's own vertex index numbers its vertices", "[interop]") {
+  using indexed = boost::adjacency_list<vecS, boost::setS, undirectedS,
+                                        boost::property<boost::vertex_index_t, int, atom>>;
+  std::vector<indexed> graphs(1);
+  indexed& graph = graphs[0];
+  for (int added = 0; added < 4; ++added) add_vertex(graph);
+  const std::vector<indexed::vertex_descriptor> by_address(vertices(graph).first,
+                                                           vertices(graph).second);
+  add_edge(by_address[0], by_address[1], graph);
+  graph[by_address[0]].kind = element::oxygen;
+  CHECK(to_vector(sw::from_boost(graph).targets()) == std::vector{1, 0});
+
+  for (int at = 0; at < 4; ++at) put(boost::vertex_index, graph, by_address[at], 3 - at);
+  CHECK(to_vector(sw::from_boost(graph).targets()) == std::vector{3, 2});
+  CHECK(to_vector(sw::from_boost(boost::make_filtered_graph(graph, boost::keep_all{})).targets()) ==
+        std::vector{3, 2});
+  const auto arrays =
+      sw::batch_from_boost(graphs, sw::vertex_feature("element", &atom::kind)).arrays();
+  CHECK(arrays.targets == std::vector{3, 2});
+  CHECK(arrays.vertex_features[0] == sw::integer_feature("element", {6, 6, 6, 8}));
+
+  put(boost::vertex_index, graph, by_address[0], 1);
+  CHECK_REFUSED(invalid_input, "two vertices have the vertex_index 1", sw::from_boost(graph));
+}

@@ -48,11 +48,10 @@ TEST_CASE("Boost's algorithms run on a CSR view in place", "[interop]") {
     const sw::labelled_graph drawn = maker.arbitrary(size, 2 * size);
     const weighted graph(drawn.edges.begin(), drawn.edges.end(), drawn.weights.begin(), size);
     const auto expected = run_algorithms(graph);
-    CHECK(run_algorithms(
-              sw::from_boost<std::int32_t, std::int64_t>(graph, boost::edge_weight).view()) ==
-          expected);
-    CHECK(run_algorithms(sw::from_boost<std::uint64_t>(graph, boost::edge_weight).view()) ==
-          expected);
+    const auto narrow = sw::from_boost<std::int32_t, std::int64_t>(graph, boost::edge_weight);
+    const auto wide = sw::from_boost<std::uint64_t>(graph, boost::edge_weight);
+    CHECK(run_algorithms(narrow.view()) == expected);
+    CHECK(run_algorithms(wide.view()) == expected);
   }
 }
 

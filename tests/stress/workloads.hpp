@@ -35,7 +35,8 @@ std::vector<workload<Executor>> every_family() {
   };
   const auto weighted = [=](const Executor& exec) {
     const auto pattern = gallery::uniform(exec, 300, 900);
-    return to_csr(exec, with_payloads(pattern, copy_to(exec, weights(pattern))));
+    const auto values = copy_to(exec, weights(pattern));
+    return to_csr(exec, with_payloads(pattern, values));
   };
   const auto codes = [](const Executor& exec) {
     std::vector<std::int32_t> values(300);

@@ -82,8 +82,12 @@ template <sparse_graph Graph>
 auto coarsen(const executor_of<Graph>& exec, const Graph& graph,
              const aggregation<typename Graph::index_type, typename Graph::space>& aggregates,
              const coarsen_options& options = {}) {
+  using payload = Graph::payload_type;
+  static_assert(
+      !detail::has_payload<payload> || detail::kind_of<payload> != detail::number_kind::none,
+      "coarsen adds payloads up, so they must be numbers of 32 or 64 bits");
   const detail::as_csr rows(exec, graph);
-  return detail::restore_like<typename Graph::payload_type>(
+  return detail::restore_like<payload>(
       exec, graph,
       detail::compiled_for<detail::aggregations, Graph>::coarsen(
           exec, rows.pattern(), rows.payloads(), detail::erased(aggregates.aggregate_of.view()),

@@ -23,8 +23,18 @@ namespace sparsewalk {
 namespace detail {
 
 template <class Graph, class Input, class Payload = Graph::payload_type>
-using weight_of =
-    std::conditional_t<!has_payload<Payload> && std::is_arithmetic_v<Input>, Input, Payload>;
+using weight_of = std::conditional_t<!has_payload<Payload> && is_number<Input>, Input, Payload>;
+
+template <class Value, class Initial>
+Value initial_value(const Initial& initial) {
+  if constexpr (std::is_arithmetic_v<Initial> && std::is_arithmetic_v<Value>) {
+    static_assert(std::is_integral_v<Initial> || !std::is_integral_v<Value>,
+                  "the product holds integers, so its initial value must be one too");
+    return narrowed<Value>(initial, "the initial value");
+  } else {
+    return static_cast<Value>(initial);
+  }
+}
 
 template <class Index, class Offset, class Real>
 struct compiled_spmv {
@@ -94,7 +104,7 @@ void spmv_into(const executor_of<Graph>& exec, const Graph& graph, const Vector&
           to.data()};
   if constexpr (detail::has_payload<payload>) job.weights = rows.view.payloads.data();
   if constexpr (std::is_convertible_v<Initial, value>) {
-    job.initial_value = static_cast<value>(initial);
+    job.initial_value = detail::initial_value<value>(initial);
   } else {
     const span<const value, space> initials = view_of(initial);
     detail::check_length("initial", initials.size(), to.size());

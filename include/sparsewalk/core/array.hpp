@@ -34,6 +34,8 @@ struct array_access;
 template <class T, memory_space Space = host_space>
 class array {
   static_assert(std::is_trivially_copyable_v<T>, "array elements must be trivially copyable");
+  static_assert(alignof(T) <= detail::allocation_alignment,
+                "array elements may be aligned to at most 256 bytes");
   static constexpr bool on_host = std::is_same_v<Space, host_space>;
 
  public:
@@ -66,8 +68,9 @@ class array {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
-  [[nodiscard]] span<T, Space> view() { return {data_, size_}; }
-  [[nodiscard]] span<const T, Space> view() const { return {data_, size_}; }
+  [[nodiscard]] span<T, Space> view() & { return {data_, size_}; }
+  [[nodiscard]] span<const T, Space> view() const& { return {data_, size_}; }
+  void view() const&& = delete;  // It would dangle: name the array first.
 
   // clang-format off
   T& operator[](std::size_t index) requires on_host { return data_[index]; }

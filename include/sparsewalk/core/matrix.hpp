@@ -71,12 +71,14 @@ class matrix {
   [[nodiscard]] const executor_for<Space>& executor() const { return elements_.executor(); }
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
-  [[nodiscard]] const array<T, Space>& elements() const { return elements_; }
+  [[nodiscard]] const array<T, Space>& elements() const& { return elements_; }
+  [[nodiscard]] array<T, Space> elements() && { return std::move(elements_); }
 
-  [[nodiscard]] matrix_view<T, Space> view() { return {elements_.data(), rows_, columns_}; }
-  [[nodiscard]] matrix_view<const T, Space> view() const {
+  [[nodiscard]] matrix_view<T, Space> view() & { return {elements_.data(), rows_, columns_}; }
+  [[nodiscard]] matrix_view<const T, Space> view() const& {
     return {elements_.data(), rows_, columns_};
   }
+  void view() const&& = delete;  // It would dangle: name the matrix first.
 
   T& operator()(std::size_t row, std::size_t column)
     requires on_host

@@ -2,6 +2,8 @@
 
 #include <concepts>
 
+#include "sparsewalk/detail/standard.hpp"
+
 namespace sparsewalk {
 
 /// Tags memory that the CPU reads.

@@ -21,6 +21,12 @@ inline constexpr bool is_readable_here = std::is_same_v<Space, host_space>;
 
 template <class From, class To>
 concept adds_const_at_most = std::is_same_v<From, To> || std::is_same_v<const From, To>;
+
+/// Of a forwarded argument. A view of a temporary would dangle: name its owner first.
+template <class Argument>
+concept not_a_temporary_owner = std::is_lvalue_reference_v<Argument> ||
+                                std::ranges::enable_borrowed_range<std::remove_cvref_t<Argument>> ||
+                                requires(Argument&& graph) { std::move(graph).view(); };
 }  // namespace detail
 
 /// A view of consecutive elements in one memory space. It is trivially copyable and owns nothing.
@@ -36,9 +42,9 @@ class span {
   template <detail::adds_const_at_most<T> U>
   SPARSEWALK_HOST_DEVICE span(span<U, Space> other) : span(other.data(), other.size()) {}
 
-  /// Views a standard container.
+  /// Views a standard container, which is no temporary.
   template <std::ranges::contiguous_range Range>
-    requires std::is_same_v<Space, host_space> &&
+    requires std::is_same_v<Space, host_space> && detail::not_a_temporary_owner<Range> &&
              detail::adds_const_at_most<
                  std::remove_reference_t<std::ranges::range_reference_t<Range>>, T>
   span(Range&& range)  // NOLINT(bugprone-forwarding-reference-overload): constrained
@@ -74,3 +80,6 @@ class span {
 };
 
 }  // namespace sparsewalk
+
+template <class T, class Space>
+inline constexpr bool std::ranges::enable_borrowed_range<sparsewalk::span<T, Space>> = true;

@@ -35,6 +35,7 @@ concept viewable =
 
 /// A `span` of a container's elements, in the container's memory space.
 template <viewable Container>
+  requires detail::not_a_temporary_owner<Container>
 auto view_of(Container&& values) {
   return detail::viewer<std::remove_cvref_t<Container>>::view(values);
 }

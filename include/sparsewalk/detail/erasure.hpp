@@ -45,15 +45,17 @@ struct raw_payloads {
   number_kind kind = number_kind::none;
 };
 
+template <class Payload>
+inline constexpr number_kind kind_of =
+    !std::is_arithmetic_v<Payload> || (sizeof(Payload) != 4 && sizeof(Payload) != 8)
+        ? number_kind::none
+    : std::is_floating_point_v<Payload> ? number_kind::real
+    : std::is_signed_v<Payload>         ? number_kind::signed_integer
+                                        : number_kind::unsigned_integer;
+
 template <class Payload, class Space>
 raw_payloads raw(span<const Payload, Space> payloads) {
-  number_kind kind = number_kind::none;
-  if (std::is_arithmetic_v<Payload> && (sizeof(Payload) == 4 || sizeof(Payload) == 8)) {
-    kind = std::is_floating_point_v<Payload> ? number_kind::real
-           : std::is_signed_v<Payload>       ? number_kind::signed_integer
-                                             : number_kind::unsigned_integer;
-  }
-  return {payloads.data(), has_payload<Payload> ? sizeof(Payload) : 0, kind};
+  return {payloads.data(), has_payload<Payload> ? sizeof(Payload) : 0, kind_of<Payload>};
 }
 
 template <class Index, class Offset, class Space>

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "sparsewalk/detail/standard.hpp"
+
 namespace sparsewalk::detail {
 
 /// A whole field as a number, if it is one that a double holds.

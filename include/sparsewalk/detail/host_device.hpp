@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sparsewalk/detail/standard.hpp"
+
 // Marks code that both backends compile. It is always inlined, so that on the CPU it takes the
 // instruction set of its caller.
 #ifdef __CUDACC__

@@ -4,6 +4,8 @@
 #include <sstream>
 #include <string>
 
+#include "sparsewalk/detail/standard.hpp"
+
 namespace sparsewalk::detail {
 
 /// Joins its arguments into one string, whatever the program's locale.

@@ -12,6 +12,10 @@
 
 namespace sparsewalk::detail {
 
+/// Complex ones too, of any library.
+template <class T>
+inline constexpr bool is_number = std::is_arithmetic_v<T> || requires(T z) { z.imag(); };
+
 /// Where a tile begins.
 struct tile_corner {
   std::size_t row;
@@ -37,13 +41,24 @@ struct spmv_job {
   Y* y;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE Weight weight(std::size_t edge) const {
-    if constexpr (std::is_arithmetic_v<Weight>) {
+    if constexpr (is_number<Weight>) {
       return weights != nullptr ? weights[edge] : Weight{1};
     } else if constexpr (has_payload<Weight>) {
       return weights[edge];
     } else {
       return {};
     }
+  }
+
+  /// Takes the types that the two operators return. Small integers widen to `int` in any
+  /// arithmetic, which is no reason to refuse them.
+  template <class... Results>
+  SPARSEWALK_HOST_DEVICE static void check_results() {
+    constexpr bool operands_fit = !may_truncate<Weight, Y> && !may_truncate<X, Y>;
+    static_assert(((!may_truncate<std::decay_t<Results>, Y> ||
+                    (operands_fit && std::is_same_v<Results, int>)) &&
+                   ...),
+                  "the elements of y are integers that cannot hold the product's values");
   }
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE Y initial(std::size_t row) const {

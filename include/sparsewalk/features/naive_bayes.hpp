@@ -115,8 +115,8 @@ class naive_bayes {
   /// The likeliest label of each row; of equally likely ones, the lowest.
   template <feature_matrix Matrix>
   [[nodiscard]] array<Label, Space> predict(const Matrix& features) const {
-    return decode_labels(
-        exec(), compiled::best_classes(exec(), joint_log_likelihoods(features).view()), classes_);
+    const auto scores = joint_log_likelihoods(features);
+    return decode_labels(exec(), compiled::best_classes(exec(), scores.view()), classes_);
   }
 
  private:

@@ -161,8 +161,10 @@ auto to_padded(const Graph& graph, typename Graph::index_type hole =
 
 /// A view of a graph's structure with other payloads, one for each of its targets. Nothing is
 /// copied, so both must outlive it.
-template <sparse_graph Graph, viewable Payloads>
-auto with_payloads(const Graph& graph, const Payloads& payloads) {
+template <detail::not_a_temporary_owner Given, viewable Payloads,
+          sparse_graph Graph = std::remove_cvref_t<Given>>
+  requires detail::not_a_temporary_owner<Payloads>
+auto with_payloads(Given&& graph, Payloads&& payloads) {
   using payload = detail::element_of<Payloads>;
   const auto from = graph.view();
   const span<const payload, typename Graph::space> values = view_of(payloads);

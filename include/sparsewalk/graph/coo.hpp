@@ -78,9 +78,10 @@ class coo_graph : public detail::graph_types<graph_format::coo, Index, Offset, P
   using view_type = coo_view<Index, Offset, Payload, Space>;
 
   /// Takes over the arrays, as `csr_graph` does.
-  coo_graph(Index num_rows, Index num_columns, array<Index, Space> sources,
-            array<Index, Space> targets, array<Payload, Space> payloads,
-            row_order order = row_order::unknown, bool trusted = false)
+  coo_graph(detail::extent<Index> num_rows, detail::extent<Index> num_columns,
+            array<Index, Space> sources, array<Index, Space> targets,
+            array<Payload, Space> payloads, row_order order = row_order::unknown,
+            bool trusted = false)
       : sources_(std::move(sources)),
         targets_(std::move(targets)),
         payloads_(std::move(payloads)),
@@ -95,10 +96,16 @@ class coo_graph : public detail::graph_types<graph_format::coo, Index, Offset, P
   [[nodiscard]] std::size_t num_edges() const { return targets_.size(); }
   [[nodiscard]] row_order order() const { return view_.order; }
 
-  [[nodiscard]] const array<Index, Space>& sources() const { return sources_; }
-  [[nodiscard]] const array<Index, Space>& targets() const { return targets_; }
-  [[nodiscard]] const array<Payload, Space>& payloads() const { return payloads_; }
-  [[nodiscard]] view_type view() const { return view_; }
+  [[nodiscard]] const array<Index, Space>& sources() const& { return sources_; }
+  [[nodiscard]] const array<Index, Space>& targets() const& { return targets_; }
+  [[nodiscard]] const array<Payload, Space>& payloads() const& { return payloads_; }
+  // A temporary hands its arrays over, so that they outlive it.
+  [[nodiscard]] array<Index, Space> sources() && { return std::move(sources_); }
+  [[nodiscard]] array<Index, Space> targets() && { return std::move(targets_); }
+  [[nodiscard]] array<Payload, Space> payloads() && { return std::move(payloads_); }
+
+  [[nodiscard]] view_type view() const& { return view_; }
+  void view() const&& = delete;  // It would dangle: name the graph first.
 
  private:
   array<Index, Space> sources_;
@@ -110,8 +117,8 @@ class coo_graph : public detail::graph_types<graph_format::coo, Index, Offset, P
 /// Validates host arrays, and copies them into a graph in the executor's memory space. `Offset` is
 /// the index type unless it is given. Waits.
 template <class Offset = void, executor Executor, class Index, class Payload = no_payload>
-auto make_coo(const Executor& exec, std::type_identity_t<Index> num_rows,
-              std::type_identity_t<Index> num_columns, const std::vector<Index>& sources,
+auto make_coo(const Executor& exec, detail::extent<Index> num_rows,
+              detail::extent<Index> num_columns, const std::vector<Index>& sources,
               const std::vector<Index>& targets, const std::vector<Payload>& payloads = {}) {
   using offset_type = std::conditional_t<std::is_void_v<Offset>, Index, Offset>;
   const row_order order = validate(

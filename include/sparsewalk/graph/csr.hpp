@@ -84,9 +84,10 @@ class csr_graph : public detail::graph_types<graph_format::csr, Index, Offset, P
 
   /// Takes over the arrays, and checks that their sizes agree. Unless they are `trusted`, every
   /// algorithm validates them.
-  csr_graph(Index num_rows, Index num_columns, array<Offset, Space> offsets,
-            array<Index, Space> targets, array<Payload, Space> payloads,
-            row_order order = row_order::unknown, bool trusted = false)
+  csr_graph(detail::extent<Index> num_rows, detail::extent<Index> num_columns,
+            array<Offset, Space> offsets, array<Index, Space> targets,
+            array<Payload, Space> payloads, row_order order = row_order::unknown,
+            bool trusted = false)
       : num_rows_(num_rows),
         num_columns_(num_columns),
         offsets_(std::move(offsets)),
@@ -103,14 +104,19 @@ class csr_graph : public detail::graph_types<graph_format::csr, Index, Offset, P
   [[nodiscard]] std::size_t num_edges() const { return targets_.size(); }
   [[nodiscard]] row_order order() const { return order_; }
 
-  [[nodiscard]] const array<Offset, Space>& offsets() const { return offsets_; }
-  [[nodiscard]] const array<Index, Space>& targets() const { return targets_; }
-  [[nodiscard]] const array<Payload, Space>& payloads() const { return payloads_; }
+  [[nodiscard]] const array<Offset, Space>& offsets() const& { return offsets_; }
+  [[nodiscard]] const array<Index, Space>& targets() const& { return targets_; }
+  [[nodiscard]] const array<Payload, Space>& payloads() const& { return payloads_; }
+  // A temporary hands its arrays over, so that they outlive it.
+  [[nodiscard]] array<Offset, Space> offsets() && { return std::move(offsets_); }
+  [[nodiscard]] array<Index, Space> targets() && { return std::move(targets_); }
+  [[nodiscard]] array<Payload, Space> payloads() && { return std::move(payloads_); }
 
-  [[nodiscard]] view_type view() const {
+  [[nodiscard]] view_type view() const& {
     return {num_rows_,        num_columns_, offsets_.view(), targets_.view(),
             payloads_.view(), order_,       trusted_};
   }
+  void view() const&& = delete;  // It would dangle: name the graph first.
 
  private:
   Index num_rows_;
@@ -125,9 +131,9 @@ class csr_graph : public detail::graph_types<graph_format::csr, Index, Offset, P
 /// Validates host arrays, and copies them into a graph in the executor's memory space. Waits.
 template <executor Executor, class Index, class Offset, class Payload = no_payload>
 csr_graph<Index, Offset, Payload, typename Executor::space> make_csr(
-    const Executor& exec, std::type_identity_t<Index> num_rows,
-    std::type_identity_t<Index> num_columns, const std::vector<Offset>& offsets,
-    const std::vector<Index>& targets, const std::vector<Payload>& payloads = {}) {
+    const Executor& exec, detail::extent<Index> num_rows, detail::extent<Index> num_columns,
+    const std::vector<Offset>& offsets, const std::vector<Index>& targets,
+    const std::vector<Payload>& payloads = {}) {
   const row_order order =
       validate(csr_view<Index, Offset, Payload>{num_rows, num_columns, offsets, targets, payloads});
   return {num_rows,

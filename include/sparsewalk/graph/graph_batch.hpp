@@ -47,9 +47,10 @@ struct batch_arrays {
 
   [[nodiscard]] std::size_t num_graphs() const { return vertex_offsets.size() - 1; }
 
-  [[nodiscard]] csr_view<std::int32_t, std::int64_t> adjacency() const {
+  [[nodiscard]] csr_view<std::int32_t, std::int64_t> adjacency() const& {
     return {vertex_offsets.back(), vertex_offsets.back(), edge_offsets, targets};
   }
+  void adjacency() const&& = delete;  // It would dangle: name the arrays first.
 
   bool operator==(const batch_arrays&) const = default;
 };
@@ -126,16 +127,16 @@ graph_batch<host_space> make_batch(batch_arrays arrays);
 
 /// The same graphs in the executor's memory space. Waits. Of a selection, only the selected graphs
 /// go to a GPU.
-template <executor Executor, memory_space Space>
+template <class Executor, class Space>
 graph_batch<typename Executor::space> copy_to(const Executor& exec, const graph_batch<Space>& from);
 
 /// A new batch of the same graphs, with a starting weight for each vertex, graph after graph.
-template <memory_space Space>
+template <class Space>
 graph_batch<Space> with_start_weights(const graph_batch<Space>& graphs,
                                       std::vector<double> weights);
 
 /// A new batch with the graphs of `first` and then those of `second`, whose features must agree.
-template <memory_space Space>
+template <class Space>
 graph_batch<Space> concatenate(const graph_batch<Space>& first, const graph_batch<Space>& second);
 
 }  // namespace sparsewalk

@@ -69,9 +69,9 @@ class padded_graph
   using view_type = padded_view<Index, Offset, Payload, Space>;
 
   /// Takes over the arrays, as `csr_graph` does.
-  padded_graph(Index num_rows, Index num_columns, std::size_t width, array<Index, Space> targets,
-               array<Payload, Space> payloads, Index hole = std::numeric_limits<Index>::max(),
-               bool trusted = false)
+  padded_graph(detail::extent<Index> num_rows, detail::extent<Index> num_columns, std::size_t width,
+               array<Index, Space> targets, array<Payload, Space> payloads,
+               Index hole = std::numeric_limits<Index>::max(), bool trusted = false)
       : targets_(std::move(targets)),
         payloads_(std::move(payloads)),
         view_{num_rows, num_columns, width, targets_.view(), payloads_.view(), hole, trusted} {
@@ -84,9 +84,14 @@ class padded_graph
   [[nodiscard]] std::size_t width() const { return view_.width; }
   [[nodiscard]] Index hole() const { return view_.hole; }
 
-  [[nodiscard]] const array<Index, Space>& targets() const { return targets_; }
-  [[nodiscard]] const array<Payload, Space>& payloads() const { return payloads_; }
-  [[nodiscard]] view_type view() const { return view_; }
+  [[nodiscard]] const array<Index, Space>& targets() const& { return targets_; }
+  [[nodiscard]] const array<Payload, Space>& payloads() const& { return payloads_; }
+  // A temporary hands its arrays over, so that they outlive it.
+  [[nodiscard]] array<Index, Space> targets() && { return std::move(targets_); }
+  [[nodiscard]] array<Payload, Space> payloads() && { return std::move(payloads_); }
+
+  [[nodiscard]] view_type view() const& { return view_; }
+  void view() const&& = delete;  // It would dangle: name the graph first.
 
  private:
   array<Index, Space> targets_;
@@ -97,8 +102,8 @@ class padded_graph
 /// Validates host arrays, and copies them into a graph in the executor's memory space. `Offset` is
 /// the index type unless it is given. Waits.
 template <class Offset = void, executor Executor, class Index, class Payload = no_payload>
-auto make_padded(const Executor& exec, std::type_identity_t<Index> num_rows,
-                 std::type_identity_t<Index> num_columns, std::size_t width,
+auto make_padded(const Executor& exec, detail::extent<Index> num_rows,
+                 detail::extent<Index> num_columns, std::size_t width,
                  const std::vector<Index>& targets, const std::vector<Payload>& payloads = {},
                  std::type_identity_t<Index> hole = std::numeric_limits<Index>::max()) {
   using offset_type = std::conditional_t<std::is_void_v<Offset>, Index, Offset>;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "sparsewalk/core/array.hpp"
+#include "sparsewalk/detail/narrowing.hpp"
 
 namespace sparsewalk {
 
@@ -40,6 +41,18 @@ struct graph_types {
   using payload_type = Payload;
   using space = Space;
 };
+
+/// A number of rows or columns, given as any integer that `Index` holds.
+template <class Index>
+struct checked_extent {
+  template <std::integral Integer>
+  checked_extent(Integer count) : value(narrowed<Index>(count, "the number of rows or columns")) {}
+  operator Index() const { return value; }
+
+  Index value;
+};
+template <class Index>
+using extent = std::type_identity_t<checked_extent<Index>>;
 
 template <class Payload>
 inline constexpr bool has_payload = !std::is_same_v<Payload, no_payload>;

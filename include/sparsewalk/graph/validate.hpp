@@ -33,19 +33,13 @@ template <class Executor, class View>
   using offset = View::offset_type;
   const auto targets = download(exec, graph.targets);
   if constexpr (View::format == graph_format::csr) {
-    validate(csr_view<index, offset>{graph.num_rows,
-                                     graph.num_columns,
-                                     download(exec, graph.offsets),
-                                     targets,
-                                     {},
-                                     graph.order});
+    const auto offsets = download(exec, graph.offsets);
+    validate(csr_view<index, offset>{
+        graph.num_rows, graph.num_columns, offsets, targets, {}, graph.order});
   } else if constexpr (View::format == graph_format::coo) {
-    validate(coo_view<index, offset>{graph.num_rows,
-                                     graph.num_columns,
-                                     download(exec, graph.sources),
-                                     targets,
-                                     {},
-                                     graph.order});
+    const auto sources = download(exec, graph.sources);
+    validate(coo_view<index, offset>{
+        graph.num_rows, graph.num_columns, sources, targets, {}, graph.order});
   } else {
     validate(padded_view<index, offset>{
         graph.num_rows, graph.num_columns, graph.width, targets, {}, graph.hole});
@@ -57,8 +51,8 @@ template <class Executor, class View>
 
 /// Checks a graph of any format where it lies, in parallel, and returns a view that is trusted and
 /// knows its order. Throws `invalid_input` naming the row or edge at fault. Waits.
-template <sparse_graph Graph>
-auto validated(const executor_of<Graph>& exec, const Graph& graph) {
+template <detail::not_a_temporary_owner Given, sparse_graph Graph = std::remove_cvref_t<Given>>
+auto validated(const executor_of<std::remove_cvref_t<Given>>& exec, Given&& graph) {
   auto view = graph.view();
   detail::check_sizes(view);
   const std::optional<row_order> found =
@@ -73,8 +67,8 @@ auto validated(const executor_of<Graph>& exec, const Graph& graph) {
 }
 
 /// The same, on the graph's executor.
-template <sparse_graph Graph>
-auto validated(const Graph& graph) {
+template <detail::not_a_temporary_owner Given, sparse_graph = std::remove_cvref_t<Given>>
+auto validated(Given&& graph) {
   return validated(detail::default_executor(graph), graph);
 }
 

@@ -23,10 +23,10 @@ inline cusparse_handle make_cusparse_handle(const cuda_executor& exec) {
 
 /// Describes a CSR or COO graph on the GPU. Most of cuSPARSE's routines assume that there are no
 /// parallel edges, and some that rows are sorted; `merge_duplicates` gives both.
-template <sparse_graph Graph>
+template <detail::not_a_temporary_owner Given, sparse_graph Graph = std::remove_cvref_t<Given>>
   requires(std::is_same_v<typename Graph::space, device_space> &&
            Graph::format != graph_format::padded)
-cusparse_matrix make_cusparse_matrix(const Graph& graph) {
+cusparse_matrix make_cusparse_matrix(Given&& graph) {
   const auto view = graph.view();
   detail::check_sizes(view);
   if constexpr (Graph::format == graph_format::csr) {
@@ -49,6 +49,7 @@ cusparse_matrix make_cusparse_matrix(const Graph& graph) {
 
 /// Describes a vector on the GPU.
 template <viewable Vector>
+  requires detail::not_a_temporary_owner<Vector>
 cusparse_vector make_cusparse_vector(Vector&& values) {
   const span<const detail::element_of<Vector>, device_space> view = view_of(values);
   return detail::describe_vector(view.data(), view.size());

@@ -1,8 +1,8 @@
 #pragma once
 
 // With this header, algorithms take Thrust's vectors in place, and Thrust's algorithms take our
-// arrays. Nothing is copied. Thrust itself works on the default stream, which an executor's own
-// stream does not follow: pass it `thrust_policy(exec)`, or wait between the two.
+// arrays. Nothing is copied. Thrust works on the default stream, with which an executor's own
+// stream keeps its order. If the executor has a stream of yours, pass Thrust `thrust_policy(exec)`.
 
 #include <thrust/device_ptr.h>
 #include <thrust/device_vector.h>
@@ -51,6 +51,7 @@ inline auto thrust_policy(const cuda_executor& exec) {
 
 /// A Thrust iterator to the first element of an array or a span.
 template <viewable Vector>
+  requires detail::not_a_temporary_owner<Vector>
 auto thrust_begin(Vector&& values) {
   const auto view = view_of(values);
   if constexpr (std::is_same_v<typename decltype(view)::space, device_space>) {
@@ -62,6 +63,7 @@ auto thrust_begin(Vector&& values) {
 
 /// The iterator past the last element.
 template <viewable Vector>
+  requires detail::not_a_temporary_owner<Vector>
 auto thrust_end(Vector&& values) {
   return thrust_begin(values) + view_of(values).size();
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "sparsewalk/core/matrix.hpp"
@@ -17,7 +18,7 @@ namespace sparsewalk {
 void write_dense(const std::filesystem::path& path, matrix_view<const double> values);
 
 /// The same for a vector.
-void write_dense(const std::filesystem::path& path, span<const double> values);
+void write_dense(const std::filesystem::path& path, std::span<const double> values);
 
 /// Throws now what `write_dense` would throw for this path, and leaves no file.
 void check_dense_output(const std::filesystem::path& path);
@@ -41,7 +42,8 @@ class dense_file {
 
   /// The elements, with the last axis along the rows; an array of one axis is one column. They are
   /// uninitialised, and last until `commit`.
-  [[nodiscard]] matrix_view<double> view() const;
+  [[nodiscard]] matrix_view<double> view() const&;
+  void view() const&& = delete;  // It would dangle: name the file first.
 
   /// Puts the file in place. Throws `io_error`.
   void commit();

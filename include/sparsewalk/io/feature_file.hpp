@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,6 @@ feature_file read_features(const std::filesystem::path& path,
 /// writes names. It throws the same, and returns notices.
 std::vector<std::string> write_labels(const std::filesystem::path& path,
                                       const std::vector<std::string>& classes,
-                                      span<const std::int32_t> codes);
+                                      std::span<const std::int32_t> codes);
 
 }  // namespace sparsewalk

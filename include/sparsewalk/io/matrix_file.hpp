@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -66,8 +67,8 @@ std::vector<std::string> write_matrix(const std::filesystem::path& path,
 /// are any. Returns notices.
 std::vector<std::string> write_vertices(const std::filesystem::path& path,
                                         const matrix_metadata& metadata,
-                                        span<const std::int32_t> vertices,
-                                        span<const std::int32_t> labels = {});
+                                        std::span<const std::int32_t> vertices,
+                                        std::span<const std::int32_t> labels = {});
 
 /// Throws now what `write_matrix` would throw for this path, and leaves no file.
 void check_matrix_output(const std::filesystem::path& path);

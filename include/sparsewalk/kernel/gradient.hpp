@@ -64,7 +64,7 @@ struct contracted_gradient {
 /// The sum of `coefficients(i, j)` times the gradient of entry (i, j), which is what training
 /// needs. The gradients are never all stored: it works within `solver_options::scratch_bytes`.
 /// `coefficients` has the shape of `layout_of(pairing)`, and need not be symmetric.
-template <memory_space Space>
+template <class Space>
 contracted_gradient contract_gradient(
     const executor_for<Space>& exec, const graph_pairing<Space>& pairing,
     const marginalized_kernel& kernel,

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "sparsewalk/detail/standard.hpp"
+
 namespace sparsewalk {
 
 /// The range within which a hyperparameter may be fitted. It does not limit the value itself.

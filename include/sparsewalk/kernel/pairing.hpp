@@ -89,7 +89,7 @@ struct output_layout {
 
 /// The layout of a call's output, in time linear in the graphs or listed pairs. Throws
 /// `invalid_input` for a pair out of range, or a level that does not suit the pairing.
-template <memory_space Space>
+template <class Space>
 output_layout layout_of(const graph_pairing<Space>& pairing,
                         kernel_level level = kernel_level::graph);
 

@@ -65,6 +65,8 @@ __global__ void __launch_bounds__(spmv_tuning<Value>::threads)
     multiply_tiles(Job job, const tile_corner* corners, Value* carries, Combine combine,
                    Reduce reduce) {
   using tuning = spmv_tuning<Value>;
+  Job::template check_results<decltype(combine(job.weight(0), *job.x)),
+                              decltype(reduce(*job.y, *job.y))>();
   __shared__ alignas(Value) unsigned char storage[tuning::tile_steps * sizeof(Value)];
   auto* terms = reinterpret_cast<Value*>(storage);
   const tile_corner begin = corners[blockIdx.x];

@@ -11,6 +11,8 @@ namespace sparsewalk::detail {
 template <class Job, class Combine, class Reduce>
 void run_spmv(const host_executor& exec, const Job& job, Combine combine, Reduce reduce) {
   using value = Job::value_type;
+  Job::template check_results<decltype(combine(job.weight(0), *job.x)),
+                              decltype(reduce(*job.y, *job.y))>();
   // Not by the thread count, which would then change the rounding.
   constexpr std::size_t tile_steps = 1 << 15;
   const std::size_t tiles = divide_up(job.num_rows + job.num_edges, tile_steps);

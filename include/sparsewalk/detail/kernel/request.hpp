@@ -38,7 +38,7 @@ struct kernel_request {
   vertex_pair* witnesses = nullptr;
 };
 
-template <memory_space Space>
+template <class Space>
 solver_report run_request(const executor_for<Space>& exec, const graph_pairing<Space>& pairing,
                           const marginalized_kernel& kernel, const kernel_request& request,
                           const solver_options& options);

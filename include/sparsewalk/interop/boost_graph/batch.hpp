@@ -63,7 +63,7 @@ void add_boost_column(batch_arrays& arrays, const Graphs& graphs,
     const auto append = [&](const key& item) {
       traits::append(values, read_boost_property(graph, item, column.source));
     };
-    for (const auto vertex : boost::make_iterator_range(vertices(graph))) {
+    for (const auto vertex : ordered_vertices(graph)) {
       if constexpr (of_vertices) {
         append(vertex);
       } else {
@@ -116,7 +116,7 @@ graph_batch<typename Executor::space> batch_from_boost(const Executor& exec, con
     const std::size_t first = arrays.vertex_offsets.back();
     arrays.vertex_offsets.push_back(
         detail::counted_as<std::int32_t>(first + numbers.size(), "vertices", "index"));
-    for (const auto vertex : boost::make_iterator_range(vertices(graph))) {
+    for (const auto vertex : numbers.in_order()) {
       detail::for_each_out_edge(graph, vertex, [&](const auto& edge) {
         arrays.targets.push_back(static_cast<std::int32_t>(first + numbers[target(edge, graph)]));
       });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <boost/graph/graph_traits.hpp>
 #include <boost/graph/properties.hpp>
@@ -14,31 +15,63 @@
 namespace sparsewalk {
 namespace detail {
 
-/// Numbers a Boost graph's vertices in the order of `vertices(graph)`. Boost's own index will not
-/// do: `listS` graphs have none, and a `filtered_graph` leaves gaps in it.
+/// Whether the vertices of a graph, or of the one under an adaptor, store a `vertex_index`.
+template <class Graph>
+constexpr bool stores_vertex_index() {
+  if constexpr (requires(const Graph& adaptor) { adaptor.m_g; }) {
+    return stores_vertex_index<std::remove_cvref_t<decltype(Graph::m_g)>>();
+  } else if constexpr (requires(const Graph& wrapper) { wrapper.impl(); }) {
+    return stores_vertex_index<std::remove_cvref_t<decltype(std::declval<Graph>().impl())>>();
+  } else if constexpr (requires { typename Graph::vertex_property_type; }) {
+    return boost::lookup_one_property<typename Graph::vertex_property_type,
+                                      boost::vertex_index_t>::found;
+  } else {
+    return false;
+  }
+}
+
+/// A graph's vertices in the order of its `vertex_index`, or of `vertices(graph)` if it has none or
+/// has not filled it in. An integer descriptor is its own index.
+template <class Graph, class Vertex = typename boost::graph_traits<Graph>::vertex_descriptor>
+std::vector<Vertex> ordered_vertices(const Graph& graph) {
+  const auto [first, last] = vertices(graph);
+  std::vector<Vertex> all(first, last);
+  if constexpr (!std::is_integral_v<Vertex> && stores_vertex_index<Graph>()) {
+    const auto index = [&](const Vertex& each) { return get(boost::vertex_index, graph, each); };
+    if (std::ranges::adjacent_find(all, std::not_equal_to{}, index) == all.end()) return all;
+    std::ranges::sort(all, {}, index);
+    if (const auto twin = std::ranges::adjacent_find(all, {}, index); twin != all.end())
+      throw invalid_input(message("two vertices have the vertex_index ", +index(*twin)));
+  }
+  return all;
+}
+
+/// Numbers `ordered_vertices` from 0. An index may have gaps, as that of a `filtered_graph` does.
 template <class Graph>
 class boost_numbering {
   using vertex = typename boost::graph_traits<Graph>::vertex_descriptor;
   static constexpr bool is_dense = std::is_integral_v<vertex>;
 
  public:
-  explicit boost_numbering(const Graph& graph) {
-    for (const vertex each : boost::make_iterator_range(vertices(graph))) {
+  explicit boost_numbering(const Graph& graph) : in_order_(ordered_vertices(graph)) {
+    for (std::size_t number = 0; number < size(); ++number) {
+      const vertex each = in_order_[number];
       if constexpr (is_dense) {
         if (std::cmp_less_equal(numbers_.size(), each)) numbers_.resize(std::size_t{1} + each);
       }
-      numbers_[each] = size_++;
+      numbers_[each] = number;
     }
   }
 
-  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const std::vector<vertex>& in_order() const { return in_order_; }
+  [[nodiscard]] std::size_t size() const { return in_order_.size(); }
   std::size_t operator[](const vertex& each) const { return numbers_.at(each); }
 
  private:
+  std::vector<vertex> in_order_;
   std::conditional_t<is_dense, std::vector<std::size_t>,
                      std::unordered_map<vertex, std::size_t, boost::hash<vertex>>>
       numbers_;
-  std::size_t size_ = 0;
 };
 
 /// Visits the edges that leave a vertex, and a self loop once: most undirected Boost graphs list it
@@ -84,9 +117,10 @@ Number counted_as(std::size_t count, const char* items, const char* type) {
 
 /// Copies a Boost graph into a `csr_graph` in the executor's memory space, in linear time. Waits.
 ///
-/// It takes any graph with `vertices` and `out_edges`. Vertices are numbered in the order of
-/// `vertices(graph)`, and rows keep the order of `out_edges`. An undirected edge is stored in both
-/// directions, and a self loop once. Throws `invalid_input` if `Index` or `Offset` is too narrow.
+/// It takes any graph with `vertices` and `out_edges`. Vertices are numbered in the order of the
+/// graph's `vertex_index`, or of `vertices(graph)` if it has none, and rows keep the order of
+/// `out_edges`. An undirected edge is stored in both directions, and a self loop once. Throws
+/// `invalid_input` if `Index` or `Offset` is too narrow, or two vertices have one index.
 ///
 /// `payload` may be a property tag such as `boost::edge_weight`, a property map, a pointer to a
 /// member of the edge bundle, or a function of the bundle.
@@ -103,7 +137,7 @@ auto from_boost(const Executor& exec, const Graph& graph, const Source& payload 
   // A vector of bool has no array to copy from.
   std::vector<std::conditional_t<std::is_same_v<payload_type, bool>, std::uint8_t, payload_type>>
       payloads;
-  for (const auto vertex : boost::make_iterator_range(vertices(graph))) {
+  for (const auto vertex : numbers.in_order()) {
     detail::for_each_out_edge(graph, vertex, [&](const edge_type& edge) {
       targets.push_back(static_cast<Index>(numbers[target(edge, graph)]));
       if constexpr (!std::is_same_v<payload_type, no_payload>) {

@@ -63,12 +63,31 @@ void check_pairs_up(const csr_view<Index, Offset, Payload>& graph) {
   if (!waiting.empty()) refuse(waiting.begin()->first.first, waiting.begin()->first.second);
 }
 
+/// A payload that becomes whichever number a property holds, unless that would change it.
+template <class Payload>
+struct checked_payload {
+  Payload value;
+
+  template <class Number>
+    requires std::is_arithmetic_v<Number> && std::is_arithmetic_v<Payload>
+  operator Number() const {
+    return narrowed<Number>(value, "a payload");
+  }
+};
+
 template <class Property, class Payload, class Member>
 Property make_edge_property(const Payload& payload, Member member) {
   if constexpr (std::is_member_object_pointer_v<Member>) {
     Property bundle{};
-    bundle.*member = payload;
+    using field = std::remove_reference_t<decltype(bundle.*member)>;
+    if constexpr (std::is_arithmetic_v<field> && std::is_arithmetic_v<Payload>) {
+      bundle.*member = checked_payload<Payload>{payload};
+    } else {
+      bundle.*member = payload;
+    }
     return bundle;
+  } else if constexpr (std::is_constructible_v<Property, checked_payload<Payload>>) {
+    return Property(checked_payload<Payload>{payload});
   } else {
     static_assert(std::is_constructible_v<Property, const Payload&>,
                   "the Boost graph's edges cannot hold the payload: name a member of its bundle");
@@ -82,8 +101,8 @@ Property make_edge_property(const Payload& payload, Member member) {
 ///
 /// Each payload goes into `member` of the edge bundle or, without one, makes the whole edge
 /// property. Nothing is dropped: it throws `invalid_input` for a graph that is not square, for an
-/// undirected `Graph` if an edge lacks an equal reverse, and for parallel edges that `Graph` cannot
-/// hold.
+/// undirected `Graph` if an edge lacks an equal reverse, and for parallel edges or a payload that
+/// `Graph` cannot hold. A real may be rounded to a narrower one.
 template <class Graph, class Index, class Offset, class Payload, class Member = std::nullptr_t>
 Graph to_boost(const csr_view<Index, Offset, Payload, host_space>& graph, Member member = {}) {
   using property = typename decltype(detail::edge_property_of<Graph>())::type;
