@@ -13,16 +13,15 @@ std::string describe(const cuda_executor& exec) {
 }
 
 any_executor choose_backend(const backend_flags& flags) {
-  const bool is_auto = flags.name == "auto";
+  if (flags.name == "cpu") return host_executor({.threads = flags.threads});
   // Whoever names a GPU should not get the CPU in its place.
-  if (flags.name == "cuda" || (is_auto && (flags.device || cuda_device_count() > 0))) {
-    cuda_executor gpu({.device = flags.device.value_or(0)});
-    if (is_auto) say("using " + describe(gpu));
-    return gpu;
-  }
+  const bool needs_gpu = flags.name == "cuda" || flags.device;
+  const auto [gpu, reason] =
+      needs_gpu ? gpu_choice{cuda_executor({.device = flags.device.value_or(0)})} : choose_gpu();
   const host_executor cpu({.threads = flags.threads});
-  if (is_auto) say("using " + describe(cpu) + ": " + cuda_unavailable_reason());
-  return cpu;
+  if (flags.name == "auto")
+    say("using " + (gpu ? describe(*gpu) : describe(cpu)) + (reason.empty() ? "" : ": " + reason));
+  return gpu ? any_executor(*gpu) : cpu;
 }
 
 }  // namespace sparsewalk::cli

@@ -15,7 +15,13 @@ void print_build(const backend_flags& backend) {
             << "cuda: " << (cuda.empty() ? "not built" : cuda) << '\n'
             << "backend: " << describe(host_executor({.threads = backend.threads})) << '\n';
   for (int device = 0; device < cuda_device_count(); ++device) {
-    std::cout << "backend: " << describe(cuda_executor({.device = device})) << '\n';
+    if (backend.device.value_or(device) != device) continue;
+    try {
+      const cuda_executor gpu({.device = device});
+      std::cout << "backend: " << describe(gpu) << '\n';
+    } catch (const device_error& fault) {
+      std::cout << "gpu: " << device << " does not work; " << fault.what() << '\n';
+    }
   }
   if (cuda_device_count() == 0) std::cout << "gpu: none; " << cuda_unavailable_reason() << '\n';
 }
@@ -25,7 +31,7 @@ void print_features(const char* kind, const std::vector<feature>& features) {
   for (const feature& column : features) {
     std::cout << (&column == features.data() ? "" : ", ") << printable(column.name) << " (";
     if (column.width > 1) std::cout << column.width << " x ";
-    std::cout << (column.is_integer() ? "integer)" : "real)");
+    std::cout << (column.is_text ? "text)" : column.is_integer() ? "integer)" : "real)");
   }
   std::cout << '\n';
 }
@@ -97,7 +103,7 @@ void print_input(const feature_file& file) {
 }  // namespace
 
 void run_info(const info_request& request, const backend_flags& backend) {
-  if (backend.name == "cuda") choose_backend(backend);
+  if (backend.name == "cuda" || backend.device) choose_backend(backend);
   if (request.input.empty()) return print_build(backend);
   std::visit([](const auto& file) { print_input(file); },
              read_any_file(request.input, request.graphs, request.features));

@@ -29,7 +29,7 @@ struct keep_shortest {
 };
 
 int main() {
-  const sw::cuda_executor gpu({.stream = cudaStreamLegacy});  // The stream that Thrust uses.
+  const sw::cuda_executor gpu;
   const thrust::device_vector<int> offsets{0, 3, 4, 5, 6, 6};
   const thrust::device_vector<int> targets{1, 2, 3, 4, 4, 4};
   const thrust::device_vector<float> lengths{1, 2, 1, 2, 1, 5};

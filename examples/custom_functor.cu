@@ -65,8 +65,8 @@ void compare(const Executor& exec, const char* where) {
 }
 
 int main() {
-  if (sw::cuda_device_count() > 0) {
-    compare(sw::cuda_executor{}, "on the GPU");
+  if (const auto gpu = sw::choose_gpu().gpu) {
+    compare(*gpu, "on the GPU");
   } else {
     compare(sw::host_executor{}, "on the CPU");
   }

@@ -77,11 +77,11 @@ int main() {
   for (const molecule& each : molecules) graphs.push_back(to_graph(each));
   const auto batch = sw::make_batch(graphs);
 
-  const bool has_gpu = sw::cuda_device_count() > 0;
+  const auto gpu = sw::choose_gpu().gpu;
   const auto similarity =
-      has_gpu ? similarities(sw::cuda_executor{}, batch) : similarities(sw::host_executor{}, batch);
+      gpu ? similarities(*gpu, batch) : similarities(sw::host_executor{}, batch);
 
-  std::cout << molecules.size() << " molecules, compared on the " << (has_gpu ? "GPU" : "CPU")
+  std::cout << molecules.size() << " molecules, compared on the " << (gpu ? "GPU" : "CPU")
             << " by all their random walks\n\n"
             << "molecule          nearest           similarity\n"
             << std::left << std::fixed << std::setprecision(3);

@@ -18,7 +18,7 @@ namespace {
 using detail::byte_size_text;
 using detail::message;
 
-constexpr std::align_val_t cache_line{64};
+constexpr std::align_val_t alignment{detail::allocation_alignment};
 constexpr int max_threads = 4096;
 constexpr std::size_t small_allocation = std::size_t{1} << 26;
 
@@ -89,7 +89,7 @@ void* host_executor::allocate(std::size_t bytes) const {
     throw out_of_memory(message("cannot allocate ", byte_size_text(size), ": this computer has ",
                                 byte_size_text(detail::memory_bytes(*this))));
   }
-  void* memory = ::operator new(bytes, cache_line, std::nothrow);
+  void* memory = ::operator new(bytes, alignment, std::nothrow);
   if (memory == nullptr) {
     throw out_of_memory(message("cannot allocate ", byte_size_text(size), " of host memory"));
   }
@@ -98,7 +98,7 @@ void* host_executor::allocate(std::size_t bytes) const {
 }
 
 void host_executor::deallocate(void* memory, std::size_t /*bytes*/) const noexcept {
-  ::operator delete(memory, cache_line);
+  ::operator delete(memory, alignment);
 }
 
 }  // namespace sparsewalk

@@ -16,6 +16,8 @@ void detail::refuse_cuda() {
 int cuda_device_count() { return 0; }
 std::string cuda_unavailable_reason() { return "sparsewalk was built without CUDA"; }
 
+int detail::device_of(const void* /*memory*/) { refuse_cuda(); }
+
 std::shared_ptr<device_memory_resource> make_device_pool(int /*device*/) { refuse_cuda(); }
 
 cuda_executor::cuda_executor(const cuda_options& /*options*/) { refuse_cuda(); }

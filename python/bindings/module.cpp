@@ -41,6 +41,13 @@ void bind_executors(nb::module_& module) {
         return reinterpret_cast<std::uintptr_t>(std::get<cuda_executor>(exec.chosen).stream());
       });
   module.def("cuda_device_count", &cuda_device_count);
+  module.def(
+      "choose_gpu",
+      [](int first) {
+        const auto [gpu, reason] = choose_gpu(first);
+        return std::pair(gpu ? std::optional(gpu->device()) : std::nullopt, reason);
+      },
+      without_gil{});
   module.def("use_one_thread", [] { omp_set_num_threads(1); });
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from functools import cache
 
 from sparsewalk import _core
@@ -9,11 +10,22 @@ from sparsewalk._checks import whole_number
 from sparsewalk.errors import InvalidInputError
 
 _is_forked = False
+_parent_had_gpu = False
 
 
 def gpu_count() -> int:
-    """How many GPUs can be used: 0 without a driver, and in a build without CUDA."""
+    """How many GPUs the driver shows: 0 in a build without CUDA, and after a fork from CUDA."""
     return _core.cuda_device_count()
+
+
+@cache
+def automatic_gpu(first: int = 0) -> int | None:
+    """The first GPU that works. Whoever has one that does not is told why."""
+    gpu, reason = _core.choose_gpu(first)
+    if reason and (gpu_count() > 0 or _parent_had_gpu):
+        taken = "the CPU" if gpu is None else f"GPU {gpu}"
+        warnings.warn(f"sparsewalk uses {taken}: {reason}", RuntimeWarning, stacklevel=2)
+    return gpu
 
 
 def release_gpu_memory() -> None:
@@ -37,9 +49,10 @@ def gpu_number(backend: str, automatic: int | None) -> int | None:
 
 def executor(gpu: int | None, threads: int | None) -> _core.Executor:
     count = 0 if threads is None else whole_number("threads", threads, 1, 4096)
-    if gpu is not None:
-        return gpu_executor(gpu)
-    return _core.Executor.host(1 if _is_forked else count)
+    if gpu is None:
+        return _core.Executor.host(1 if _is_forked else count)
+    # A parent's executor is of no use here, and making a new one says so.
+    return _core.Executor.cuda(gpu) if _parent_had_gpu else gpu_executor(gpu)
 
 
 @cache
@@ -54,9 +67,11 @@ def resident_executor(gpu: int) -> _core.Executor:
 
 
 def _after_fork() -> None:
-    """OpenMP's threads do not survive a fork, and a team that waited for them would hang."""
-    global _is_forked
+    """Neither CUDA nor OpenMP's threads survive a fork, and waiting for those would hang."""
+    global _is_forked, _parent_had_gpu
     _is_forked = True
+    _parent_had_gpu = _parent_had_gpu or gpu_executor.cache_info().currsize > 0
+    automatic_gpu.cache_clear()
     _core.use_one_thread()
 
 

@@ -6,7 +6,8 @@
 using namespace sw::test;
 
 TEST_CASE("cuSPARSE multiplies our arrays in place, on the caller's stream", "[interop][gpu]") {
-  const auto stream = sw::detail::make_stream();
+  sw::detail::start_gpu(0);
+  const auto stream = sw::detail::make_stream(0);
   const sw::cuda_executor gpu({.stream = stream.get()});
   const sw::cusparse_handle handle = sw::make_cusparse_handle(gpu);
   cudaStream_t used = nullptr;

@@ -78,7 +78,8 @@ TEST_CASE("the CPU's priorities are cuRAND's", "[interop][gpu]") {
 }
 
 TEST_CASE("algorithms work on Thrust vectors in place", "[interop][gpu]") {
-  const auto stream = sw::detail::make_stream();
+  sw::detail::start_gpu(0);
+  const auto stream = sw::detail::make_stream(0);
   const auto memory = std::make_shared<counting_memory>();
   const sw::cuda_executor gpu({.stream = stream.get(), .memory = memory});
   const thrust::device_vector<int> offsets{0, 2, 3};

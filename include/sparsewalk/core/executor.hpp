@@ -45,7 +45,7 @@ class host_executor {
   /// Does nothing; it lets one piece of code serve both executors.
   void wait() const {}
 
-  /// Memory aligned to 64 bytes. Throws `out_of_memory`.
+  /// Memory aligned to 256 bytes. Throws `out_of_memory`.
   [[nodiscard]] void* allocate(std::size_t bytes) const;
   void deallocate(void* memory, std::size_t bytes) const noexcept;
 
@@ -57,7 +57,7 @@ class host_executor {
 struct cuda_options {
   int device = 0;
   /// A stream of that device, which must outlive the executor and all that was allocated through
-  /// it. When unset the executor makes its own.
+  /// it. When unset the executor makes its own, which keeps its order with the default stream.
   std::optional<cuda_stream> stream{};
   /// A pool of the executor's own when null.
   std::shared_ptr<device_memory_resource> memory{};
@@ -72,6 +72,8 @@ struct device_properties {
 };
 
 namespace detail {
+inline constexpr std::size_t allocation_alignment = 256;
+
 /// A handle of another library, which is slow to make, and so is kept with the executor.
 struct cached_handle {
   std::mutex in_use;
@@ -135,31 +137,69 @@ inline double memory_bytes(const cuda_executor& exec) {
 template <class Executor>
 concept executor = std::same_as<Executor, host_executor> || std::same_as<Executor, cuda_executor>;
 
+namespace detail {
+// By specialisation, since compilers spell a condition in an exported symbol differently.
+template <class Space>
+struct executor_type : std::type_identity<host_executor> {};
+template <>
+struct executor_type<device_space> : std::type_identity<cuda_executor> {};
+}  // namespace detail
+
 /// The executor that works on a memory space.
 template <memory_space Space>
-using executor_for =
-    std::conditional_t<std::same_as<Space, host_space>, host_executor, cuda_executor>;
+using executor_for = typename detail::executor_type<Space>::type;
 
 /// The executor that works on the memory space of a graph, a matrix or an array.
 template <class Data>
 using executor_of = executor_for<typename Data::space>;
 
 namespace detail {
-/// For calls that are given no executor: an owner's own, or a new one for a view.
+/// The GPU that holds some memory, or the current one for a null pointer.
+int device_of(const void* memory);
+
+/// An address in one of a view's arrays.
+template <class View>
+const void* address_in(const View& view) {
+  if constexpr (requires { view.stored; }) {
+    return address_in(view.stored);
+  } else if constexpr (requires { view.offsets; }) {
+    return view.offsets.data();
+  } else if constexpr (requires { view.targets; }) {
+    return view.targets.data();
+  } else {
+    return view.data();
+  }
+}
+
+/// For calls that are given no executor: an owner's own, or a new one where a view's memory is.
 template <class Data>
 executor_of<Data> default_executor(const Data& data) {
   if constexpr (requires { data.executor(); }) {
     return data.executor();
+  } else if constexpr (std::is_same_v<typename Data::space, device_space>) {
+    return cuda_executor(cuda_options{.device = device_of(address_in(data))});
   } else {
     return {};
   }
 }
 }  // namespace detail
 
-/// How many GPUs can be used: 0 without a driver, and in a build without CUDA.
+/// How many GPUs the driver shows. It is 0 without a driver, in a build without CUDA, and in a
+/// process that was forked after CUDA had started.
 int cuda_device_count();
 
 /// Why `cuda_device_count()` is 0, or an empty string when it is not.
 std::string cuda_unavailable_reason();
+
+struct gpu_choice {
+  /// Unset if no GPU works.
+  std::optional<cuda_executor> gpu{};
+  /// Why there is none, or why the GPUs before it were passed over.
+  std::string reason{};
+};
+
+/// An executor on the first GPU that works. One does not if another process has it to itself, if it
+/// has no memory pools, or if the build has no code for it. They are tried in a cycle from `first`.
+gpu_choice choose_gpu(int first = 0);
 
 }  // namespace sparsewalk

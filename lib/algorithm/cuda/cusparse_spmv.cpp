@@ -16,6 +16,7 @@ bool run_cusparse_spmv(const cuda_executor& exec,
   // CUDA 12.4.0's cuSPARSE reaches outside a `y` that is not aligned to 16 bytes.
   if (reinterpret_cast<std::uintptr_t>(job.y) % 16 != 0) return false;
 
+  const device_scope scope(exec.device());
   const auto matrix = describe_csr(job.num_rows, job.num_columns, job.num_edges, job.offsets,
                                    job.targets, job.weights);
   const auto x = describe_vector(job.x, job.num_columns);

@@ -244,8 +244,8 @@ bool run_team(const cuda_executor& exec, const Graph& graph, Job job) {
   const auto blocks = static_cast<unsigned>(
       lesser<std::size_t>(wanted, resident * exec.properties().multiprocessors));
   void* arguments[]{&team, &job, static_cast<void*>(&shared)};
-  check_cuda(cudaLaunchCooperativeKernel(kernel, blocks, team_tuning::threads, arguments, 0,
-                                         exec.stream()),
+  check_cuda(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), blocks,
+                                         team_tuning::threads, arguments, 0, exec.stream()),
              "launch a kernel");
   return fetch(exec, &shared->is_done) != 0;
 }

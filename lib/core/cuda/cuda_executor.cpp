@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "sparsewalk/core/array.hpp"
 #include "sparsewalk/core/executor.hpp"
 #include "sparsewalk/detail/cuda/runtime.hpp"
@@ -13,6 +15,9 @@ using detail::message;
 struct driver_probe {
   int devices = 0;
   std::string failure;
+  pid_t process = getpid();
+
+  [[nodiscard]] bool is_forked() const { return devices > 0 && process != getpid(); }
 };
 
 // Asked once, before any other call: without a driver, some CUDA libraries print.
@@ -42,24 +47,21 @@ device_properties read_properties(int device) {
 
 }  // namespace
 
-int cuda_device_count() { return probe_driver().devices; }
-std::string cuda_unavailable_reason() { return probe_driver().failure; }
+int cuda_device_count() { return probe_driver().is_forked() ? 0 : probe_driver().devices; }
+
+std::string cuda_unavailable_reason() {
+  return probe_driver().is_forked() ? "this process was forked after its parent had started CUDA"
+                                    : probe_driver().failure;
+}
 
 cuda_executor::cuda_executor(const cuda_options& options) {
-  if (cuda_device_count() == 0) {
-    throw device_error("no GPU can be used: " + cuda_unavailable_reason());
-  }
-  if (options.device < 0 || options.device >= cuda_device_count()) {
-    throw device_error(message("there is no GPU ", options.device, ": they are numbered from 0 to ",
-                               cuda_device_count() - 1));
-  }
+  detail::start_gpu(options.device);
   const device_scope scope(options.device);
-  std::shared_ptr<CUstream_st> stream;
-  if (options.stream) {
-    stream.reset(*options.stream, [](cuda_stream /*borrowed*/) {});
-  } else {
-    stream = detail::make_stream();
-  }
+  detail::check_gpu_code();
+  // A blocking stream keeps its order with the default one, where Thrust and `cudaMemcpy` work.
+  auto stream = options.stream
+                    ? detail::owned_stream(*options.stream, [](cuda_stream /*borrowed*/) {})
+                    : detail::make_stream(options.device, cudaStreamDefault);
   state_ = std::make_shared<state>(
       state{options.device, read_properties(options.device), std::move(stream),
             options.memory ? options.memory : make_device_pool(options.device)});

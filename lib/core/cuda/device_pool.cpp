@@ -12,13 +12,15 @@ using detail::check_cuda;
 class device_pool final : public device_memory_resource {
  public:
   explicit device_pool(int device) {
+    detail::start_gpu(device);
+    const detail::device_scope scope(device);
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location.type = cudaMemLocationTypeDevice;
     properties.location.id = device;
     cudaMemPool_t pool = nullptr;
     check_cuda(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
-    pool_.reset(pool);
+    pool_.reset(pool, detail::destroy_on(device, &cudaMemPoolDestroy));
     // Past any lower limit, which counts memory in use too, every call would map its scratch anew.
     std::uint64_t kept_bytes = UINT64_MAX;
     check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
@@ -46,8 +48,7 @@ class device_pool final : public device_memory_resource {
   }
 
  private:
-  std::unique_ptr<CUmemPoolHandle_st, decltype(&cudaMemPoolDestroy)> pool_{nullptr,
-                                                                           &cudaMemPoolDestroy};
+  std::shared_ptr<CUmemPoolHandle_st> pool_;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ void check_cublas(cublasStatus_t status, const char* action) {
 std::shared_ptr<void> make_cublas_handle(const cuda_executor& exec) {
   cublasHandle_t handle = nullptr;
   check_cublas(cublas().create(&handle), "start");
-  std::shared_ptr<cublasContext> owned(handle, cublas().destroy);
+  std::shared_ptr<cublasContext> owned(handle, destroy_on(exec.device(), cublas().destroy));
   check_cublas(cublas().set_stream(handle, exec.stream()), "take a stream");
   return owned;
 }

@@ -17,8 +17,8 @@ constexpr std::chrono::microseconds polling_period{500};
 /// Streams that are drained before they go, so that no kernel outlives the memory it uses.
 class side_streams {
  public:
-  explicit side_streams(std::size_t count) {
-    for (std::size_t made = 0; made < count; ++made) streams_.push_back(make_stream());
+  side_streams(int device, std::size_t count) {
+    for (std::size_t made = 0; made < count; ++made) streams_.push_back(make_stream(device));
   }
   side_streams(const side_streams&) = delete;
   side_streams& operator=(const side_streams&) = delete;
@@ -88,7 +88,8 @@ void queue_chunk(const pass& work, const planned_launch& launch, stage_launch st
 /// Reports a pass's progress when that is due, and stops the pass if the report throws.
 class progress_watcher {
  public:
-  progress_watcher(const pass& work, pass_state* state) : work_(work), state_(state) {}
+  progress_watcher(int device, const pass& work, pass_state* state)
+      : device_(device), work_(work), state_(state) {}
 
   void poll() {
     if (!work_.progress || clock::now() < next_report_) return;
@@ -108,14 +109,15 @@ class progress_watcher {
   using clock = std::chrono::steady_clock;
 
   void transfer(void* to, const void* from, std::size_t bytes) {
-    if (!stream_) stream_ = make_stream();
+    if (!stream_) stream_ = make_stream(device_);
     check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copy memory");
     check_cuda(cudaStreamSynchronize(stream_.get()), "run the solver");
   }
 
+  int device_;
   const pass& work_;
   pass_state* state_;
-  owned_stream stream_{nullptr, &cudaStreamDestroy};
+  owned_stream stream_;
   clock::time_point next_report_ = clock::now();
 };
 
@@ -147,8 +149,8 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
   auto state = copy_to(exec, std::vector<pass_state>(1));
   common.state = state.data();
 
-  const side_streams streams(plan.areas.size());
-  progress_watcher watcher(work, state.data());
+  const side_streams streams(exec.device(), plan.areas.size());
+  progress_watcher watcher(exec.device(), work, state.data());
   for (const planned_chunk& chunk : plan.chunks) {
     const planned_launch& launch = plan.launches[chunk.launch];
 

@@ -30,9 +30,8 @@ __global__ void request_tables(const __grid_constant__ launch_arguments launch, 
 }  // namespace
 
 void queue_pair_tables(const stage_launch& stage, item_kind kind, const table_source& source) {
-  request_tables<<<divide_up(stage.items(), request_threads), request_threads, 0, stage.stream>>>(
-      stage.arguments, kind, stage.is_double, stage.table_lists);
-  check_cuda(cudaGetLastError(), "list a microkernel's tables");
+  queue_kernel(stage.stream, request_tables, divide_up(stage.items(), request_threads),
+               request_threads, 0, stage.arguments, kind, stage.is_double, stage.table_lists);
   const table_launch launch{stage.table_lists, stage.items(), max_table_threads, stage.stream};
   if (source.functor != nullptr) return source.functor->queue_tables(source.binding, launch);
   visit_evaluator(source.program, [&](const auto& evaluator) { launch_tables(evaluator, launch); });

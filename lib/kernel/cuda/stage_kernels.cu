@@ -4,7 +4,7 @@
 #include "kernel/cuda/tuning.hpp"
 #include "kernel/stages/emit.hpp"
 #include "kernel/stages/tangent_sources.hpp"
-#include "sparsewalk/detail/cuda/runtime.hpp"
+#include "sparsewalk/detail/cuda/launch.cuh"
 
 namespace sparsewalk::detail {
 namespace {
@@ -106,9 +106,8 @@ using stage_kernel = void (*)(launch_arguments);
 
 void queue(const stage_launch& stage, stage_kernel in_single, stage_kernel in_double) {
   const stage_kernel kernel = stage.is_double ? in_double : in_single;
-  kernel<<<stage.items(), dim3(warp_size, stage.warps), stage.warps * warp_size * row_bytes,
-           stage.stream>>>(stage.arguments);
-  check_cuda(cudaGetLastError(), "start a stage of the kernel");
+  queue_kernel(stage.stream, kernel, stage.items(), dim3(warp_size, stage.warps),
+               stage.warps * warp_size * row_bytes, stage.arguments);
 }
 
 }  // namespace

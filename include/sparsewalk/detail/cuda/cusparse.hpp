@@ -44,7 +44,10 @@ inline void check_cusparse(cusparseStatus_t status, const char* action) {
 }
 
 struct cusparse_deleter {
-  void operator()(cusparseHandle_t handle) const { cusparse().destroy(handle); }
+  /// Of a handle. Descriptors belong to no GPU.
+  int device = 0;
+
+  void operator()(cusparseHandle_t handle) const { destroy_on(device, cusparse().destroy)(handle); }
   void operator()(cusparseSpMatDescr_t matrix) const { cusparse().destroy_sparse(matrix); }
   void operator()(cusparseDnMatDescr_t matrix) const { cusparse().destroy_dense(matrix); }
   void operator()(cusparseDnVecDescr_t vector) const { cusparse().destroy_vector(vector); }
@@ -79,7 +82,7 @@ inline cusparse_owner<cusparseHandle_t> make_cusparse_handle(const cuda_executor
   const device_scope scope(exec.device());
   cusparseHandle_t handle = nullptr;
   check_cusparse(cusparse().create(&handle), "start");
-  cusparse_owner<cusparseHandle_t> owned(handle);
+  cusparse_owner<cusparseHandle_t> owned(handle, cusparse_deleter{exec.device()});
   check_cusparse(cusparse().set_stream(handle, exec.stream()), "take a stream");
   return owned;
 }

@@ -24,6 +24,15 @@ constexpr unsigned resident_blocks(unsigned threads, unsigned wanted) {
   return wanted * threads <= most_threads ? wanted : most_threads / threads;
 }
 
+/// Queues a kernel on a stream of the current GPU. Unlike `<<<>>>`, this has a status of its own,
+/// so an error that the caller left unread is neither thrown nor cleared.
+template <class... Parameters, class... Arguments>
+void queue_kernel(cudaStream_t stream, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                  std::size_t shared_bytes, const Arguments&... arguments) {
+  const cudaLaunchConfig_t shape{blocks, threads, shared_bytes, stream, nullptr, 0};
+  check_cuda(cudaLaunchKernelEx(&shape, kernel, arguments...), "launch a kernel");
+}
+
 /// Queues a kernel on the executor's device and stream, unless it has no blocks.
 template <class... Parameters, class... Arguments>
 void launch_kernel(const cuda_executor& exec, void (*kernel)(Parameters...), launch_shape shape,
@@ -33,9 +42,8 @@ void launch_kernel(const cuda_executor& exec, void (*kernel)(Parameters...), lau
   if (shape.blocks > most_blocks)
     throw device_error(message("cannot launch ", shape.blocks, " blocks"));
   const device_scope scope(exec.device());
-  kernel<<<static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes, exec.stream()>>>(
-      arguments...);
-  check_cuda(cudaGetLastError(), "launch a kernel");
+  queue_kernel(exec.stream(), kernel, static_cast<unsigned>(shape.blocks), shape.threads,
+               shape.shared_bytes, arguments...);
 }
 
 __device__ inline std::size_t grid_thread() {

@@ -13,35 +13,47 @@ namespace sparsewalk::detail {
 
 inline void check_cuda(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // Or the next launch would report this error as its own.
+  cudaGetLastError();  // Or the caller would take this error for one of their own.
   throw device_error(message("CUDA could not ", action, ": ", cudaGetErrorString(status)));
 }
 
-/// Makes a device current, and restores the caller's on leaving. It never throws, so that
-/// destructors can use it: a failure shows in the next CUDA call.
+/// Makes the context of a GPU, which lasts until the process ends. Throws `device_error`.
+void start_gpu(int device);
+
+/// Throws `device_error` if the build has no code that the current GPU runs.
+void check_gpu_code();
+
+/// Makes a GPU that was started current, and restores the caller's context on leaving. Every call
+/// of the runtime needs one around it, or the runtime would start GPU 0. It never throws, so that
+/// destructors can use it.
 class device_scope {
  public:
-  explicit device_scope(int device) noexcept : device_(device), outer_(device) {
-    cudaGetDevice(&outer_);
-    if (outer_ != device_) cudaSetDevice(device_);
-  }
+  explicit device_scope(int device) noexcept;
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
-  ~device_scope() {
-    if (outer_ != device_) cudaSetDevice(outer_);
-  }
+  ~device_scope();
 
  private:
   int device_;
-  int outer_;
+  bool has_switched_ = false;
 };
 
-using owned_stream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
+/// A deleter that calls `destroy` with a handle's own GPU current.
+template <class Destroy>
+auto destroy_on(int device, Destroy destroy) {
+  return [device, destroy](auto* handle) {
+    const device_scope scope(device);
+    destroy(handle);
+  };
+}
 
-inline owned_stream make_stream() {
+using owned_stream = std::shared_ptr<CUstream_st>;
+
+inline owned_stream make_stream(int device, unsigned flags = cudaStreamNonBlocking) {
+  const device_scope scope(device);
   cudaStream_t stream = nullptr;
-  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-  return {stream, &cudaStreamDestroy};
+  check_cuda(cudaStreamCreateWithFlags(&stream, flags), "create a stream");
+  return {stream, destroy_on(device, &cudaStreamDestroy)};
 }
 
 }  // namespace sparsewalk::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparsewalk/detail/cuda/runtime.hpp"
+#include "sparsewalk/detail/cuda/launch.cuh"
 #include "sparsewalk/detail/kernel/custom_function.hpp"
 
 namespace sparsewalk::detail {
@@ -20,8 +20,8 @@ __global__ void __launch_bounds__(max_table_threads)
 template <class Evaluator>
 void launch_tables(const Evaluator& evaluator, const table_launch& launch) {
   const unsigned threads = launch.threads < max_table_threads ? launch.threads : max_table_threads;
-  fill_tables<<<launch.blocks, threads, 0, launch.stream>>>(launch.lists, evaluator);
-  check_cuda(cudaGetLastError(), "evaluate a microkernel");
+  queue_kernel(launch.stream, fill_tables<Evaluator>, launch.blocks, threads, 0, launch.lists,
+               evaluator);
 }
 
 }  // namespace sparsewalk::detail

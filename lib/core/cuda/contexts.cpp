@@ -1,0 +1,84 @@
+// Which GPU is current. The driver does this, and not the runtime: restoring the caller's GPU with
+// `cudaSetDevice` would make a context there, and fail if another process has that GPU to itself.
+
+#include <cuda.h>
+
+#include <mutex>
+#include <set>
+
+#include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/detail/cuda/runtime.hpp"
+#include "sparsewalk/detail/cuda/shared_library.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+struct driver_functions {
+  shared_library library{"cuda", 1};
+  decltype(&cuGetErrorString) error_text = library["cuGetErrorString"];
+  decltype(&cuCtxGetDevice) current_device = library["cuCtxGetDevice"];
+  decltype(&cuDevicePrimaryCtxRetain) retain = library["cuDevicePrimaryCtxRetain"];
+  decltype(&cuDevicePrimaryCtxRelease) release = library["cuDevicePrimaryCtxRelease_v2"];
+  decltype(&cuCtxPushCurrent) push = library["cuCtxPushCurrent_v2"];
+  decltype(&cuCtxPopCurrent) pop = library["cuCtxPopCurrent_v2"];
+  decltype(&cuPointerGetAttribute) pointer_attribute = library["cuPointerGetAttribute"];
+};
+
+const driver_functions& driver() {
+  static const driver_functions functions;
+  return functions;
+}
+
+void check_any_gpu() {
+  if (cuda_device_count() == 0)
+    throw device_error("no GPU can be used: " + cuda_unavailable_reason());
+}
+
+}  // namespace
+
+void start_gpu(int device) {
+  check_any_gpu();
+  if (device < 0 || device >= cuda_device_count()) {
+    throw device_error(message("there is no GPU ", device, ": they are numbered from 0 to ",
+                               cuda_device_count() - 1));
+  }
+  static std::mutex starting;
+  static std::set<int> started;
+  const std::scoped_lock lock(starting);
+  if (started.contains(device)) return;
+  CUcontext context = nullptr;
+  if (const CUresult status = driver().retain(&context, device); status != CUDA_SUCCESS) {
+    const char* cause = nullptr;
+    driver().error_text(status, &cause);
+    throw device_error(
+        message("CUDA could not start GPU ", device, ": ", cause != nullptr ? cause : "unknown"));
+  }
+  started.insert(device);
+}
+
+int device_of(const void* memory) {
+  check_any_gpu();
+  int device = 0;
+  if (driver().pointer_attribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                 reinterpret_cast<CUdeviceptr>(memory)) == CUDA_SUCCESS) {
+    return device;
+  }
+  return driver().current_device(&device) == CUDA_SUCCESS ? device : 0;
+}
+
+device_scope::device_scope(int device) noexcept : device_(device) {
+  CUdevice current = 0;
+  if (driver().current_device(&current) == CUDA_SUCCESS && current == device) return;
+  CUcontext context = nullptr;
+  has_switched_ =
+      driver().retain(&context, device) == CUDA_SUCCESS && driver().push(context) == CUDA_SUCCESS;
+}
+
+device_scope::~device_scope() {
+  if (!has_switched_) return;
+  CUcontext context = nullptr;
+  driver().pop(&context);
+  driver().release(device_);
+}
+
+}  // namespace sparsewalk::detail

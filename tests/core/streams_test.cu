@@ -1,0 +1,35 @@
+// The library beside the caller's own use of CUDA.
+
+#include "support/catch.hpp"
+
+namespace {
+
+__global__ void fill_late(float* values, int count) {
+  for (const long long start = clock64(); clock64() - start < 100'000'000;) continue;
+  for (int at = 0; at < count; ++at) values[at] = 1;
+}
+
+}  // namespace
+
+TEST_CASE("an executor's own stream waits for the default one", "[core][gpu]") {
+  const sw::cuda_executor gpu;
+  const auto path = sw::gallery::grid(gpu, {3});
+  auto x = sw::copy_to(gpu, std::vector<float>(3));
+  // The first launch of a kernel loads it, and that waits for the whole GPU.
+  CHECK(to_vector(sw::spmv(path, x)) == std::vector<float>{0, 0, 0});
+  fill_late<<<1, 1>>>(x.data(), 3);
+  CHECK(to_vector(sw::spmv(path, x)) == std::vector<float>{1, 2, 1});
+}
+
+TEST_CASE("an error that the caller left unread stays the caller's", "[core][gpu][faults]") {
+  const sw::cuda_executor gpu;
+  REQUIRE(cudaSetDevice(-1) == cudaErrorInvalidDevice);
+
+  const auto grid = sw::symmetrize(sw::gallery::grid(sw::cuda_executor{}, {40, 40}));
+  CHECK(sw::maximal_independent_set(grid, 1, {.order = sw::vertex_order::index}).size() == 800);
+  const auto edge = sw::copy_to(gpu, sw::make_batch({{.num_vertices = 2, .edges = {{0, 1}}}}));
+  const auto found = sw::differentiate_kernel(sw::all_pairs(edge), {.q = 0.5});
+  CHECK(sw::test::relative_error(to_vector(found.values.elements())[0], 4 / 0.75) < 1e-6);
+
+  CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
+}
