@@ -101,8 +101,10 @@ void compute(const Executor& exec, const gram_inputs& inputs, const gram_request
                                            gradient->view(), options)
                : evaluate_kernel_into(exec, pairing, request.kernel, level, values.view(), options);
   });
+  output_group both;
   if (gradient) gradient->commit();
   values.commit();
+  both.commit();
 }
 
 }  // namespace
@@ -110,11 +112,11 @@ void compute(const Executor& exec, const gram_inputs& inputs, const gram_request
 void run_gram(const gram_request& request, const backend_flags& backend) {
   const any_executor exec = choose_backend(backend);
   const gram_inputs inputs = load_all(request);
-  if (request.kernel.vertex.features().empty() && request.kernel.edge.features().empty()) {
-    say("warning: neither --vertex-kernel nor --edge-kernel reads a feature, so the values depend "
-        "only on the graphs' sizes; 'sparsewalk info' lists an input's features");
+  try {
+    std::visit([&](const auto& chosen) { compute(chosen, inputs, request); }, exec);
+  } catch (const no_microkernel_error& fault) {
+    throw invalid_input(fault.what() + std::string(" (--vertex-kernel, --edge-kernel)"));
   }
-  std::visit([&](const auto& chosen) { compute(chosen, inputs, request); }, exec);
 }
 
 }  // namespace sparsewalk::cli

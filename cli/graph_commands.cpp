@@ -67,6 +67,7 @@ void run_aggregate(const set_request& request, const backend_flags& backend) {
       [&](const auto& exec, const auto& graph, const matrix_metadata& metadata) {
         const auto aggregates =
             aggregate(exec, graph, request.k, {.set = options_for(exec, request)});
+        output_group both;
         if (!request.coarse.empty()) {
           const auto coarse = copy_to(host_executor{}, coarsen(exec, graph, aggregates));
           // With no weights, the sums count edges.
@@ -78,6 +79,7 @@ void run_aggregate(const set_request& request, const backend_flags& backend) {
         std::iota(vertices.begin(), vertices.end(), 0);
         say_all(request.output, write_vertices(request.output, metadata, vertices,
                                                to_vector(aggregates.aggregate_of)));
+        both.commit();
         say(message(graph.num_rows(), " vertices are in ", aggregates.size(), " aggregates"));
       });
 }

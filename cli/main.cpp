@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <iostream>
 
@@ -58,6 +61,14 @@ void handle_signals() {
   }
 }
 
+/// A closed standard stream would lend its number to the next file that is opened. Its stand-in
+/// faces the wrong way, so that using it still fails.
+void hold_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Sparse-graph algorithms for GPUs and CPUs", "sparsewalk");
   app.set_version_flag("--version", version());
@@ -107,6 +118,7 @@ int run(int argc, char** argv) {
 }  // namespace sparsewalk::cli
 
 int main(int argc, char** argv) {
+  sparsewalk::cli::hold_standard_streams();
   sparsewalk::cli::handle_signals();
   try {
     return sparsewalk::cli::run(argc, argv);

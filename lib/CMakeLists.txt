@@ -9,6 +9,7 @@ add_library(
   algorithm/host/reverse.cpp
   algorithm/host/serial.cpp
   core/build_info.cpp
+  core/gpu_choice.cpp
   core/host/scan.cpp
   core/host_executor.cpp
   core/message.cpp
@@ -41,6 +42,7 @@ add_library(
   io/graphml/attributes.cpp
   io/graphml/conversions.cpp
   io/graphml/document.cpp
+  io/hidden_file.cpp
   io/matrix_market.cpp
   io/matrix_writers.cpp
   io/output_file.cpp
@@ -90,6 +92,8 @@ target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT OpenMP::OpenMP_CXX ZLIB::Z
 set_target_properties(sparsewalk PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                                             SOVERSION ${PROJECT_VERSION_MAJOR})
 sparsewalk_enable_warnings(sparsewalk)
+# A project that names no build type would otherwise get a library that is many times slower.
+target_compile_options(sparsewalk PRIVATE $<$<CONFIG:>:-O3>)
 
 set(cuda_version "")
 if(SPARSEWALK_HAS_CUDA)
@@ -100,6 +104,8 @@ if(SPARSEWALK_HAS_CUDA)
             algorithm/cuda/independent_set.cu
             algorithm/cuda/reverse.cu
             algorithm/cuda/spmv.cu
+            core/cuda/code_probe.cu
+            core/cuda/contexts.cpp
             core/cuda/cuda_executor.cpp
             core/cuda/device_pool.cpp
             core/cuda/scan.cu
@@ -124,6 +130,8 @@ if(SPARSEWALK_HAS_CUDA)
                               PROPERTIES COMPILE_DEFINITIONS "SPARSEWALK_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
   target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   sparsewalk_enable_cuda(sparsewalk)
+  sparsewalk_find_cuda_headers(cuda_headers)
+  target_include_directories(sparsewalk SYSTEM INTERFACE "$<BUILD_INTERFACE:${cuda_headers}>")
   if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not pass cxx_std_20 on to a user's nvcc.
     target_compile_options(sparsewalk INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
   endif()

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
+#include "terminal.hpp"
 
 namespace sparsewalk::cli {
 
@@ -61,11 +62,6 @@ inline void add_table_reading(CLI::App& command, feature_read_options& reading) 
       ->check(CLI::IsMember({0, 1}));
 }
 
-inline void check_one_standard_input(std::initializer_list<std::string_view> inputs) {
-  if (std::ranges::count(inputs, "-") > 1)
-    throw CLI::ValidationError("only one input can be standard input");
-}
-
 // A bad extension is a wrong call. A path that cannot be written throws, as a failed job.
 inline CLI::Validator writable(void (*check_output)(const std::filesystem::path&)) {
   return {[check_output](const std::string& path) -> std::string {
@@ -79,13 +75,25 @@ inline CLI::Validator writable(void (*check_output)(const std::filesystem::path&
           ""};
 }
 
-inline void check_distinct(const std::string& flag, const std::string& path,
-                           const std::string& output) {
-  const auto resolved = [](const std::string& name) {
-    return weakly_canonical(std::filesystem::absolute(name));
-  };
-  if (!path.empty() && resolved(path) == resolved(output)) {
-    throw CLI::ValidationError(flag, "is the same file as --output");
+/// Refuses a call that would lose one of its files. An empty name is a flag that was not given.
+inline void check_files(const std::vector<std::string>& inputs, const std::string& output,
+                        const std::string& second_flag = "",
+                        const std::string& second_output = "") {
+  namespace fs = std::filesystem;
+  if (std::ranges::count(inputs, "-") > 1)
+    throw CLI::ValidationError("only one input can be standard input");
+  const auto resolved = [](const fs::path& name) { return weakly_canonical(absolute(name)); };
+  if (!second_output.empty() && resolved(second_output) == resolved(output))
+    throw CLI::ValidationError(second_flag, "is the same file as --output");
+  for (const std::string& input : inputs) {
+    for (const fs::path& file : files_of_input(input)) {
+      std::error_code absent;
+      const bool is_first = equivalent(file, output, absent);
+      if (!is_first && !equivalent(file, second_output, absent)) continue;
+      throw CLI::ValidationError(
+          is_first ? "--output" : second_flag,
+          "would replace the input " + shown_name(input == "-" ? input : file.string()));
+    }
   }
 }
 

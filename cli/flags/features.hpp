@@ -35,6 +35,7 @@ inline CLI::App& add_class_stats(CLI::App& app, statistics_request& request) {
       ->capture_default_str();
   add_format(stats, request.reading.format, "svmlight or table");
   add_table_reading(stats, request.reading);
+  stats.final_callback([&] { check_files({request.input}, request.output); });
   stats.footer(R"(Example:
   printf 'kind,size,mass\ncat,1,4\ncat,2,5\ndog,4,20\n' > pets.csv
   sparsewalk class-stats pets.csv --label-column kind --stat mean -o means.csv)");
@@ -75,7 +76,7 @@ inline CLI::App& add_naive_bayes(CLI::App& app, bayes_request& request) {
       ->check(CLI::Range(1, INT32_MAX));
   add_format(bayes, request.reading.format, "svmlight or table");
   add_table_reading(bayes, request.reading);
-  bayes.final_callback([&] { check_one_standard_input({request.train, request.test}); });
+  bayes.final_callback([&] { check_files({request.train, request.test}, request.output); });
   bayes.footer(R"(Example:
   printf '1 1:3 2:1\n-1 2:1 3:4\n' > train.svm
   printf '1 1:2\n' | sparsewalk naive-bayes train.svm --predict - -o labels.txt)");

@@ -23,8 +23,8 @@ inline void check_gram_output(const std::filesystem::path& path) {
 }
 
 inline void check_gram_flags(const gram_request& request) {
-  check_distinct("--gradient", request.gradient, request.output);
-  check_one_standard_input({request.input, request.against, request.pairs});
+  check_files({request.input, request.against, request.pairs}, request.output, "--gradient",
+              request.gradient);
   const bool is_libsvm = is_libsvm_output(request.output);
   if (is_libsvm &&
       (request.diagonal || !request.pairs.empty() || request.nodal || request.one_sided)) {
@@ -57,8 +57,10 @@ inline CLI::App& add_gram(CLI::App& app, gram_request& request) {
   gram.add_option("--labels", request.labels,
                   "For .libsvm: the data field or graph feature that labels the rows");
   add_graph_reading(gram, request.reading, "tu, xyz, sdf or graphml");
-  add_microkernel(gram, "--vertex-kernel", request.kernel.vertex, "Compares vertices (default 1)");
-  add_microkernel(gram, "--edge-kernel", request.kernel.edge, "Compares edges (default 1)");
+  add_microkernel(gram, "--vertex-kernel", request.kernel.vertex,
+                  "Compares vertices; 1 ignores their features");
+  add_microkernel(gram, "--edge-kernel", request.kernel.edge,
+                  "Compares edges. Graphs with features need one of these two");
   add_microkernel(gram, "--start", request.kernel.start, "Weighs a vertex x, of n (default 1)");
   gram.add_option("-q", request.kernel.q, "The probability that a walk stops at each step")
       ->check(fraction())

@@ -52,6 +52,7 @@ inline void add_set_flags(CLI::App& command, set_request& request) {
 inline CLI::App& add_mis(CLI::App& app, set_request& request) {
   CLI::App& mis = *app.add_subcommand("mis", "List a distance-k maximal independent set");
   add_set_flags(mis, request);
+  mis.final_callback([&] { check_files({request.input}, request.output); });
   mis.footer(R"(Example:
   printf '1 2\n2 3\n3 4\n' | sparsewalk mis - -k 2 --symmetrize -o members.txt)");
   return mis;
@@ -63,7 +64,8 @@ inline CLI::App& add_aggregate(CLI::App& app, set_request& request) {
   add_set_flags(aggregate, request);
   aggregate.add_option("--coarse", request.coarse, "Also write the graph of the aggregates")
       ->check(writable(check_matrix_output));
-  aggregate.final_callback([&] { check_distinct("--coarse", request.coarse, request.output); });
+  aggregate.final_callback(
+      [&] { check_files({request.input}, request.output, "--coarse", request.coarse); });
   aggregate.footer(R"(Example:
   printf '1 2\n2 3\n3 4\n' | sparsewalk aggregate - --symmetrize -o parts.txt --coarse coarse.mtx)");
   return aggregate;
@@ -76,6 +78,7 @@ inline CLI::App& add_reverse(CLI::App& app, matrix_request& request) {
       .add_option("-o,--output", request.output, "A .mtx file, or a .txt, .tsv or .csv edge list")
       ->required()
       ->check(writable(check_matrix_output));
+  reverse.final_callback([&] { check_files({request.input}, request.output); });
   reverse.footer(R"(Example:
   printf 'from,to\nhome,news\nnews,story\n' | sparsewalk reverse - -o backlinks.csv)");
   return reverse;

@@ -48,6 +48,7 @@
 #include "sparsewalk/io/graph_file.hpp"
 #include "sparsewalk/io/graphml.hpp"
 #include "sparsewalk/io/matrix_file.hpp"
+#include "sparsewalk/io/output_group.hpp"
 #include "sparsewalk/io/pair_list.hpp"
 #include "sparsewalk/io/sdf.hpp"
 #include "sparsewalk/io/tu.hpp"

@@ -7,13 +7,11 @@
 
 #include <cerrno>
 #include <cstdint>
-#include <random>
 #include <system_error>
 #include <utility>
 
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/detail/message.hpp"
-#include "sparsewalk/io/unfinished.hpp"
 
 namespace sparsewalk::detail {
 
@@ -21,59 +19,50 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// The temporary names of the outputs being written. Any beyond these are not removed on a signal.
-std::atomic<const char*> unfinished[64];
-
-std::atomic<const char*>* list_as_unfinished(const char* name) {
-  for (std::atomic<const char*>& slot : unfinished) {
-    if (const char* free = nullptr; slot.compare_exchange_strong(free, name)) return &slot;
-  }
-  return nullptr;
-}
-
 constexpr const char* open_files = "/proc/self/fd/";
 
-/// A file that a killed process does not leave behind, or null where the system has none.
-std::FILE* open_nameless(const fs::path& folder) {
-  if (access(open_files, X_OK) != 0) return nullptr;
-  const int descriptor = open((folder / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-  if (descriptor < 0) return nullptr;
-  std::FILE* file = fdopen(descriptor, "w+b");
-  if (file == nullptr) close(descriptor);
-  return file;
+/// A file that a killed process does not leave behind, or -1 where the system has none.
+int open_nameless(const fs::path& folder) {
+  if (access(open_files, X_OK) != 0) return -1;
+  return open((folder / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+}
+
+/// If a standard stream is closed, a new file gets its number, and so would get its messages.
+std::FILE* above_standard_streams(int descriptor) {
+  const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved < 0 ? nullptr : fdopen(moved, "w+b");
 }
 
 }  // namespace
 
-output_file::output_file(const fs::path& path) : named_(path) {
+output_file::output_file(const fs::path& path) {
   std::error_code failure;
-  target_ = fs::weakly_canonical(path, failure);
-  if (failure) target_ = path;
-  const fs::file_status old = fs::status(target_, failure);
+  // With links followed, so that a link stays one.
+  fs::path target = fs::weakly_canonical(path, failure);
+  if (failure) target = path;
+  hidden_ = std::make_unique<hidden_file>(path, target);
+  const fs::file_status old = fs::status(target, failure);
   // Such as a name that is too long, which only the last step would meet.
   if (!status_known(old))
-    throw io_error(message("cannot write ", named_.string(), ": ", failure.message()));
+    throw io_error(message("cannot write ", path.string(), ": ", failure.message()));
   if (exists(old)) {
     if (!is_regular_file(old)) {
-      throw io_error(message("cannot write ", named_.string(), ": it is not a regular file"));
+      throw io_error(message("cannot write ", path.string(), ": it is not a regular file"));
     }
-    check(access(target_.c_str(), W_OK) == 0);
+    check(access(target.c_str(), W_OK) == 0);
   }
-  temporary_ = target_.parent_path() / message(".sparsewalk-", std::random_device{}(), ".partial");
-  file_.reset(open_nameless(temporary_.parent_path()));
-  is_nameless_ = file_ != nullptr;
-  if (!is_nameless_) file_.reset(std::fopen(temporary_.c_str(), "w+bx"));
+  int descriptor = open_nameless(target.parent_path());
+  is_nameless_ = descriptor >= 0;
+  if (!is_nameless_)
+    descriptor = open(hidden_->path().c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+  check(descriptor >= 0);
+  file_.reset(above_standard_streams(descriptor));
   check(file_ != nullptr);
-  listed_ = list_as_unfinished(temporary_.c_str());
   if (exists(old)) fchmod(fileno(file_.get()), static_cast<mode_t>(old.permissions()));
 }
 
-output_file::~output_file() {
-  unmap();
-  std::error_code already_renamed;
-  fs::remove(temporary_, already_renamed);
-  if (listed_ != nullptr) *listed_ = nullptr;
-}
+output_file::~output_file() { unmap(); }
 
 void output_file::write(std::string_view bytes) {
   check(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
@@ -84,12 +73,13 @@ void output_file::reserve(std::size_t bytes) {
   check(std::fflush(file_.get()) == 0);
   // Asked first, since taking the room would fill the disk before it failed.
   std::error_code unknown;
-  const std::uintmax_t room = fs::space(temporary_.parent_path() / ".", unknown).available;
+  const std::uintmax_t room = fs::space(hidden_->path().parent_path() / ".", unknown).available;
   const int failure =
       bytes > room ? ENOSPC : posix_fallocate(fileno(file_.get()), 0, static_cast<off_t>(bytes));
   if (failure != 0) {
     throw io_error(message("cannot write ", byte_size_text(static_cast<double>(bytes)), " to ",
-                           named_.string(), ": ", std::generic_category().message(failure)));
+                           hidden_->named().string(), ": ",
+                           std::generic_category().message(failure)));
   }
   has_reserve_ = true;
 }
@@ -112,24 +102,14 @@ void output_file::commit() {
   unmap();
   check(std::fflush(file_.get()) == 0);
   if (has_reserve_) check(ftruncate(fileno(file_.get()), ftello(file_.get())) == 0);
+  // Or a crash could leave the name on a file whose content never reached the disk.
+  check(fsync(fileno(file_.get())) == 0);
   if (is_nameless_) {
     const std::string own = message(open_files, fileno(file_.get()));
-    check(linkat(AT_FDCWD, own.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    check(linkat(AT_FDCWD, own.c_str(), AT_FDCWD, hidden_->path().c_str(), AT_SYMLINK_FOLLOW) == 0);
   }
   check(std::fclose(file_.release()) == 0);
-  check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
-}
-
-void output_file::check(bool succeeded) const {
-  if (succeeded) return;
-  const std::string cause = std::generic_category().message(errno);
-  throw io_error(message("cannot write ", named_.string(), ": ", cause));
+  hidden_file::publish(std::move(hidden_));
 }
 
 }  // namespace sparsewalk::detail
-
-void sparsewalk::remove_unfinished_outputs() noexcept {
-  for (const std::atomic<const char*>& slot : detail::unfinished) {
-    if (const char* name = slot.load()) unlink(name);
-  }
-}

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <string_view>
+
+#include "io/hidden_file.hpp"
 
 namespace sparsewalk::detail {
 
@@ -25,23 +26,17 @@ class output_file {
   void commit();
 
  private:
-  /// Throws what `errno` says unless `succeeded`.
-  void check(bool succeeded) const;
+  void check(bool succeeded) const { hidden_->check(succeeded); }
   void unmap();
 
   struct closer {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
   };
 
-  std::filesystem::path named_;
-  /// With links followed, so that a link stays one.
-  std::filesystem::path target_;
-  std::filesystem::path temporary_;
+  std::unique_ptr<hidden_file> hidden_;
   std::unique_ptr<std::FILE, closer> file_;
   bool is_nameless_ = false;
   bool has_reserve_ = false;
-  /// Its place among the names that `remove_unfinished_outputs` reads.
-  std::atomic<const char*>* listed_ = nullptr;
   void* mapped_ = nullptr;
   std::size_t mapped_bytes_ = 0;
 };

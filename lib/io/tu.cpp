@@ -10,6 +10,7 @@
 #include "graph/batch_arrays.hpp"
 #include "graph/feature_table.hpp"
 #include "io/graph_readers.hpp"
+#include "sparsewalk/io/any_file.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -87,6 +88,15 @@ class tu_reader {
   explicit tu_reader(const fs::path& path) : edge_file_(find_edge_file(path)) {
     const std::size_t name_size = detail::plain_name(edge_file_).size() - edge_suffix.size();
     prefix_ = edge_file_.parent_path() / edge_file_.filename().string().substr(0, name_size);
+  }
+
+  [[nodiscard]] std::vector<fs::path> tables() const {
+    std::vector<fs::path> all{edge_file_};
+    for (const char* name : {"graph_indicator", "node_labels", "node_attributes", "edge_labels",
+                             "edge_attributes", "graph_labels", "graph_attributes"}) {
+      if (const auto found = find_table(name)) all.push_back(*found);
+    }
+    return all;
   }
 
   graph_file read() {
@@ -246,5 +256,14 @@ bool detail::is_tu(const fs::path& path) {
 }
 
 graph_file detail::parse_tu(const fs::path& path) { return tu_reader(path).read(); }
+
+std::vector<fs::path> files_of_input(const fs::path& path) {
+  if (path == "-") return {"/dev/stdin"};
+  try {
+    return tu_reader(path).tables();
+  } catch (const io_error&) {
+    return {path};
+  }
+}
 
 }  // namespace sparsewalk
