@@ -30,7 +30,7 @@ void append_features(feature_table& to, bool to_has_items, const feature_table& 
   check_features(from, items, owner);
   if (items == 0 && (from.empty() || to_has_items)) return;
   if (!to_has_items) to = empty_like(from);
-  check_same_features(to, from, owner);
+  widen_features(to, from, owner);
   append_items(to, from, 0, items);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "graph/hash.hpp"
@@ -56,14 +57,40 @@ const feature* find_feature(const std::vector<feature>& features, std::string_vi
 namespace detail {
 namespace {
 
+/// Rounding could make two labels equal.
+double exact_real(std::int64_t value, const std::string& name) {
+  const auto real = static_cast<double>(value);
+  if (real < 0x1p63 && static_cast<std::int64_t>(real) == value) return real;
+  throw invalid_input(message("feature '", name,
+                              "' holds reals in some graphs, and in another the integer ", value,
+                              ", which no real equals"));
+}
+
+/// Plain integers may be what `text_code` gave. Those are hashes, so all but the empty text's are
+/// far larger than any label or count.
+bool may_be_text(const feature& column) {
+  if (column.is_text) return true;
+  const auto is_hash = [](auto value) { return std::abs(static_cast<double>(value)) > 0x1p40; };
+  const auto* integers = std::get_if<feature::integers>(&column.values);
+  return integers != nullptr && (integers->empty() || std::ranges::any_of(*integers, is_hash));
+}
+
 void append_values(feature& to, const feature& from, std::size_t first, std::size_t last) {
-  std::visit(
-      [&]<class Values>(Values& values) {
-        const auto* source = std::get<Values>(from.values).data();
-        values.insert(values.end(), source + value_range(from, first).first,
-                      source + value_range(from, last - 1).second);
-      },
-      to.values);
+  const std::size_t begin = value_range(from, first).first;
+  const std::size_t end = value_range(from, last - 1).second;
+  if (from.is_integer() && !to.is_integer()) {
+    for (std::size_t at = begin; at < end; ++at) {
+      std::get<feature::reals>(to.values).push_back(
+          exact_real(std::get<feature::integers>(from.values)[at], from.name));
+    }
+  } else {
+    std::visit(
+        [&]<class Values>(Values& values) {
+          const auto* source = std::get<Values>(from.values).data();
+          values.insert(values.end(), source + begin, source + end);
+        },
+        to.values);
+  }
   if (!from.is_list()) return;
   const std::int64_t shift = to.offsets.back() - from.offsets[first];
   for (std::size_t item = first; item < last; ++item) {
@@ -99,7 +126,9 @@ std::string type_text(const feature& column) {
   if (column.record_bytes > 0) return message("records of ", column.record_bytes, " bytes");
   return message(column.is_list() ? "lists of " : "",
                  column.width == 1 ? "" : message("vectors of ", column.width, ' '),
-                 column.is_integer() ? "integers" : "reals");
+                 column.is_text        ? "text"
+                 : column.is_integer() ? "integers"
+                                       : "reals");
 }
 
 void check_features(const feature_table& table, std::size_t items, std::string_view owner) {
@@ -109,6 +138,7 @@ void check_features(const feature_table& table, std::size_t items, std::string_v
     };
     if (column.name.empty()) refuse("needs a name");
     if (find_feature(table, column.name) != &column) refuse("is given twice");
+    if (column.is_text && !column.is_integer()) refuse("is text, and so needs integer codes");
     if (column.width == 0) refuse("has a width of 0");
     const auto count = std::visit([](const auto& values) { return values.size(); }, column.values);
     const auto& offsets = column.offsets;
@@ -136,23 +166,36 @@ feature_table empty_like(const feature_table& table) {
                                         : real_feature(column.name, {}, column.width));
     if (column.is_list()) empty.back().offsets = {0};
     empty.back().record_bytes = column.record_bytes;
+    empty.back().is_text = column.is_text;
   }
   return empty;
 }
 
-void check_same_features(const feature_table& expected, const feature_table& found,
-                         std::string_view owner) {
-  for (const feature& column : expected) {
-    const feature* match = find_feature(found, column.name);
-    if (match != nullptr && type_text(*match) != type_text(column)) {
+bool are_comparable(const feature& left, const feature& right) {
+  return left.width == right.width && left.is_list() == right.is_list() &&
+         left.record_bytes == right.record_bytes &&
+         (left.is_text == right.is_text || (may_be_text(left) && may_be_text(right)));
+}
+
+void widen_features(feature_table& to, const feature_table& from, std::string_view owner) {
+  for (feature& column : to) {
+    const feature* match = find_feature(from, column.name);
+    if (match == nullptr) continue;
+    if (!are_comparable(*match, column)) {
       throw invalid_input(message(owner, " feature '", column.name, "' holds ", type_text(*match),
                                   ", but earlier graphs have ", type_text(column)));
     }
+    column.is_text = column.is_text || match->is_text;
+    if (match->is_integer() || !column.is_integer()) continue;
+    feature::reals reals;
+    for (const std::int64_t value : std::get<feature::integers>(column.values))
+      reals.push_back(exact_real(value, column.name));
+    column.values = std::move(reals);
   }
-  const auto is_found = [&](const feature& column) { return find_feature(found, column.name); };
-  if (expected.size() != found.size() || !std::ranges::all_of(expected, is_found)) {
-    throw invalid_input(message(owner, " features are ", feature_names(found),
-                                ", but earlier graphs have ", feature_names(expected)));
+  const auto is_found = [&](const feature& column) { return find_feature(from, column.name); };
+  if (to.size() != from.size() || !std::ranges::all_of(to, is_found)) {
+    throw invalid_input(message(owner, " features are ", feature_names(from),
+                                ", but earlier graphs have ", feature_names(to)));
   }
 }
 

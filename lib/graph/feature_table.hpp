@@ -40,11 +40,14 @@ void check_features(const feature_table& table, std::size_t items, std::string_v
 /// The same columns with no values.
 feature_table empty_like(const feature_table& table);
 
-/// Checks that two tables have columns of the same names and types, in any order.
-void check_same_features(const feature_table& expected, const feature_table& found,
-                         std::string_view owner);
+/// Whether two columns have one shape, and both hold text or both hold numbers.
+bool are_comparable(const feature& left, const feature& right);
 
-/// Appends the items from `first` up to `last` of `from`, which has the same columns as `to`.
+/// Checks that two tables have comparable columns of the same names, in any order, and makes those
+/// of `to` fit for the values of both: integers beside reals become reals.
+void widen_features(feature_table& to, const feature_table& from, std::string_view owner);
+
+/// Appends the items from `first` up to `last` of `from`, for which `to` was widened.
 void append_items(feature_table& to, const feature_table& from, std::size_t first,
                   std::size_t last);
 

@@ -160,7 +160,7 @@ graph_batch<host_space> make_batch(batch_arrays arrays) {
   return whole_batch<host_space>(std::move(arrays), std::nullopt);
 }
 
-template <executor Executor, memory_space Space>
+template <class Executor, class Space>
 graph_batch<typename Executor::space> copy_to(const Executor& exec,
                                               const graph_batch<Space>& from) {
   using to_space = typename Executor::space;
@@ -172,7 +172,7 @@ graph_batch<typename Executor::space> copy_to(const Executor& exec,
   return batch_storage::make_handle<to_space>(storage.content(), gpu, members);
 }
 
-template <memory_space Space>
+template <class Space>
 graph_batch<Space> with_start_weights(const graph_batch<Space>& graphs,
                                       std::vector<double> weights) {
   batch_arrays arrays = graphs.arrays();
@@ -180,7 +180,7 @@ graph_batch<Space> with_start_weights(const graph_batch<Space>& graphs,
   return whole_batch<Space>(std::move(arrays), batch_storage::selection_of(graphs).storage.gpu());
 }
 
-template <memory_space Space>
+template <class Space>
 graph_batch<Space> concatenate(const graph_batch<Space>& first, const graph_batch<Space>& second) {
   batch_arrays joined = first.arrays();
   const auto tail = batch_storage::selection_of(second);
@@ -189,7 +189,7 @@ graph_batch<Space> concatenate(const graph_batch<Space>& first, const graph_batc
     const detail::feature_table& others = tail.storage.arrays().*table;
     if (added == 0) return;
     if (held == 0) joined.*table = detail::empty_like(others);
-    detail::check_same_features(joined.*table, others, message("the second batch's ", kind));
+    detail::widen_features(joined.*table, others, message("the second batch's ", kind));
   };
   adopt_or_check(&batch_arrays::vertex_features, first.num_vertices(), second.num_vertices(),
                  "vertex");

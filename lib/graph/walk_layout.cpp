@@ -1,6 +1,7 @@
 #include "graph/walk_layout.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <numeric>
 
@@ -144,7 +145,10 @@ void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& 
   for (std::int32_t own = 0; own < shape.vertices; ++own) {
     for (auto edge = offsets[first + own]; heaviest > 0 && edge < offsets[first + own + 1];
          ++edge) {
-      degrees[own] += arrays.weights[edge] / heaviest;
+      // A weight that underflowed to 0 would pass for no edge. This one spreads the degrees so far
+      // that the solver reports its graph.
+      const double weight = arrays.weights[edge];
+      degrees[own] += std::max(weight / heaviest, weight > 0 ? DBL_MIN : 0);
     }
     if (!cell_sizes.empty()) sizes[own] = cell_sizes[first + own];
     if (degrees[own] > 0) connected += sizes[own];

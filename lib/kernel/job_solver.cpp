@@ -14,7 +14,7 @@ constexpr double forced_single_rounding_limit = 1e-2;
 constexpr double single_tolerance = 1e-6;
 
 // The tolerance bounds a mean over all pairs of vertices. Where single ones matter, it is cut by
-// this.
+// their concentration, and at least by this.
 constexpr double single_vertex_margin = 8;
 // A distance is the root of an error in the values, so its tolerance is squared, down to this.
 constexpr double least_distance_tolerance = 1e-14;
@@ -95,7 +95,9 @@ bool job_solver::solve(const pair_job& job, prepared_kernel& prepared, bool feed
                             options.tolerance >= single_tolerance && !feeds_distance;
   const bool weighs_vertices =
       prepared.plan(job.output).kind == solve_plan::method::nodal || prepared.has_uneven_start();
-  const double tolerance = options.tolerance / (weighs_vertices ? single_vertex_margin : 1);
+  const double margin =
+      weighs_vertices ? std::max(single_vertex_margin, prepared.concentration(job)) : 1;
+  const double tolerance = options.tolerance / margin;
 
   const auto pass_in = [&](bool is_double) {
     const double squared = std::max(tolerance * tolerance, least_distance_tolerance);

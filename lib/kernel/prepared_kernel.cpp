@@ -51,6 +51,15 @@ bool is_radial(const batch_storage* const (&storages)[2], const std::string& nam
   return table_entries > small_table_entries;
 }
 
+/// That of a value which rests on one vertex, at worst the one of the least degree.
+double nodal_concentration(const batch_storage& storage, std::int32_t graph) {
+  const graph_shape& shape = storage.shape(graph);
+  if (shape.vertices == 0) return 1;
+  const double* shares = storage.content()->layout.plain_shares.data() + shape.first_vertex;
+  return std::sqrt(shape.vertices) * *std::max_element(shares, shares + shape.vertices) /
+         shape.degree_spread;
+}
+
 }  // namespace
 
 prepared_kernel::prepared_kernel(const marginalized_kernel& kernel, const pair_job& job,
@@ -116,6 +125,19 @@ std::optional<edge_form> prepared_kernel::try_radial(const expression& postfix, 
   const bool is_constant = features_of(edge_->postfix()).empty();
   if (is_constant) constant_factor_ = edge_->constant_value();
   return is_constant ? edge_form::radial : edge_form::radial_table;
+}
+
+double prepared_kernel::concentration(const pair_job& job) const {
+  const bool is_nodal = plan(job.output).kind == solve_plan::method::nodal;
+  const auto of_side = [&](const job_side& side, const auto& start) {
+    double most = 1;
+    for (const std::int32_t graph : side.graphs) {
+      most = std::max(most, is_nodal ? nodal_concentration(side.batch.storage, graph)
+                                     : (start ? start->host.concentrations[graph] : 1));
+    }
+    return most;
+  };
+  return of_side(job.first, starts_[0]) * of_side(job.second, starts_[1]);
 }
 
 bool prepared_kernel::has_uneven_start() const {

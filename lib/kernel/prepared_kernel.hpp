@@ -18,6 +18,10 @@ class prepared_kernel {
                   const any_backend& backend, std::size_t table_bytes);
 
   [[nodiscard]] edge_form form() const { return form_; }
+  /// The residual is a mean over all pairs of vertices. This is the most by which a job's values
+  /// can magnify it, by resting on fewer vertices than that: about the root of each graph's size
+  /// over the number that count. It is 1 where all count alike.
+  [[nodiscard]] double concentration(const pair_job& job) const;
   [[nodiscard]] bool has_uneven_start() const;
   [[nodiscard]] solve_plan plan(const job_output& output) const;
 

@@ -6,6 +6,7 @@
 #include "core/host/page_mapper.hpp"
 #include "kernel/contraction.hpp"
 #include "kernel/kernel_call.hpp"
+#include "kernel/microkernel/type_check.hpp"
 #include "sparsewalk/kernel/gradient.hpp"
 
 namespace sparsewalk {
@@ -56,6 +57,10 @@ kernel_call call_for(const any_backend& backend, const graph_pairing<Space>& pai
                      const marginalized_kernel& kernel, kernel_level level, comparison wanted,
                      bool wants_gradient, const solver_options& options) {
   pair_job job = job_for(pairing, level, wanted);
+  if (!kernel.vertex.is_given() && !kernel.edge.is_given()) {
+    check_has_no_features(job.first.batch.storage.arrays());
+    check_has_no_features(job.second.batch.storage.arrays());
+  }
   job.output.normalizes = kernel.normalize || wanted == comparison::maximin;
   job.output.parameters =
       wants_gradient ? static_cast<std::int32_t>(kernel.free_values().size()) : 0;
@@ -139,7 +144,7 @@ contracted_gradient contract(kernel_call& call, const any_backend& backend,
 
 }  // namespace
 
-template <memory_space Space>
+template <class Space>
 solver_report run_request(const executor_for<Space>& exec, const graph_pairing<Space>& pairing,
                           const marginalized_kernel& kernel, const kernel_request& request,
                           const solver_options& options) {
@@ -150,12 +155,12 @@ solver_report run_request(const executor_for<Space>& exec, const graph_pairing<S
 
 }  // namespace detail
 
-template <memory_space Space>
+template <class Space>
 output_layout layout_of(const graph_pairing<Space>& pairing, kernel_level level) {
   return detail::layout_of(detail::job_for(pairing, level));
 }
 
-template <memory_space Space>
+template <class Space>
 contracted_gradient contract_gradient(
     const executor_for<Space>& exec, const graph_pairing<Space>& pairing,
     const marginalized_kernel& kernel,

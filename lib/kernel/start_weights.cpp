@@ -1,6 +1,7 @@
 #include "kernel/start_weights.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernel/microkernel/bound_microkernel.hpp"
 #include "kernel/microkernel/table_job.hpp"
@@ -26,6 +27,20 @@ std::vector<double> evaluate(const microkernel& formula, std::int32_t columns,
       exec,
       {program, {{}, {}, false, true, 0, planes.data(), vertices}, table_job::content::selves});
   return planes;
+}
+
+double concentration_of(const double* weights, const walk_layout& layout,
+                        const graph_shape& shape) {
+  double vertices = 0;
+  double total = 0;
+  double squares = 0;
+  for (auto v = shape.first_vertex; v < shape.first_vertex + shape.vertices; ++v) {
+    const double size = layout.plain_shares[v] * layout.root_degrees[v];
+    vertices += size;
+    total += std::abs(weights[v]) * size;
+    squares += std::pow(weights[v] * layout.plain_shares[v], 2);
+  }
+  return total > 0 ? std::sqrt(squares * vertices) / total / shape.degree_spread : 1;
 }
 
 void clear_if_ones(std::vector<double>& values) {
@@ -60,6 +75,8 @@ start_weights::start_weights(const microkernel& formula, std::int32_t columns,
     }
     const double scale = scales.emplace_back(largest > 0 ? largest : 1);
     for_each_number([&](auto /*vertex*/, auto /*plane*/, double& number) { number /= scale; });
+    concentrations.push_back(
+        concentration_of(planes.data(), storage.content()->layout, storage.shape(graph)));
   }
   weights.assign(planes.begin(), planes.begin() + vertices);
   slopes.assign(planes.begin() + vertices, planes.end());

@@ -21,6 +21,8 @@ struct start_weights {
   std::vector<double> weights;
   std::vector<double> scales;
   std::vector<double> slopes;
+  /// By graph, as `prepared_kernel::concentration` defines it.
+  std::vector<double> concentrations;
   std::int64_t vertices;
   /// By graph: a vertex whose weight cannot be used, and why.
   std::map<std::int32_t, std::pair<std::int32_t, std::string>> faults;

@@ -8,16 +8,17 @@
 namespace sparsewalk::python {
 namespace {
 
-/// A name, values, their width, and the offsets of lists.
-using column = std::tuple<std::string, any_array, std::size_t, any_array>;
+/// A name, values, their width, the offsets of lists, and whether the values are codes of text.
+using column = std::tuple<std::string, any_array, std::size_t, any_array, bool>;
 
 std::vector<feature> to_features(const std::vector<column>& columns) {
   std::vector<feature> features;
-  for (const auto& [name, values, width, offsets] : columns) {
+  for (const auto& [name, values, width, offsets, is_text] : columns) {
     features.push_back(values.holds<double>()
                            ? real_feature(name, to_vector<double>(values), width)
                            : integer_feature(name, to_vector<std::int64_t>(values), width));
     features.back().offsets = to_vector<std::int64_t>(offsets);
+    features.back().is_text = is_text;
   }
   return features;
 }
@@ -26,8 +27,8 @@ nb::list from_features(const std::vector<feature>& features) {
   nb::list columns;
   for (const feature& each : features) {
     auto values = std::visit([](const auto& held) { return numpy_copy(held); }, each.values);
-    columns.append(
-        nb::make_tuple(lenient_text(each.name), values, each.width, numpy_copy(each.offsets)));
+    columns.append(nb::make_tuple(lenient_text(each.name), values, each.width,
+                                  numpy_copy(each.offsets), each.is_text));
   }
   return columns;
 }

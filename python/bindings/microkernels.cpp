@@ -10,7 +10,8 @@ using text = const std::string&;
 using operand = const microkernel&;
 
 void bind_builders(nb::class_<microkernel>& type) {
-  type.def(nb::init<double>())
+  type.def(nb::init<>())
+      .def(nb::init<double>())
       .def_static("parse", [](text expression) { return parse_microkernel(expression); })
       .def_static("constant", &constant)
       .def_static("kronecker_delta", &kronecker_delta)

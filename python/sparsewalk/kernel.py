@@ -35,8 +35,9 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
 
     Parameters
     ----------
-    vertex, edge : text, number or Microkernel
-        The similarity of two vertices, and of two edges, in [0, 1].
+    vertex, edge : text, number, Microkernel or None
+        The similarity of two vertices, and of two edges, in [0, 1]. None counts as 1, but graphs
+        that have features need one of the two. An explicit 1 ignores the features.
     q : float
         The probability that a walk stops at each step.
     normalize : bool
@@ -53,7 +54,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
         A pair is done when its residual has shrunk by `tolerance`. One that needs more iterations
         raises `ConvergenceError`.
     backend : "auto", "cpu", "cuda" or "cuda:N"
-        "auto" takes the first GPU if there is one.
+        "auto" takes the first GPU that works, or else the CPU.
     threads : int or None
         For the CPU. None takes every core, or `OMP_NUM_THREADS`.
     progress : bool or callable
@@ -62,8 +63,8 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
 
     def __init__(
         self,
-        vertex: MicrokernelLike = 1,
-        edge: MicrokernelLike = 1,
+        vertex: "MicrokernelLike | None" = None,
+        edge: "MicrokernelLike | None" = None,
         q: float = 0.01,
         *,
         normalize: bool = False,
@@ -224,7 +225,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
         changed = (
             f"{name}={getattr(self, name)!r}"
             for name, argument in arguments.items()
-            if not np.array_equal(getattr(self, name), argument.default)
+            if repr(getattr(self, name)) != repr(argument.default)
         )
         return f"{type(self).__name__}({', '.join(changed)})"
 
@@ -239,8 +240,9 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
     def _definition(self) -> _core.Definition:
         parts = {}
         for role in ("vertex", "edge", "start"):
+            given = getattr(self, role)
             try:
-                parts[role] = _native(getattr(self, role))
+                parts[role] = _core.Microkernel() if given is None else _native(given)
             except InvalidInputError as cause:
                 raise InvalidInputError(f"{role}: {cause}") from None
         return _core.Definition(
@@ -258,7 +260,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
         self.q = definition.q
         for role in ("vertex", "edge", "start"):
             given, fitted = getattr(self, role), Microkernel(getattr(definition, role))
-            if fitted != Microkernel(given):
+            if given is not None and fitted != Microkernel(given):
                 setattr(self, role, str(fitted) if isinstance(given, str) else fitted)
 
     def _free(self) -> list[_core.Hyperparameter]:
@@ -268,8 +270,8 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
         return np.array([each.value for each in self._free()])
 
     def _place(self) -> Place:
-        takes_gpu = self.backend == "auto" and _backends.gpu_count() > 0
-        return Place(Library(), "cuda" if takes_gpu else self.backend, self.threads)
+        gpu = _backends.automatic_gpu() if self.backend == "auto" else None
+        return Place(Library(), self.backend if gpu is None else f"cuda:{gpu}", self.threads)
 
     @contextmanager
     def _call(

@@ -88,13 +88,9 @@ BACKEND_TEST("nodal output takes more than 65,536 vertices, or refuses with its 
   CHECK(folder.count_files() == 0);
 }
 
-TEST_CASE("a nodal matrix may have more than 2^32 entries", "[kernel][gpu][heavy]") {
+TEST_CASE("a nodal matrix may have more than 2^32 entries", "[kernel][gpu][heavy][huge]") {
   constexpr std::size_t side = 66'000;
   const sw::cuda_executor gpu;
-  if (gpu.properties().memory_bytes < side * side * sizeof(double) * 3 / 2) {
-    WARN("this GPU has too little memory");
-    return;
-  }
   const auto ring =
       batch_on(gpu, {{60, cycle_edges(60)}}).select(std::vector<std::size_t>(side / 60));
   const auto found = sw::evaluate_kernel(sw::all_pairs(ring), {.q = 0.5}, nodal).values;

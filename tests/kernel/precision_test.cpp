@@ -1,8 +1,6 @@
 // Inputs on which single precision, or a careless stopping rule, would be silently wrong.
 
-#include "support/catch.hpp"
-#include "support/graphs.hpp"
-#include "support/reference_kernel.hpp"
+#include "support/kernel_cases.hpp"
 
 using namespace sw::test;
 
@@ -125,5 +123,54 @@ BACKEND_TEST("a narrow square exponential stays accurate far from 0", "[kernel]"
     const double found = value_of(exec, graphs[0], graphs[1],
                                   {.edge = sw::square_exponential("length", 0.5), .q = 0.05});
     CHECK(relative_error(found, reference(graphs[0], graphs[1])) < 2e-6);
+  }
+}
+
+BACKEND_TEST("a small part of a graph keeps its accuracy beside a large one", "[kernel]") {
+  const reference_kernel reference{[](const item_pair& v) { return v.delta("label", 0.5); },
+                                   [](const item_pair&) { return 1.0; }, 0.05};
+  const sw::marginalized_kernel kernel{.vertex = sw::kronecker_delta("label", 0.5), .q = 0.05};
+  graph_maker maker(5);
+  const auto small = [&](int size) {
+    sw::feature::integers labels(size);
+    for (auto& label : labels) label = maker.below(3);
+    return labelled(labels, maker.arbitrary(size, size + 2).edges);
+  };
+  // The pairs that are added converge at once, and make up nearly all of the first residual.
+  const auto with_pairs = [](sw::labelled_graph graph, int added) {
+    graph.start_weights.assign(graph.num_vertices, 1);
+    for (int left = added; left > 0; left -= 2, graph.num_vertices += 2)
+      graph.edges.emplace_back(graph.num_vertices, graph.num_vertices + 1);
+    graph.start_weights.resize(graph.num_vertices);
+    graph.weights.clear();
+    std::get<sw::feature::integers>(graph.vertex_features[0].values).resize(graph.num_vertices, 7);
+    graph.edge_features.clear();
+    return graph;
+  };
+  const std::vector parts{small(12), small(19), small(24)};
+  const auto batch = batch_on(exec, {with_pairs(parts[0], 300'000), with_pairs(parts[1], 300'000),
+                                     with_pairs(parts[2], 0)});
+  std::vector<double> expected;
+  for (const auto& a : parts) {
+    for (const auto& b : parts) expected.push_back(reference(a, b));
+  }
+  CHECK(worst_error(elements_of(sw::gram_matrix(batch, kernel).values), expected) < 1e-5);
+
+  auto unweighted = with_pairs(parts[0], 20'000);
+  unweighted.start_weights.clear();
+  auto nodal = elements_of(
+      sw::evaluate_kernel(sw::all_pairs(batch_on(exec, {unweighted}), batch_on(exec, {parts[2]})),
+                          kernel, sw::kernel_level::nodal)
+          .values);
+  nodal.resize(std::size_t{12} * 24);
+  CHECK(worst_error(nodal, reference.nodal(parts[0], parts[2])) < 1e-5);
+}
+
+BACKEND_TEST("a weight too light for a double to scale is reported, and not dropped", "[kernel]") {
+  for (const double heavy : {1e300, 1e160, 1e155}) {
+    auto graph = labelled({0, 1, 0, 0}, {{0, 1}, {2, 3}});
+    graph.weights = {heavy, 1 / heavy};
+    CHECK_REFUSED(convergence_error, "range of weights",
+                  sw::gram_matrix(batch_on(exec, {graph}), {sw::kronecker_delta("label", 0.5)}));
   }
 }

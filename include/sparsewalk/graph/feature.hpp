@@ -13,6 +13,8 @@
 #include <variant>
 #include <vector>
 
+#include "sparsewalk/detail/standard.hpp"
+
 namespace sparsewalk {
 
 /// A named column of values: `width` of them for each vertex, edge or graph, one after another.
@@ -28,6 +30,8 @@ struct feature {
   std::vector<std::int64_t> offsets{};
   /// Only for records: the size of the struct whose bytes each item's integers hold.
   std::size_t record_bytes = 0;
+  /// Whether its integers are the `text_code`s of texts, which only tell equal from unequal.
+  bool is_text = false;
 
   [[nodiscard]] bool is_list() const { return !offsets.empty(); }
   [[nodiscard]] bool is_integer() const { return std::holds_alternative<integers>(values); }
@@ -67,5 +71,6 @@ feature record_feature(std::string name, const std::vector<Record>& records) {
 
 /// The feature of that name, or null.
 const feature* find_feature(const std::vector<feature>& features, std::string_view name);
+void find_feature(const std::vector<feature>&&, std::string_view) = delete;  // It would dangle.
 
 }  // namespace sparsewalk

@@ -2,13 +2,22 @@
 
 #include <vector>
 
+#include "sparsewalk/core/error.hpp"
 #include "sparsewalk/kernel/hyperparameter.hpp"
 #include "sparsewalk/kernel/microkernel.hpp"
 
 namespace sparsewalk {
 
+/// The graphs have features, and the kernel has neither `vertex` nor `edge`. The message lists the
+/// features, and shows an expression.
+class no_microkernel_error : public invalid_input {
+ public:
+  using invalid_input::invalid_input;
+};
+
 /// Defines a marginalized graph kernel: what is computed, not how.
 struct marginalized_kernel {
+  /// Graphs that have features need one of these two. An explicit 1 ignores the features.
   microkernel vertex{};
   microkernel edge{};
   /// The probability that a walk stops at each step, strictly between 0 and 1.

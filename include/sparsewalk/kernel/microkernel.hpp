@@ -30,13 +30,18 @@ class microkernel {
   using operation = detail::operation;
 
  public:
+  /// None given. It counts as 1, but graphs that have features need one for vertices or for edges.
+  microkernel() : microkernel(1) { is_given_ = false; }
+
   /// A fixed value that ignores all features.
-  microkernel(double value = 1);
+  microkernel(double value);
+
+  [[nodiscard]] bool is_given() const { return is_given_; }
 
   /// The names of the features that it reads, sorted.
   [[nodiscard]] std::vector<std::string> features() const;
 
-  bool operator==(const microkernel&) const = default;
+  bool operator==(const microkernel& other) const { return postfix_ == other.postfix_; }
 
   // Pointwise arithmetic. Call the functions unqualified: `exp(k)`.
   // clang-format off
@@ -61,6 +66,7 @@ class microkernel {
   static microkernel apply(operation kind, std::initializer_list<const microkernel*> operands);
 
   detail::expression postfix_;
+  bool is_given_ = true;
 };
 
 namespace detail {

@@ -74,7 +74,7 @@ class column_reader {
   }
 
   feature as_feature(graphml_type type) {
-    if (type == graphml_type::text) return integer_feature(name_, codes());
+    if (type == graphml_type::text) return {.name = name_, .values = codes(), .is_text = true};
     const bool has_gaps =
         std::ranges::any_of(cells_, [](const cell& each) { return each.text == nullptr; });
     if (type == graphml_type::real || has_gaps)
@@ -107,9 +107,6 @@ class column_reader {
   feature::integers codes() {
     std::unordered_map<std::int64_t, std::string_view> texts;
     return convert<std::int64_t>([&](const cell& each) {
-      if (texts.empty())
-        file_.note(message("the ", subject_,
-                           " is text, and becomes codes that only tell equal from unequal"));
       if (each.text == nullptr)
         file_.note(message("where the ", subject_, " is missing it is empty"));
       const std::string_view text = each.text == nullptr ? "" : std::string_view(*each.text);

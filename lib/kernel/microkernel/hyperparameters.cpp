@@ -16,6 +16,7 @@ using detail::message;
 /// Calls `edit` on each hyperparameter, under its full name, and keeps the changes.
 template <class Edit>
 void edit_each(microkernel& kernel, std::string_view owner, Edit& edit) {
+  if (!kernel.is_given()) return;
   detail::expression postfix = detail::microkernel_access::postfix(kernel);
   std::map<std::string, int> uses;
   std::map<std::string, hyperparameter> shared;

@@ -2,6 +2,8 @@
 
 #include "graph/feature_table.hpp"
 #include "sparsewalk/detail/kernel/custom_function.hpp"
+#include "sparsewalk/detail/wording.hpp"
+#include "sparsewalk/kernel/definition.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -11,6 +13,8 @@ std::string unmet_need(const expression_node& node, const feature& column, bool 
   if (column.record_bytes > 0) return "numbers; only a user's own microkernel reads records";
   if (column.is_list() && !in_convolution) return "to be inside a convolution";
   if (!column.is_list() && in_convolution) return "lists, as it is inside a convolution";
+  if (column.is_text && node.kind != operation::kronecker_delta)
+    return "numbers; kronecker_delta compares text";
   if (node.kind == operation::table && (!column.is_integer() || column.width > 1))
     return "integers";
   if (node.kind == operation::product && column.width > 1) return "scalars; there is dot_product";
@@ -25,7 +29,7 @@ std::string unmet_need(const field_type& field, const feature& column) {
   const bool is_plain = column.record_bytes == 0;
   const bool is_scalar = is_plain && !column.is_list() && column.width == 1;
   if (field.kind == integer) return is_scalar && column.is_integer() ? "" : "integers";
-  if (field.kind == number) return is_scalar ? "" : "scalars";
+  if (field.kind == number) return is_scalar && !column.is_text ? "" : "single numbers";
   if (field.kind == integers)
     return is_plain && column.is_integer() ? "" : "vectors or lists of integers";
   if (field.kind == reals) return column.is_integer() ? "vectors or lists of reals" : "";
@@ -78,6 +82,13 @@ void check_types(expression_span postfix, item_kind kind, const batch_storage& s
   }
 }
 
+std::string example_for(const feature& column) {
+  if (column.record_bytes > 0) return "host_microkernel<...>(...)";
+  const microkernel each =
+      column.is_integer() ? kronecker_delta(column.name, 0.5) : square_exponential(column.name, 1);
+  return to_string(column.is_list() ? convolution(each) : each);
+}
+
 }  // namespace
 
 void check_similarity_types(expression_span postfix, item_kind kind, const batch_storage& first,
@@ -87,14 +98,31 @@ void check_similarity_types(expression_span postfix, item_kind kind, const batch
         message("the ", to_string(kind), " kernel cannot read n; only starting weights can"));
   }
   for (const std::string& name : features_of(postfix)) {
-    const std::string own = type_text(first.find(kind, name));
-    const std::string other = type_text(second.find(kind, name));
-    if (own == other) continue;
-    throw invalid_input(message(to_string(kind), " feature '", name, "' holds ", own,
-                                " in one batch and ", other, " in the other"));
+    const feature& own = first.find(kind, name);
+    const feature& other = second.find(kind, name);
+    if (are_comparable(own, other)) continue;
+    throw invalid_input(message(to_string(kind), " feature '", name, "' holds ", type_text(own),
+                                " in one batch and ", type_text(other), " in the other"));
   }
   check_types(postfix, kind, first);
   if (&second != &first) check_types(postfix, kind, second);
+}
+
+void check_has_no_features(const batch_arrays& arrays) {
+  if (arrays.vertex_features.empty() && arrays.edge_features.empty()) return;
+  const auto listed = [](const feature_table& table) {
+    const auto described = [](const feature& column) {
+      return message(excerpt(column.name), " (", type_text(column), ')');
+    };
+    return table.empty() ? "none" : joined(table, described);
+  };
+  const bool on_vertices = !arrays.vertex_features.empty();
+  const feature& first = (on_vertices ? arrays.vertex_features : arrays.edge_features).front();
+  throw no_microkernel_error(message(
+      "no microkernel is given, so the graphs' features would be ignored. Their vertices have ",
+      listed(arrays.vertex_features), ", and their edges ", listed(arrays.edge_features), ". Give ",
+      on_vertices ? "a vertex" : "an edge", " kernel such as '", printable(example_for(first)),
+      "', or 1 to ignore them"));
 }
 
 void check_start_types(expression_span postfix, const batch_storage& storage) {

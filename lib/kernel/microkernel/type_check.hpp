@@ -13,4 +13,7 @@ void check_similarity_types(expression_span postfix, item_kind kind, const batch
                             const batch_storage& second);
 void check_start_types(expression_span postfix, const batch_storage& storage);
 
+/// For a kernel with no microkernel. Throws `no_microkernel_error`.
+void check_has_no_features(const batch_arrays& arrays);
+
 }  // namespace sparsewalk::detail
