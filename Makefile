@@ -4,6 +4,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 FUZZ_SECONDS ?= 600
+SANITIZERS ?= address thread
+TOOLKITS ?= 12.0 12.9
 SPARSEWALK_SHARED ?= ../shared
 export SPARSEWALK_SHARED
 
@@ -11,7 +13,7 @@ CTEST = ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
 MAKEFLAGS += --no-print-directory
 
 .NOTPARALLEL:
-.PHONY: all configure python demo tests test test-gpu sanitize sanitize-cpu fuzz bench lint format docs package install clean
+.PHONY: all configure python demo tests test test-gpu check-release sanitize sanitize-cpu fuzz benchmarks bench lint format docs package install clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target sparsewalk_cli
@@ -35,22 +37,31 @@ tests: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
 
 test: tests
-	$(CTEST)
+	$(CTEST) --label-exclude release
 
 test-gpu: tests
 	SPARSEWALK_REQUIRE_GPU=1 $(CTEST) --tests-regex '\.gpu$$'
+
+check-release: tests
+	@scripts/step Packages $(CTEST) --label-regex release
+	@scripts/step 'Linking from clang' scripts/check-clang $(BUILD)
+	@scripts/step Benchmarks $(MAKE) benchmarks
+	@scripts/step 'Other CUDA toolkits' scripts/check-toolkits $(BUILD) $(TOOLKITS)
+	@scripts/step Sanitizers $(MAKE) sanitize-cpu
 
 sanitize: tests
 	scripts/sanitize $(BUILD) $(TOOLS)
 
 sanitize-cpu: configure
-	scripts/sanitize-cpu $(BUILD) $(TEST_GROUPS)
+	for each in $(SANITIZERS); do scripts/sanitize-cpu $(BUILD) $$each $(TEST_GROUPS) || exit; done
 
 fuzz: configure
 	scripts/fuzz $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
-bench: all python
+benchmarks: all
 	cmake --build $(BUILD) --parallel $(JOBS) --target time_features time_gram time_graphs time_reading
+
+bench: benchmarks python
 	@scripts/bench $(BUILD) '$(BENCH)'
 
 lint: configure

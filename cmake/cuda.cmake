@@ -28,12 +28,25 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
 endif()
 
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE sparsewalk_no_gpu OUTPUT_QUIET ERROR_QUIET)
-  # With no GPU to ask: machine code for the H100, and PTX that a driver compiles for any other.
-  set(sparsewalk_architectures 75-virtual 90-real)
-  if(sparsewalk_no_gpu EQUAL 0)
-    set(sparsewalk_architectures native)
+  # Machine code for this computer's GPUs, or else for the H100, and PTX that a driver compiles for
+  # any other. So a package or a wheel works where it is taken.
+  set(sparsewalk_nvcc ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
+  list(GET sparsewalk_nvcc 0 sparsewalk_nvcc)
+  execute_process(COMMAND ${sparsewalk_nvcc} --list-gpu-code OUTPUT_VARIABLE sparsewalk_known ERROR_QUIET)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE sparsewalk_present ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" sparsewalk_present "${sparsewalk_present}")
+  if(NOT sparsewalk_present)
+    set(sparsewalk_present 9.0)
   endif()
+  set(sparsewalk_architectures 75-virtual)
+  foreach(capability ${sparsewalk_present})
+    string(REPLACE . "" capability ${capability})
+    if(sparsewalk_known MATCHES "sm_${capability}\n")
+      list(APPEND sparsewalk_architectures ${capability}-real)
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES sparsewalk_architectures)
   set(CMAKE_CUDA_ARCHITECTURES "${sparsewalk_architectures}" CACHE STRING "The GPUs to compile for")
 endif()
 

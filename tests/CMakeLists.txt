@@ -12,6 +12,7 @@ set(sources
     cli/dependability_test.cpp
     cli/feature_commands_test.cpp
     cli/graph_commands_test.cpp
+    cli/outputs_test.cpp
     core/array_test.cpp
     features/class_statistics_test.cpp
     features/helpers_test.cpp
@@ -29,11 +30,13 @@ set(sources
     io/feature_file_test.cpp
     io/graphml_test.cpp
     io/matrix_file_test.cpp
+    io/output_group_test.cpp
     io/sdf_test.cpp
     io/tu_test.cpp
     io/xyz_test.cpp
     kernel/bad_input_test.cpp
     kernel/distance_test.cpp
+    kernel/feature_types_test.cpp
     kernel/gradient_test.cpp
     kernel/host_microkernel_test.cpp
     kernel/known_values_test.cpp
@@ -47,20 +50,26 @@ set(sources
     kernel/public_data_test.cpp
     kernel/reference_test.cpp
     stress/stress_test.cpp
-    support/main.cpp
     support/reference_kernel.cpp)
 set(SPARSEWALK_TEST_GROUPS ".*" CACHE STRING "A regular expression for the folders of tests to build")
 list(FILTER sources INCLUDE REGEX "^(${SPARSEWALK_TEST_GROUPS}|support)/")
+
+# It is not the code under test, and optimised or sanitized it takes a minute to compile.
+add_library(test_main OBJECT support/main.cpp)
+target_include_directories(test_main PUBLIC . ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
+target_compile_features(test_main PUBLIC cxx_std_20)
+target_compile_options(test_main PRIVATE -O0 -fno-sanitize=all)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+
 add_executable(sparsewalk_tests ${sources})
-target_include_directories(sparsewalk_tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(sparsewalk_tests PRIVATE sparsewalk::sparsewalk Boost::headers Catch2::Catch2 ZLIB::ZLIB)
+target_link_libraries(sparsewalk_tests PRIVATE sparsewalk::sparsewalk test_main Boost::headers ZLIB::ZLIB)
 add_dependencies(sparsewalk_tests sparsewalk_cli)
 sparsewalk_enable_warnings(sparsewalk_tests)
 # The library keeps its optimisation; the tests' own code only needs to build quickly.
 set(SPARSEWALK_TEST_FLAGS -O1 CACHE STRING "Compiler flags for the tests' own code")
 target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${SPARSEWALK_TEST_FLAGS}>)
 if(SPARSEWALK_HAS_CUDA)
-  target_sources(sparsewalk_tests PRIVATE interop/cusparse_test.cpp interop/nvcc_user_test.cu
+  target_sources(sparsewalk_tests PRIVATE core/streams_test.cu interop/cusparse_test.cpp interop/nvcc_user_test.cu
                                            kernel/device_microkernel_test.cu)
   target_link_libraries(sparsewalk_tests PRIVATE CUDA::cudart_static CUDA::cusparse)
   sparsewalk_enable_cuda(sparsewalk_tests)
@@ -70,9 +79,8 @@ target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>
 # From version 22, clang raises this for the __COUNTER__ in each of Catch2's macros.
 target_compile_options(sparsewalk_tests PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-unknown-warning-option;-Wno-c2y-extensions>")
-sparsewalk_unite_folders(sparsewalk_tests support/main.cpp support/reference_kernel.cpp)
-# Neither is the code under test. Sanitized, one takes a minute to compile and the other five to run.
-set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
+sparsewalk_unite_folders(sparsewalk_tests support/reference_kernel.cpp)
+# Sanitized, it takes five minutes to run.
 set_source_files_properties(support/reference_kernel.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
 # Catch2 2 cannot skip a test, so each group is a CTest test that skips by its exit code.
@@ -86,8 +94,9 @@ endfunction()
 add_test_group(io "[io]~[data]")
 foreach(group core graph algorithm features kernel interop cli stress)
   add_test_group(${group}.cpu "[${group}]~[data]~[gpu]")
-  add_test_group(${group}.gpu "[${group}]~[data][gpu]")
+  add_test_group(${group}.gpu "[${group}]~[data]~[huge][gpu]")
 endforeach()
+add_test_group(kernel.huge_output.gpu "[huge][gpu]")
 add_test_group(data.cpu "[data]~[gpu]")
 add_test_group(data.gpu "[data][gpu]")
 
@@ -95,55 +104,60 @@ add_executable(write_predictions peers/write_predictions.cpp)
 target_link_libraries(write_predictions PRIVATE sparsewalk::sparsewalk)
 sparsewalk_enable_warnings(write_predictions)
 add_test(NAME data.scikit_learn.cpu COMMAND ${PROJECT_SOURCE_DIR}/scripts/compare ${PROJECT_BINARY_DIR} cpu)
-add_test(NAME data.scikit_learn.gpu COMMAND ${PROJECT_SOURCE_DIR}/scripts/compare ${PROJECT_BINARY_DIR} cuda)
+add_test(NAME data.scikit_learn.gpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/with-gpu $<TARGET_FILE:sparsewalk_cli>
+                                            ${PROJECT_SOURCE_DIR}/scripts/compare ${PROJECT_BINARY_DIR} cuda)
 set_tests_properties(data.scikit_learn.cpu data.scikit_learn.gpu PROPERTIES SKIP_RETURN_CODE 77)
 
-function(add_example_test name pattern)
-  add_test(NAME example.${name} COMMAND ${name})
-  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+set(expect ${CMAKE_CURRENT_SOURCE_DIR}/examples/expect)
+function(add_gpu_program_test name pattern program)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/examples/with-gpu $<TARGET_FILE:sparsewalk_cli> ${expect}
+                                "${pattern}" ${program})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-add_example_test(backlinks "^page 0 got 3 from page 2\npage 1 got 5 from page 0\npage 2 got 8")
-add_example_test(boost_molecules "^15\\.9846\n")
-add_example_test(multigrid_levels "^10000 vertices in 5 colours\n1[0-9][0-9][0-9] vertices")
-add_example_test(nearest_molecules "\ncaffeine +theobromine")
-add_example_test(spam_filter "comes 2\\.5 times in a spam message\nspam\nham\n")
-add_example_test(shortest_paths "^7 6 4 0 \n")
+add_subdirectory(examples)
+if(SPARSEWALK_HAS_CUDA)
+  add_subdirectory(mock_gpus)
+endif()
 
+# Tests with the label `release` repeat a build, so `make test` leaves them to `make check-release`.
 foreach(route installed fetched)
   add_test(NAME package.${route}
            COMMAND ${CMAKE_COMMAND} -D route=${route} -D source=${PROJECT_SOURCE_DIR} -D build=${PROJECT_BINARY_DIR}
                    -D compiler=${CMAKE_CXX_COMPILER} -D nvcc=${CMAKE_CUDA_COMPILER}
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/use_package.cmake)
+  set_tests_properties(package.${route} PROPERTIES LABELS release)
 endforeach()
+if(SPARSEWALK_HAS_CUDA)
+  set(user ${PROJECT_BINARY_DIR}/package/installed/build)
+  add_gpu_program_test(package.installed.gpu "^18 3$" ${user}/ring_on_gpu)
+  add_gpu_program_test(package.installed.nvcc.gpu "^2 routes of length 3$" ${user}/count_routes)
+  set_tests_properties(package.installed PROPERTIES FIXTURES_SETUP installed)
+  set_tests_properties(package.installed.gpu package.installed.nvcc.gpu PROPERTIES FIXTURES_REQUIRED installed
+                                                                                   LABELS release)
+endif()
+
+# CTest shows nothing of a test that passes, so it ends by naming what pytest skipped within one.
+set(skips ${PROJECT_BINARY_DIR}/Testing/skipped.txt)
+file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake "set(CTEST_CUSTOM_PRE_TEST \"truncate -s 0 '${skips}'\")\n"
+                                                   "set(CTEST_CUSTOM_POST_TEST \"sort '${skips}'\")\n")
 
 function(add_python_test name markers)
-  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -ra -m ${markers}
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -ra -m ${markers} ${ARGN}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/site CXX=${CMAKE_CXX_COMPILER} CUDACXX=${CMAKE_CUDA_COMPILER})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/site CXX=${CMAKE_CXX_COMPILER} CUDACXX=${CMAKE_CUDA_COMPILER}
+                  SPARSEWALK_SKIPS=${skips})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 
 if(SPARSEWALK_PYTHON)
   find_package(Python REQUIRED)
-  add_python_test(python.cpu "not gpu and not packaging")
-  add_python_test(python.gpu gpu)
-  set_tests_properties(python.gpu PROPERTIES SKIP_REGULAR_EXPRESSION "there is no GPU")
+  add_python_test(python.cpu "not gpu and not data and not packaging")
+  add_python_test(python.data.cpu "not gpu and data")
+  add_python_test(python.gpu gpu -k "not cupy and not torch")
+  add_python_test(python.cupy.gpu gpu -k cupy)
+  add_python_test(python.torch.gpu gpu -k "torch and not cupy")
   add_python_test(package.wheel packaging)
-endif()
-
-function(add_gpu_program_test name program expected)
-  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -D command=$<TARGET_FILE:sparsewalk_cli> -D program=${program}
-                                -D expected=${expected} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/on_gpu.cmake)
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
-endfunction()
-
-if(SPARSEWALK_HAS_CUDA)
-  add_example_test(custom_functor "^K = .*\nvertex.h: ")
-  add_gpu_program_test(example.custom_functor.gpu $<TARGET_FILE:custom_functor> "on the GPU")
-  add_gpu_program_test(package.installed.gpu ${PROJECT_BINARY_DIR}/package/installed/build/ring_on_gpu "18 3")
-  add_gpu_program_test(package.installed.nvcc.gpu ${PROJECT_BINARY_DIR}/package/installed/build/count_routes
-                       "2 routes of length 3")
-  set_tests_properties(package.installed PROPERTIES FIXTURES_SETUP installed)
-  set_tests_properties(package.installed.gpu package.installed.nvcc.gpu PROPERTIES FIXTURES_REQUIRED installed)
+  set_tests_properties(python.cpu PROPERTIES COST 1000) # The longest starts first.
+  set_tests_properties(package.wheel PROPERTIES LABELS release)
 endif()

@@ -21,6 +21,23 @@ foreach(program ring ring_on_gpu)
 endforeach()
 target_compile_definitions(ring_on_gpu PRIVATE ON_GPU)
 
+if(sparsewalk_HAS_CUDA)
+  add_executable(thrust_on_host thrust_on_host.cpp)
+  target_link_libraries(thrust_on_host PRIVATE sparsewalk::sparsewalk)
+endif()
+
+# Between them, these two call nearly all that the library exports.
+if(every_program)
+  find_package(CLI11 REQUIRED)
+  file(GLOB command ${source}/cli/*.cpp)
+  add_executable(command ${command})
+  set_target_properties(command PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(command PRIVATE ${source}/cli)
+  target_link_libraries(command PRIVATE sparsewalk::sparsewalk CLI11::CLI11)
+  add_executable(templates templates.cpp)
+  target_link_libraries(templates PRIVATE sparsewalk::sparsewalk)
+endif()
+
 if(route STREQUAL "installed" AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
   enable_language(CUDA)

@@ -23,7 +23,7 @@ else()
   run(${git} add .)
   run(${git} commit --quiet --message Sources)
   # This also proves that the library builds without CUDA.
-  set(options -D SPARSEWALK_CUDA=OFF -D repository=file://${work}/repository)
+  set(options -D SPARSEWALK_CUDA=OFF -D CMAKE_BUILD_TYPE=None -D repository=file://${work}/repository)
 endif()
 
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
@@ -40,3 +40,6 @@ endfunction()
 
 check_output(user "15.9846")
 check_output(ring "18 3")
+if(route STREQUAL "installed" AND nvcc)
+  check_output(thrust_on_host "14")
+endif()

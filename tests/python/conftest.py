@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -7,12 +8,28 @@ from support import random_graph
 
 import sparsewalk as sw
 
+SKIPPED = 77
+
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and sw.gpu_count() == 0:
         if os.environ.get("SPARSEWALK_REQUIRE_GPU"):
             pytest.fail("a GPU is required")
         pytest.skip("there is no GPU")
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """Tells CTest of a run that was all skipped, and names the skips of any other."""
+    results = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    skips = Counter(
+        f"Skipped {each.nodeid.partition('[')[0]}: {each.longrepr[2].removeprefix('Skipped: ')}"
+        for each in results.get("skipped", [])
+    )
+    if exitstatus == pytest.ExitCode.OK and not results.get("passed"):
+        session.exitstatus = SKIPPED
+    elif log := os.environ.get("SPARSEWALK_SKIPS"):
+        with open(log, "a") as file:
+            file.writelines(f"{line} ({count})\n" for line, count in skips.items())
 
 
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

@@ -1,4 +1,4 @@
-// Skips a run whose tags ask for a GPU or for public data that is not there.
+// Skips a run whose tags ask for a GPU, a large one, or public data that is not there.
 
 #if __has_include(<catch2/catch_session.hpp>)
 #include <catch2/catch_session.hpp>
@@ -19,9 +19,16 @@ int main(int argc, char** argv) {
   const auto asks_for = [&](const std::string& tag) {
     return tags.find(tag) != std::string::npos && tags.find('~' + tag) == std::string::npos;
   };
-  if (asks_for("[gpu]") && sparsewalk::cuda_device_count() == 0) {
-    std::cout << "No GPU: " << sparsewalk::cuda_unavailable_reason() << '\n';
-    return std::getenv("SPARSEWALK_REQUIRE_GPU") == nullptr ? skipped : EXIT_FAILURE;
+  if (asks_for("[gpu]")) {
+    const auto [gpu, reason] = sparsewalk::choose_gpu();
+    if (!gpu) {
+      std::cout << "No GPU: " << reason << '\n';
+      return std::getenv("SPARSEWALK_REQUIRE_GPU") == nullptr ? skipped : EXIT_FAILURE;
+    }
+    if (asks_for("[huge]") && gpu->properties().memory_bytes < 52'000'000'000) {
+      std::cout << "The GPU has less than 52 GB\n";
+      return skipped;
+    }
   }
   if (asks_for("[data]") && !is_directory(sparsewalk::test::shared_folder() / "expected")) {
     std::cout << "No public data in " << sparsewalk::test::shared_folder() << '\n';
