@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sparsewalk._checks import Integers, Reals, integer_pairs, whole_number
+from sparsewalk._checks import Integers, Reals, integer_pairs, reals, whole_number
 from sparsewalk._columns import Column, make_column, offsets_of
 from sparsewalk._storage import FlatGraphs, Storage
 from sparsewalk.errors import InvalidInputError
@@ -25,11 +25,10 @@ def _table(
 def _weights(kind: str, name: str, parts: Sequence[Any], sizes: Integers) -> Reals:
     if all(part is None for part in parts):
         return np.zeros(0)
-    filled = [
-        np.ones(size) if part is None else part for part, size in zip(parts, sizes, strict=True)
-    ]
-    for graph, part in enumerate(filled):
-        if np.size(part) and (np.ndim(part) != 1 or np.asarray(part).dtype.kind not in "biuf"):
+    filled = []
+    for graph, (part, size) in enumerate(zip(parts, sizes, strict=True)):
+        filled.append(np.ones(size) if part is None else reals(f"graph {graph}: {name}", part))
+        if filled[-1].size and filled[-1].ndim != 1:
             raise InvalidInputError(f"graph {graph}: {name} must have a number for each {kind}")
     return make_column(kind, name, filled, sizes, False).values.astype(np.float64)
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sparsewalk._libraries import Array, library_of, to_numpy, type_name
 from sparsewalk.errors import InvalidInputError
 
 Choice = TypeVar("Choice")
@@ -28,11 +29,46 @@ def whole_number(argument: str, value: Any, low: int = 0, high: int = 2**31 - 1)
     raise InvalidInputError(f"{argument} must be an integer from {low} to {high}, not {value!r}")
 
 
+def _typed(argument: str, values: Array, kinds: tuple[str, ...], wanted: str) -> Array:
+    library = library_of(values)
+    try:
+        array = library.asarray(values)
+        if type_name(array) == "object":
+            array = library.asarray(array.tolist()).reshape(array.shape)
+    except ValueError as cause:
+        raise InvalidInputError(f"{argument}: {cause}") from None
+    if type_name(array).startswith(kinds):
+        return array
+    if 0 in array.shape:
+        return library.empty(list(array.shape), "int64")
+    raise InvalidInputError(f"{argument} must be {wanted}, not {type_name(array)}")
+
+
+def numbers(argument: str, values: Array, *, allow_complex: bool = False) -> Array:
+    """An array in its own library and type. One of Python objects gets the type that they have."""
+    kinds = ("bool", "int", "uint", "float", "bfloat")
+    if allow_complex:
+        return _typed(argument, values, (*kinds, "complex"), "numbers")
+    return _typed(argument, values, kinds, "real numbers")
+
+
+def indices(argument: str, values: Array, dtype: str = "int64") -> Array:
+    """Integers in their own library and type, all of which `dtype` can hold."""
+    array = _typed(argument, values, ("int", "uint"), "integers")
+    if 0 not in array.shape and not np.can_cast(type_name(array), dtype):
+        on_host, limits = to_numpy(array), np.iinfo(dtype)
+        for extreme in (int(on_host.min()), int(on_host.max())):
+            if not limits.min <= extreme <= limits.max:
+                raise InvalidInputError(f"{argument}: {extreme} is out of range for {dtype}")
+    return array
+
+
+def reals(argument: str, values: ArrayLike) -> Reals:
+    return np.asarray(to_numpy(numbers(argument, values)), np.float64, order="C")
+
+
 def integers(argument: str, values: ArrayLike) -> Integers:
-    array = np.asarray(values)
-    if array.size and array.dtype.kind not in "iu":
-        raise InvalidInputError(f"{argument} must be integers, not {array.dtype}")
-    return array.astype(np.int64, order="C")
+    return to_numpy(indices(argument, values)).astype(np.int64, order="C")
 
 
 def integer_pairs(argument: str, values: ArrayLike) -> Integers:

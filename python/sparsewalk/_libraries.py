@@ -20,6 +20,14 @@ def type_name(array: Array) -> str:
     return str(array.dtype).removeprefix("torch.")
 
 
+def _has_masked_entries(values: Array) -> bool:
+    if not isinstance(values, list | tuple):
+        return isinstance(values, np.ma.MaskedArray) and bool(np.ma.is_masked(values))
+    # NumPy also drops the masks of rows that come in a list.
+    holds_masks = any(issubclass(kind, np.ma.MaskedArray) for kind in set(map(type, values)))
+    return holds_masks and any(map(_has_masked_entries, values))
+
+
 class Library:
     """NumPy, and the base of the others."""
 
@@ -34,7 +42,11 @@ class Library:
         return np.asarray(library_of(values).to_numpy(values), dtype)
 
     def to_numpy(self, array: Array) -> NDArray[Any]:
-        return np.asarray(array)
+        """Every array on the host comes in here, and leaves in the machine's byte order."""
+        if _has_masked_entries(array):
+            raise InvalidInputError("an array has masked entries; fill them in, or leave them out")
+        plain = np.asarray(array)
+        return plain if plain.dtype.isnative else plain.astype(plain.dtype.newbyteorder("="))
 
     def empty(self, shape: list[int], dtype: str) -> Array:
         return self.xp.empty(shape, dtype)
@@ -47,7 +59,8 @@ class Library:
         return [stride / array.itemsize for stride in array.strides]
 
     def to_sparse(self, dense: Array) -> Any:
-        return scipy.sparse.csr_array(dense)
+        # SciPy has no half precision.
+        return scipy.sparse.csr_array(dense, dtype="float32" if dense.dtype == "float16" else None)
 
 
 class CuPy(Library):
@@ -92,7 +105,8 @@ class PyTorch(Library):
         return values.detach().to(self.device, dtype and getattr(self.xp, dtype)).resolve_neg()
 
     def to_numpy(self, array: Array) -> NDArray[Any]:
-        return np.asarray(array.numpy(force=True))
+        is_numpy_type = type_name(array) != "bfloat16"
+        return np.asarray((array if is_numpy_type else array.float()).numpy(force=True))
 
     def empty(self, shape: list[int], dtype: str) -> Array:
         return self.xp.empty(shape, dtype=getattr(self.xp, dtype), device=self.device)

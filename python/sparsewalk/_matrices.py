@@ -8,7 +8,7 @@ from typing import Any
 import scipy.sparse
 
 from sparsewalk import _core
-from sparsewalk._checks import whole_number
+from sparsewalk._checks import indices, numbers, whole_number
 from sparsewalk._core import Format
 from sparsewalk._libraries import Array, Library, is_tensor, library_of, type_name
 from sparsewalk._place import Place
@@ -40,8 +40,8 @@ class Stored:
         return self.shape[::-1] if self.is_transposed else self.shape
 
     def lend(self, place: Place, values: _core.Array | None) -> _core.Sparse:
-        indices = [each for each in (self.leads, self.targets) if each is not None]
-        is_narrow = all(type_name(each) in ("int32", "int16", "int8") for each in indices)
+        arrays = [each for each in (self.leads, self.targets) if each is not None]
+        is_narrow = all(type_name(each) in ("int32", "int16", "int8") for each in arrays)
         dtype = "int32" if is_narrow and max(*self.shape, abs(self.hole)) < 2**31 else "int64"
         leads = None if self.leads is None else place.lend(self.leads, dtype)
         return _core.Sparse(
@@ -64,15 +64,19 @@ def _of_scipy(matrix: Any) -> Stored:
     if matrix.ndim != 2:
         raise InvalidInputError(f"a sparse matrix has 2 dimensions, not {matrix.ndim}")
     if matrix.format not in ("csr", "csc", "coo"):
-        matrix = matrix.tocsr()
-    kind = type(matrix)
+        is_padded = matrix.format in ("bsr", "dia")
+        matrix = matrix.tocsr(copy=True)
+        if is_padded:
+            # Zeros fill up the blocks and diagonals, and are no entries.
+            matrix.eliminate_zeros()
+    kind, values = type(matrix), library_of(matrix.data).asarray(matrix.data)
     if matrix.format == "coo":
         return Stored(
             Format.coo,
             matrix.shape,
             matrix.row,
             matrix.col,
-            matrix.data,
+            values,
             lambda new: kind((new.values, (new.leads, new.targets)), shape=new.shape),
         )
     is_csc = matrix.format == "csc"
@@ -81,7 +85,7 @@ def _of_scipy(matrix: Any) -> Stored:
         matrix.shape[::-1] if is_csc else matrix.shape,
         matrix.indptr,
         matrix.indices[: matrix.nnz],
-        matrix.data[: matrix.nnz],
+        values[: matrix.nnz],
         lambda new: kind((new.values, new.targets, new.leads), shape=new.matrix_shape),
         is_csc,
     )
@@ -135,11 +139,9 @@ def _of_torch(matrix: Any) -> Stored:
 
 
 def _indices(name: str, values: Array, dimensions: int = 1) -> Array:
-    array = library_of(values).asarray(values)
-    if array.ndim != dimensions or ("int" not in type_name(array) and 0 not in array.shape):
-        raise InvalidInputError(
-            f"{name} must be integers in {dimensions}D, not {type_name(array)} in {array.ndim}D"
-        )
+    array = indices(name, values)
+    if array.ndim != dimensions:
+        raise InvalidInputError(f"{name} must be integers in {dimensions}D, not in {array.ndim}D")
     return array
 
 
@@ -218,5 +220,7 @@ def dense_matrix(matrix: Any) -> Array:
 
 def take_graph(graph: Any) -> Stored:
     """A dense matrix's nonzeros are its edges."""
-    stored = take_apart(graph)
-    return stored or take_graph(library_of(graph).to_sparse(dense_matrix(graph)))
+    if stored := take_apart(graph):
+        return stored
+    dense = numbers("an adjacency matrix", dense_matrix(graph), allow_complex=True)
+    return take_graph(library_of(dense).to_sparse(dense))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from sparsewalk import _backends, _core
+from sparsewalk._checks import numbers
 from sparsewalk._libraries import Array, Library, library_of, type_name
 from sparsewalk.errors import InvalidInputError
 
@@ -35,17 +36,19 @@ class Place:
         """For an optional argument, with a value for each row or vertex."""
         if values is None:
             return None
-        source = library_of(values)
-        array = source.asarray(values)
+        array = numbers(name, values)
         if tuple(array.shape) != (size,):
             raise InvalidInputError(f"{name} must have the shape ({size},), not {(*array.shape,)}")
-        if "complex" in type_name(array):
-            raise InvalidInputError(f"{name} must be real, not {type_name(array)}")
         return self.lend(array, dtype)
 
     def lend_mask(self, mask: Array, size: int) -> _core.Array | None:
-        flags = None if mask is None else library_of(mask).asarray(mask, "bool")
-        return self.lend_vector("mask", flags, "uint8", size)
+        if mask is None:
+            return None
+        flags = numbers("mask", mask)
+        library = library_of(flags)
+        if "float" in type_name(flags) and not np.isin(library.to_numpy(flags), (0, 1)).all():
+            raise InvalidInputError("a mask of reals must hold only 0 and 1")
+        return self.lend_vector("mask", library.asarray(flags, "bool"), "uint8", size)
 
     def give(self, result: _core.Array) -> Array:
         if self.gpu is None:

@@ -1,8 +1,9 @@
 """Reversal, independent sets and aggregates.
 
 A graph is a SciPy, CuPy or PyTorch sparse matrix, a `Csr`, `Coo` or `Padded`, or a dense adjacency
-matrix. Every stored entry is an edge. A call runs where the graph is, unless `backend` is "cpu",
-"cuda" or "cuda:N", and gives arrays of the graph's library and device.
+matrix. Every stored entry is an edge, but for the zeros that pad BSR and DIA. A call runs where the
+graph is, unless `backend` is "cpu", "cuda" or "cuda:N", and gives arrays of the graph's library and
+device.
 """
 
 from dataclasses import replace
@@ -11,9 +12,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from sparsewalk import _core
-from sparsewalk._checks import choose, whole_number
+from sparsewalk._checks import choose, indices, numbers, whole_number
 from sparsewalk._core import Format
-from sparsewalk._libraries import Array, type_name
+from sparsewalk._libraries import Array, library_of, to_numpy, type_name
 from sparsewalk._matrices import Stored, take_graph
 from sparsewalk._place import Place
 from sparsewalk.errors import InvalidInputError
@@ -21,7 +22,7 @@ from sparsewalk.sparse import Csr
 
 _Order = Literal["random", "degree", "index"]
 _OneWay = Literal["refuse", "symmetrize", "assume_none"]
-_SUMMED_TYPES = ("float32", "float64", "int32", "int64")
+_MOVED_TYPES = ("float32", "float64", "int32", "int64")
 _LARGEST = 2**64 - 1
 
 
@@ -45,7 +46,7 @@ def reverse(graph: Any, *, backend: str = "auto", threads: int | None = None) ->
     place = Place(library, backend, threads)
     with library.active():
         moved = values
-        is_gathered = values is not None and type_name(values) not in _SUMMED_TYPES
+        is_gathered = values is not None and type_name(values) not in _MOVED_TYPES
         if is_gathered:
             # Positions travel in place of other types. They count from 1, since a hole gets 0.
             moved = library.xp.ones_like(stored.targets, dtype=library.xp.int64).ravel().cumsum(0)
@@ -56,6 +57,18 @@ def reverse(graph: Any, *, backend: str = "auto", threads: int | None = None) ->
             padded = library.xp.concatenate([library.xp.zeros_like(flat[:1]), flat])
             result = replace(result, values=padded[result.values])
         return result.rebuild(result)
+
+
+def _priorities(order: Array) -> Array:
+    """They are compared as doubles, so those that a double would round give way to their ranks."""
+    given = numbers("order", order)
+    if type_name(given) not in ("int64", "uint64", "float128"):
+        return given
+    on_host = to_numpy(given)
+    is_exact = np.all(on_host.astype(np.float64) == on_host.astype(np.longdouble))
+    if is_exact or np.isnan(on_host).any():
+        return given
+    return np.unique(on_host, return_inverse=True)[1]
 
 
 def _set_call(
@@ -76,7 +89,7 @@ def _set_call(
         whole_number("k", k, 0, _LARGEST),
         choose("order", order, named) if is_named else _core.Order.given,
         whole_number("seed", seed, 0, _LARGEST),
-        None if is_named else place.lend_vector("order", order, "float64", size),
+        None if is_named else place.lend_vector("order", _priorities(order), "float64", size),
         place.lend_mask(mask, size),
         choose("one_way", one_way, _core.OneWay.__members__),
     )
@@ -129,6 +142,23 @@ def aggregate(
     return Aggregation(*map(place.give, call.aggregates(rule, bool(keep_isolated))))
 
 
+def _summands(values: Array) -> tuple[Array, str]:
+    """The values, and the type in which they are summed."""
+    array = numbers("values that are summed", values)
+    name = type_name(array)
+    if "float" in name:
+        return array, name if name == "float32" else "float64"
+    if name == "bool" or 0 in array.shape:
+        return array, name if name == "int32" else "int64"
+    library = library_of(array)
+    with library.active():
+        bound = float(abs(library.asarray(array, "float64")).sum())
+    # No sum exceeds the bound. The margin covers its rounding.
+    if bound >= 2**63 * (1 - 1e-9):
+        raise InvalidInputError("sums of these integers could overflow int64; give them as reals")
+    return array, "int32" if name == "int32" and bound < 2**31 else "int64"
+
+
 def coarsen(
     graph: Any,
     aggregation: Aggregation,
@@ -139,22 +169,20 @@ def coarsen(
 ) -> Any:
     """The graph between the aggregates, each of whose values is a sum over the edges it stands for.
 
-    It has the type and format of `graph`, except that dense and padded graphs give CSR.
+    It has the type and format of `graph`, except that dense and padded graphs give CSR. Integers
+    are summed as `int64`, or as `int32` if they have that type and no sum can overflow it.
     """
     stored = take_graph(graph)
     library = stored.library
     place = Place(library, backend, threads)
-    values = None
-    if stored.values is not None:
-        name = type_name(stored.values)
-        if "complex" in name:
-            raise InvalidInputError(f"values that are summed must be real, not {name}")
-        wide = "float64" if "float" in name else "int64"
-        values = place.lend(stored.values, name if name in _SUMMED_TYPES else wide)
+    values = None if stored.values is None else place.lend(*_summands(stored.values))
     # The coarse graph of a transpose is the transpose of the coarse graph, so CSC needs no care.
     rows = _core.to_csr(place.executor, stored.lend(place, values))
     index_type = f"int{rows.targets.type()[1]}"
-    owners, roots = (place.lend(each, index_type) for each in aggregation)
+    owners, roots = (
+        place.lend(indices(name, each, index_type), index_type)
+        for name, each in zip(Aggregation._fields, aggregation, strict=True)
+    )
     size = roots.shape()[0]
     summed = _core.coarsen(place.executor, rows, owners, roots, bool(keep_self_loops))
     coarse = stored.holding(place, summed, (size, size))

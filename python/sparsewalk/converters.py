@@ -11,6 +11,7 @@ import scipy.sparse
 
 from sparsewalk import _core
 from sparsewalk._assembly import assemble, flatten
+from sparsewalk._checks import reals
 from sparsewalk._libraries import to_numpy
 from sparsewalk._storage import Description, Storage
 from sparsewalk.errors import FileNotice, InvalidInputError
@@ -58,12 +59,17 @@ def from_adjacency(matrices: Iterable[Any], labels: Iterable[Any] | None = None)
         raise InvalidInputError(f"{len(matrices)} graphs need as many labels, not {len(features)}")
     graphs: list[GraphArrays] = []
     for matrix, table in zip(matrices, features, strict=True):
-        shape = np.shape(matrix)
+        name = f"graph {len(graphs)}: the weights"
+        if scipy.sparse.issparse(matrix):
+            # As reals, since repeated entries of a small integer type could overflow when added.
+            given = matrix.tocoo()
+            matrix = scipy.sparse.coo_array((reals(name, given.data), given.coords), given.shape)
+        else:
+            matrix = reals(name, matrix)
+        shape = matrix.shape
         if len(shape) != 2 or shape[0] != shape[1]:
             raise InvalidInputError(f"graph {len(graphs)}: a matrix of shape {shape} is not square")
-        entries = scipy.sparse.coo_array(
-            matrix if scipy.sparse.issparse(matrix) else np.asarray(matrix), copy=True
-        )
+        entries = scipy.sparse.coo_array(matrix, copy=True)
         entries.sum_duplicates()
         entries.eliminate_zeros()
         graphs.append(

@@ -10,7 +10,7 @@ import scipy.optimize
 from numpy.typing import ArrayLike
 from sklearn.gaussian_process.kernels import Exponentiation, Kernel, Product, Sum
 
-from sparsewalk._checks import Reals, choose, whole_number
+from sparsewalk._checks import Reals, choose, reals, whole_number
 from sparsewalk.errors import ConvergenceError, InvalidInputError
 from sparsewalk.graphs import Graphs, GraphsLike, as_graphs
 from sparsewalk.kernel import MarginalizedKernel
@@ -86,7 +86,7 @@ def _leave_one_out(factor: Reals, targets: Reals) -> tuple[float, Reals]:
 
 
 def _targets(y: ArrayLike, size: int, normalize: bool) -> Reals:
-    targets = np.asarray(y, np.float64)
+    targets = reals("the targets", y)
     if targets.ndim not in (1, 2) or len(targets) != size or targets.size == 0:
         raise InvalidInputError(f"{size} graphs do not fit targets of shape {targets.shape}")
     targets = targets.reshape(size, -1)
@@ -100,10 +100,10 @@ def _targets(y: ArrayLike, size: int, normalize: bool) -> Reals:
 
 
 def _evaluate(
-    kernel: Kernel, graphs: Graphs, targets: Reals, alpha: ArrayLike, objective: _Objective
+    kernel: Kernel, graphs: Graphs, targets: Reals, alpha: Reals, objective: _Objective
 ) -> tuple[float, Reals]:
     gram, contract = _gram(kernel, graphs)
-    gram[np.diag_indices_from(gram)] += np.asarray(alpha, np.float64)
+    gram[np.diag_indices_from(gram)] += alpha
     try:
         factor = scipy.linalg.cholesky(gram.T, lower=True, overwrite_a=True)
     except scipy.linalg.LinAlgError:
@@ -141,6 +141,9 @@ def fit_hyperparameters(
     )
     graphs = as_graphs(X)
     targets = _targets(y, len(graphs), normalize_y)
+    noise = reals("alpha", alpha)
+    if noise.shape not in ((), (1,), (len(graphs),)):
+        raise InvalidInputError(f"{len(graphs)} graphs do not fit an alpha of shape {noise.shape}")
     if kernel.n_dims == 0:
         raise InvalidInputError("all the kernel's hyperparameters are fixed")
     tried: list[tuple[float, Kernel]] = []
@@ -148,7 +151,7 @@ def fit_hyperparameters(
     def loss_and_gradient(theta: Reals) -> tuple[float, Reals]:
         candidate = kernel.clone_with_theta(theta)
         try:
-            loss, gradient = _evaluate(candidate, graphs, targets, alpha, loss_of)
+            loss, gradient = _evaluate(candidate, graphs, targets, noise, loss_of)
         except (InvalidInputError, ConvergenceError):
             if not tried:
                 raise

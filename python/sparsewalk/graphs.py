@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sparsewalk import _core
 from sparsewalk._checks import Integers
+from sparsewalk._libraries import to_numpy
 from sparsewalk._storage import Description, FlatGraphs, Storage, join
 from sparsewalk.errors import InvalidInputError
 
@@ -126,7 +127,7 @@ class Graphs(Sequence[Graph]):
     @overload
     def __getitem__(self, key: slice | Sequence[int] | NDArray[Any]) -> "Graphs": ...
     def __getitem__(self, key: Any) -> "Graph | Graphs":
-        chosen = self._indices[key]
+        chosen = self._indices[to_numpy(key) if isinstance(key, np.ndarray) else key]
         if chosen.ndim > 1:
             raise IndexError("graphs are selected along one dimension")
         if chosen.ndim == 0:
@@ -169,7 +170,7 @@ def as_graphs(graphs: GraphsLike) -> Graphs:
     if isinstance(graphs, Graphs):
         return graphs
     if getattr(graphs, "shape", ())[1:] == (1,):
-        graphs = np.asarray(graphs)[:, 0]
+        graphs = to_numpy(graphs)[:, 0]
     members = list(graphs) if isinstance(graphs, Iterable) else [graphs]
     places: dict[Storage, list[int]] = {}
     for place, member in enumerate(members):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from sparsewalk import _core
 from sparsewalk._assembly import assemble, flatten
-from sparsewalk._checks import integers
+from sparsewalk._checks import integers, reals
 from sparsewalk._columns import Column, offsets_of
 from sparsewalk._extras import require
 from sparsewalk._storage import FlatGraphs, Storage
@@ -154,7 +154,7 @@ def from_atoms(molecules: Iterable[tuple[ArrayLike, ArrayLike]]) -> Graphs:
     lent = []
     for place, (numbers, positions) in enumerate(molecules):
         elements = integers(f"molecule {place}: the atomic numbers", numbers)
-        points = np.ascontiguousarray(positions, np.float64)
+        points = reals(f"molecule {place}: the positions", positions)
         if elements.ndim != 1 or (
             points.shape != (len(elements), 3) and points.size + elements.size
         ):

@@ -107,6 +107,36 @@ def test_plain_arrays(library, backend):
     assert library.back(empty.targets).size == 0
 
 
+def test_nothing_is_narrowed(library, backend):
+    def coarsen(values, owners):
+        ends = library.array(np.int32([[0, 1], [1, 0]]))
+        graph = sw.Coo(*ends, library.array(values))
+        return sw.coarsen(graph, (library.array(owners), [0]), backend=backend)
+
+    large = np.int32([2**30, 2**30])
+    assert library.back(coarsen(large, np.int64([0, 0])).values).tolist() == [2**31]
+    for owners, words in [([0, 2**32], "out of range"), ([0, 0.5], "must be integers")]:
+        with pytest.raises(sw.InvalidInputError, match=words):
+            coarsen(large, np.array(owners))
+    with pytest.raises(sw.InvalidInputError, match="must be real"):
+        coarsen(np.array([1j, 1j]), np.int64([0, 0]))
+    graph = library.array(np.ones((2, 2)))
+    for winner in (0, 1):
+        order = library.array(2**60 + (np.arange(2) == winner))
+        members = sw.maximal_independent_set(graph, order=order, backend=backend)
+        assert library.back(members).tolist() == [winner]
+
+
+def test_what_only_pytorch_has():
+    torch = pytest.importorskip("torch")
+    values = torch.tensor([0.5, 0.25], dtype=torch.bfloat16)
+    graph = sw.Coo(*torch.tensor([[0, 1], [1, 0]]), values)
+    assert sw.coarsen(graph, sw.Aggregation([0, 0], [0])).values.tolist() == [0.75]
+    for blocks in (torch.eye(4).to_sparse_bsr((2, 2)), torch.eye(4).to_sparse_bsc((2, 2))):
+        with pytest.raises(sw.InvalidInputError, match="must be CSR, CSC or COO"):
+            sw.maximal_independent_set(blocks)
+
+
 @pytest.mark.parametrize("layout", ["rows", "columns", "gaps", "strided", "csr", "csc", "coo"])
 def test_features(library, dense, layout, backend):
     X = {

@@ -98,7 +98,7 @@ def test_every_kind_of_feature_comes_back():
         ({"edges": [0, 1]}, r"graph 1: edges must have the shape \(n, 2\)"),
         ({"num_vertices": -1}, "graph 1: num_vertices"),
         ({"weights": [-1]}, "graph 1: edge 0 -> 1 has the weight -1"),
-        ({"weights": ["1"]}, "graph 1: weights must have a number"),
+        ({"weights": ["1"]}, "graph 1: weights must be real numbers"),
         ({"weights": [1, 1]}, "graph 1: .*weights.* has 2 values, and needs 1"),
         ({"vertex_features": {}}, "graph 1: vertex feature 'a' has 0 values"),
         ({"vertex_features": {"a": 1}}, "must be a sequence"),
