@@ -1,5 +1,6 @@
 """Graphs of molecules: by their bonds from RDKit or SMILES, and in 3D from positions or ASE."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -125,6 +126,11 @@ def from_rdkit(molecules: Iterable[Any]) -> Graphs:
 def _parse(place: int, smiles: object) -> Any:
     if not isinstance(smiles, str) or not smiles.strip():
         raise InvalidInputError(f"SMILES {place} is missing: it is {smiles!r}")
+    # RDKit would stop at such a character, and give the molecule that comes before it.
+    if stray := re.search(r"[^ -~]", smiles.strip()):
+        raise InvalidInputError(
+            f"SMILES {place}, {smiles!r}, cannot be read: it has the character {stray[0]!a}"
+        )
     chem = require("rdkit.Chem", "rdkit")
     options = chem.SmilesParserParams()
     # Or all that follows a stray blank would be dropped as the molecule's name.

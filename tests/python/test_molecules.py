@@ -76,6 +76,11 @@ def test_lone_atoms_and_salts(chem, backend):
     [
         ("C1CC", "SMILES 2, 'C1CC', cannot be read: its syntax"),
         ("CC O", "SMILES 2, 'CC O', cannot be read"),
+        ("CCO\nCCN", r"SMILES 2.* the character '\\n'"),
+        ("CCO\rCCN", r"SMILES 2.* the character '\\r'"),
+        ("CCO\0CCN", r"SMILES 2.* the character '\\x00'"),
+        ("CC\N{CYRILLIC CAPITAL LETTER O}", r"SMILES 2.* the character '\\u041e'"),
+        ("\N{CYRILLIC CAPITAL LETTER ES}CO", r"SMILES 2.* the character '\\u0421'"),
         ("C(C)(C)(C)(C)C", "SMILES 2.*valence"),
         ("c1cccc1", "SMILES 2.*kekulize"),
         ("", "SMILES 2 is missing"),
