@@ -71,13 +71,18 @@ def flatten(
 
     weights = _weights("edge", "weights", [each.weights for each in graphs], edge_counts)
     edge_table = _table("edge", [each.edge_features for each in graphs], edge_counts, lists)
+    vertex_table = _table("vertex", [each.vertex_features for each in graphs], sizes, lists)
+    names = [column.name for column in (*vertex_table, *edge_table)]
+    # Graphs that have no edges need not have the edge features.
+    if len(ends) and (unknown := [name for name in lists if name not in names]):
+        raise InvalidInputError(f"`lists` has {unknown[0]!r}, but the features are {names}")
     return FlatGraphs(
         offsets_of(sizes).astype(np.int32),
         offsets_of(np.bincount(ends[:, 0], minlength=total)),
         ends[order, 1].astype(np.int32),
         weights[items] if len(weights) else weights,
         _weights("vertex", "start_weights", [each.start_weights for each in graphs], sizes),
-        _table("vertex", [each.vertex_features for each in graphs], sizes, lists),
+        vertex_table,
         [column.gather(items) for column in edge_table],
         [],
     )

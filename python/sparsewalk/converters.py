@@ -1,8 +1,9 @@
 """Graphs from files, plain arrays, NetworkX and PyTorch Geometric."""
 
 import os
+import sys
 import warnings
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -110,6 +111,7 @@ def from_networkx(
 
     The attributes named, or else all, become features as in `from_arrays`, and every vertex or edge
     must have them. The attribute `weight`, which is 1 where it is missing, gives the weights.
+    Any other name for it must be on some edge.
     """
     given: list[Any] = [graphs] if hasattr(graphs, "is_directed") else list(graphs)
     vertices, edges = [], []
@@ -118,13 +120,13 @@ def from_networkx(
             raise InvalidInputError(f"graph {place} is directed; call its to_undirected() first")
         vertices.append(list(graph.nodes(data=True)))
         edges.append([((u, v), attributes) for u, v, attributes in graph.edges(data=True)])
+    on_edges = _names(None, (name for items in edges for _, held in items for name in held))
+    if weight not in (None, "weight", *on_edges) and any(edges):
+        raise InvalidInputError(f"no edge has the weight {weight!r}; edges have {on_edges}")
     vertex_names = _names(
         vertex_features, (name for items in vertices for _, held in items for name in held)
     )
-    edge_names = _names(
-        edge_features,
-        (name for items in edges for _, held in items for name in held if name != weight),
-    )
+    edge_names = _names(edge_features, (name for name in on_edges if name != weight))
 
     converted = []
     for place, (nodes, links) in enumerate(zip(vertices, edges, strict=True)):
@@ -153,6 +155,49 @@ def _tensors(
     return table
 
 
+def _members(graphs: Any) -> Iterable[Any]:
+    """Those of a `Batch` or a list, or else the one graph."""
+    # A data set answers for the attributes of its graphs too, so these functions ask the class.
+    if hasattr(type(graphs), "to_data_list"):
+        graphs = graphs.to_data_list()
+    return graphs if isinstance(graphs, list) else [graphs]
+
+
+def _single_graphs(graphs: Any) -> Iterator[Any]:
+    loaders = sys.modules.get("torch.utils.data")
+    # No targets could be matched to an order that changes with each pass.
+    if loaders and isinstance(getattr(graphs, "sampler", None), loaders.RandomSampler):
+        graphs = graphs.dataset
+    is_one = any(hasattr(type(graphs), name) for name in ("edge_index", "edge_types"))
+    members = (each for item in ([graphs] if is_one else graphs) for each in _members(item))
+    for place, data in enumerate(members):
+        if not hasattr(type(data), "edge_index"):
+            raise InvalidInputError(f"graph {place} is a {type(data).__name__}, and not a Data")
+        if data.edge_index is None:
+            raise InvalidInputError(f"graph {place} has no attribute 'edge_index'")
+        yield data
+
+
+def _weights(graphs: Sequence[Any], weight: str | None) -> list[Any]:
+    counts = [data.edge_index.shape[-1] for data in graphs]
+
+    def held(name: str) -> list[Any]:
+        return [getattr(data, name, None) if counts[at] else None for at, data in enumerate(graphs)]
+
+    if weight is None:
+        return [None] * len(graphs)
+    found = held(weight)
+    absent = [place for place, count in enumerate(counts) if count and found[place] is None]
+    if absent and weight != "edge_weight":
+        raise InvalidInputError(f"graph {absent[0]} has no attribute {weight!r}")
+    # PyTorch Geometric's from_networkx calls them `weight`, as it does a vertex's or a graph's.
+    others = held("weight")
+    if all(others[at] is None or np.shape(others[at]) == (counts[at],) for at in absent):
+        for place in absent:
+            found[place] = others[place]
+    return found
+
+
 def from_pyg(
     graphs: Iterable[Any],
     *,
@@ -160,28 +205,25 @@ def from_pyg(
     edge_features: Iterable[str] | None = None,
     weight: str | None = "edge_weight",
 ) -> Graphs:
-    """Converts PyTorch Geometric's `Data` objects, a data set of them, or a `Batch`.
+    """Converts PyTorch Geometric's `Data` objects, a data set, a `Batch` or a `DataLoader`.
 
     `edge_index` must have both directions of each edge. The attributes named become features. By
-    default they are those of `x`, `z`, `pos` and `edge_attr` that are there.
+    default they are those of `x`, `z`, `pos` and `edge_attr` that are there. Without an
+    `edge_weight`, a `weight` for each edge gives the weights; any other name must be there.
+    A loader with `shuffle=True` gives its data set, in order.
     """
-    if hasattr(graphs, "to_data_list"):
-        graphs = graphs.to_data_list()
-    # A data set answers for the attributes of its graphs too, so ask its class.
-    given: Iterable[Any] = [graphs] if hasattr(type(graphs), "edge_index") else graphs
+    given = list(_single_graphs(graphs))
     vertex_names = None if vertex_features is None else _names(vertex_features, ())
     edge_names = None if edge_features is None else _names(edge_features, ())
     converted = []
-    for place, data in enumerate(given):
-        ends = _tensors(data, place, ["edge_index"], ())["edge_index"]
-        weights = _tensors(data, place, None, [weight] if weight else [])
+    for place, (data, weights) in enumerate(zip(given, _weights(given, weight), strict=True)):
         converted.append(
             GraphArrays(
                 data.num_nodes,
-                ends.T,
+                to_numpy(data.edge_index).T,
                 _tensors(data, place, vertex_names, ["x", "z", "pos"]),
                 _tensors(data, place, edge_names, ["edge_attr"]),
-                weights.get(weight or ""),
+                weights,
             )
         )
     return assemble(flatten(converted, has_both_directions=True))

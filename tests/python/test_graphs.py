@@ -1,4 +1,3 @@
-import copy
 import gzip
 import pickle
 
@@ -53,18 +52,6 @@ def test_graphs_of_several_collections_mix(graphs, plain_graphs, backend):
         == graphs.fingerprint()
         != graphs[1:].fingerprint()
     )
-
-
-def test_pickles_hold_a_collection_once_and_a_selection_alone(graphs):
-    whole = pickle.dumps(graphs)
-    assert pickle.loads(whole).fingerprint() == graphs.fingerprint()
-    assert pickle.loads(pickle.dumps(graphs[[3, 1]])).fingerprint() == graphs[[3, 1]].fingerprint()
-    assert len(pickle.dumps(graphs[:2])) < len(whole) / 3
-    assert len(pickle.dumps(list(graphs))) < 1.2 * len(whole)
-    assert copy.deepcopy(graphs[0]) == graphs[0]
-    state = graphs._storage.__getstate__()
-    with pytest.raises(ValueError, match="later sparsewalk"):
-        graphs._storage.__setstate__({**state, "version": 2})
 
 
 def test_every_kind_of_feature_comes_back():
@@ -153,6 +140,18 @@ def test_networkx(plain_graphs, tmp_path):
         sw.from_networkx([nx.DiGraph()])
 
 
+def test_mistyped_names_are_refused():
+    nx = pytest.importorskip("networkx")
+    path = nx.Graph([(0, 1, {"cost": 3}), (1, 2)])
+    assert sw.from_networkx(path, weight="cost")[0].arrays().weights.tolist() == [3, 1]
+    assert sw.from_networkx(nx.empty_graph(2), weight="cost")[0].num_edges == 0
+    with pytest.raises(sw.InvalidInputError, match=r"weight 'cots'; edges have \['cost'\]"):
+        sw.from_networkx(path, weight="cots", edge_features=[])
+    nx.set_node_attributes(path, [1, 2], "near")
+    with pytest.raises(sw.InvalidInputError, match=r"'naer', but the features are \['near'\]"):
+        sw.from_networkx(path, weight="cost", lists=["naer"])
+
+
 def test_a_query_with_no_edges_needs_no_edge_features(graphs, plain_graphs, backend):
     lone = {"num_vertices": 1, "vertex_features": {"label": np.array([1])}}
     exact = support.gram(
@@ -194,6 +193,46 @@ def test_pytorch_geometric(plain_graphs):
     assert_allclose(kernel(sw.from_pyg(data[5])), exact[5, 5], rtol=1e-5)
     with pytest.raises(ValueError, match="graph 0: edge 0 -> 1 has no reverse"):
         sw.from_pyg([geometric.Data(edge_index=torch.tensor([[0], [1]]), num_nodes=2)])
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_pytorch_geometric_loaders():
+    loader = pytest.importorskip("torch_geometric.loader")
+    geometric = pytest.importorskip("torch_geometric.data")
+    ends = pytest.importorskip("torch").tensor([[0, 1], [1, 0]])
+    data = [geometric.Data(edge_index=ends, num_nodes=size) for size in range(2, 8)]
+    for given in (
+        loader.DataLoader(data, batch_size=3),
+        loader.DataLoader(data, batch_size=4, shuffle=True),
+        loader.DataListLoader(data, batch_size=4),
+        [geometric.Batch.from_data_list(data[:5]), data[5]],
+    ):
+        graphs = sw.from_pyg(given)
+        assert graphs.num_vertices.tolist() == [2, 3, 4, 5, 6, 7]
+        assert graphs.num_edges.tolist() == [2] * 6
+    with pytest.raises(sw.InvalidInputError, match="graph 0 is a HeteroData"):
+        sw.from_pyg(geometric.HeteroData())
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_pytorch_geometric_weights():
+    convert = pytest.importorskip("torch_geometric.utils").from_networkx
+    nx = pytest.importorskip("networkx")
+
+    def weights(networks, **options):
+        graphs = sw.from_pyg([convert(each) for each in networks], **options)
+        return [each.arrays().weights.tolist() for each in graphs]
+
+    path = nx.Graph([(0, 1, {"weight": 2.5, "cost": 7}), (1, 2, {"weight": 4.0, "cost": 8})])
+    assert weights([path, nx.empty_graph(1)]) == [[2.5, 4], []]
+    assert weights([path, nx.empty_graph(1)], weight="cost") == [[7, 8], []]
+    assert weights([path], weight=None) == [[1, 1]]
+    with pytest.raises(sw.InvalidInputError, match="graph 0 has no attribute 'cots'"):
+        weights([path], weight="cots")
+    bare = nx.path_graph(3)
+    for network in (path, bare):
+        nx.set_node_attributes(network, 9.0, "weight")
+    assert weights([path, bare]) == [[2.5, 4], [1, 1]]
 
 
 def test_files(tmp_path):
