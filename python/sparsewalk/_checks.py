@@ -14,7 +14,7 @@ Choice = TypeVar("Choice")
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]
 
-PICKLE_VERSION = 1
+PICKLE_VERSION = 2
 
 
 def choose(argument: str, name: object, choices: Mapping[str, Choice]) -> Choice:

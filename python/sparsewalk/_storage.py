@@ -47,10 +47,21 @@ class FlatGraphs(NamedTuple):
         return _core.Batch.from_arrays(*arguments)
 
 
+class StandIn:
+    """Takes a collection's place in a pickle, so that only the graphs in use are stored.
+
+    A pickle holds one object once, so all the parts of a collection find the same `Gathered`.
+    """
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Gathered, ()
+
+
 class Storage:
     def __init__(self, batch: _core.Batch, descriptions: list[Description] | None = None) -> None:
         self.batch = batch
         self.descriptions = descriptions
+        self.stand_in = StandIn()
         self._uploads: dict[int, _core.Batch] = {}
 
     @cached_property
@@ -87,6 +98,44 @@ class Storage:
         check_version(state)
         descriptions = [Description(*each) for each in state["descriptions"]]
         Storage.__init__(self, FlatGraphs.of(state["arrays"]).batch(), descriptions)
+
+
+class Gathered(Storage):
+    """The parts of one collection that a pickle held. They are joined once, when first used."""
+
+    def __init__(self) -> None:
+        self.stand_in = StandIn()
+        self._parts: list[Storage] = []
+        self._places: dict[int, int] = {}
+
+    def add(self, part: Storage, old_indices: list[int]) -> list[int]:
+        """Gives the graphs' new indices. A graph that came in an earlier part keeps its own."""
+        places, new = self._places, []
+        for at, index in enumerate(old_indices):
+            if index not in places:
+                places[index] = len(places)
+                new.append(at)
+        is_all_new = len(new) == len(old_indices)
+        self._parts.append(part if is_all_new else part.part(np.array(new, np.int64)))
+        return [places[index] for index in old_indices]
+
+    @property
+    def sizes(self) -> Integers:
+        return self._whole().sizes
+
+    def on(self, gpu: int | None) -> _core.Batch:
+        return self._whole().on(gpu)
+
+    def describe(self, indices: Integers) -> list[Description]:
+        return self._whole().describe(indices)
+
+    def part(self, indices: Integers) -> Storage:
+        return self._whole().part(indices)
+
+    def _whole(self) -> Storage:
+        whole = join(self._parts)
+        self._parts = [whole]
+        return whole
 
 
 def join(parts: Sequence[Storage]) -> Storage:

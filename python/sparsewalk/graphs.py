@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sparsewalk import _core
 from sparsewalk._checks import Integers
 from sparsewalk._libraries import to_numpy
-from sparsewalk._storage import Description, FlatGraphs, Storage, join
+from sparsewalk._storage import Description, FlatGraphs, Gathered, Storage, join
 from sparsewalk.errors import InvalidInputError
 
 
@@ -33,7 +33,7 @@ class GraphArrays:
 
 
 class Graph:
-    """One graph of a `Graphs`. It is a cheap handle, whose pickle holds the whole collection."""
+    """One graph of a `Graphs`. It is a cheap handle, whose pickle holds only its own graph."""
 
     __slots__ = ("_index", "_storage")
 
@@ -75,7 +75,16 @@ class Graph:
         return hash((id(self._storage), self._index))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (self._storage, self._index)
+        part = self._storage.part(np.array([self._index], np.int64))
+        return Graph, (part, 0), (self._storage.stand_in, self._index)
+
+    def __setstate__(self, state: tuple[Gathered, int]) -> None:
+        gathered, old_index = state
+        (self._index,) = gathered.add(self._storage, [old_index])
+        self._storage = gathered
+
+    def __copy__(self) -> Self:
+        return self
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -144,8 +153,16 @@ class Graphs(Sequence[Graph]):
         return np.asarray(np.fromiter(self, object, len(self)), dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        is_whole = np.array_equal(self._indices, np.arange(len(self._storage.sizes)))
-        return Graphs, (self._storage if is_whole else self._storage.part(self._indices),)
+        part = self._storage.part(self._indices)
+        return Graphs, (part,), (self._storage.stand_in, self._indices.tolist())
+
+    def __setstate__(self, state: tuple[Gathered, list[int]]) -> None:
+        gathered, old_indices = state
+        self._indices = np.array(gathered.add(self._storage, old_indices), np.int64)
+        self._storage = gathered
+
+    def __copy__(self) -> Self:
+        return self
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

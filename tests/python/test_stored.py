@@ -1,6 +1,7 @@
 """What earlier releases stored must open whole. `stored` has a folder for each format version.
 
-For a new version, run this file with the new folder's path. Never change an old folder.
+For a new version, run this file with the new folder's path, and keep the sample of the format that
+changed. Never change an old folder.
 """
 
 import pickle
@@ -81,6 +82,7 @@ def test_old_pickles_open_whole(version, tmp_path):
     new = make_objects(tmp_path)
     for name in ("graphs", "rich", "described"):
         assert old[name].fingerprint() == new[name].fingerprint()
+    assert old["handle"] == old["graphs"][1]
     assert old["described"].descriptions[0].title == "hydrogen fluoride"
     assert old["microkernel"] == new["microkernel"]
     assert old["kernel"] == new["kernel"]
