@@ -5,6 +5,7 @@ import pickle
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,11 @@ from sklearn.base import clone
 from sparsewalk import statistics as local
 from sparsewalk._backends import gpu_count
 from sparsewalk._checks import whole_number
+from sparsewalk._columns import offsets_of
 from sparsewalk._extras import require
 from sparsewalk._features import distinct_classes
-from sparsewalk._gram_store import GramStore, identify, zarr
-from sparsewalk._libraries import Array
+from sparsewalk._gram_store import GramStore, identify, locate, zarr
+from sparsewalk._libraries import Array, to_numpy
 from sparsewalk._progress import Progress, reporter
 from sparsewalk._tiles import Tile, Tiling, default_tile_size
 from sparsewalk.errors import Error, FileError, InvalidInputError
@@ -84,6 +86,11 @@ def _solve_tiles(tiles: list[Tile], plugin: str) -> None:
     distributed.get_worker().plugins[plugin].solve(tiles)
 
 
+def _unfinished(tiles: list[Tile], location: str, job: dict[str, Any]) -> list[Tile]:
+    store = GramStore(location, job)
+    return [tile for tile in tiles if not store.check(tile)]
+
+
 def gram_matrix(
     client: Any,
     kernel: MarginalizedKernel,
@@ -96,8 +103,8 @@ def gram_matrix(
     """Computes `kernel(X)` on the workers of a `dask.distributed.Client`, into a Zarr store.
 
     It waits, and gives the matrix as a read-only `zarr.Array`. `store` is a folder or URL that the
-    client and all workers reach. Called again with it, only the tiles that are missing are done;
-    other graphs or another kernel are refused.
+    client and all workers reach. Called again with it, the workers read what is there, and do only
+    the tiles that are missing or damaged; other graphs or another kernel are refused.
 
     Workers use their GPU if they have one, unless the kernel's `backend` says otherwise.
     `tile_size` is the mean number of graphs along a tile; a resumed job keeps its own. `progress`
@@ -115,15 +122,18 @@ def gram_matrix(
     if tile_size is None:
         tile_size = default_tile_size(len(graphs), sum(client.nthreads().values()))
     tiling = Tiling.balanced(graphs, whole_number("tile_size", tile_size, 1))
-    location = os.fspath(store) if "://" in os.fspath(store) else os.path.abspath(store)
-    job = identify(kernel, graphs)
-    opened = GramStore.start_or_resume(location, job, tiling)
+    location, job = locate(store), identify(kernel, graphs)
+    opened, is_new = GramStore.start_or_resume(location, job, tiling)
 
-    if tasks := opened.missing():
+    tasks = opened.tiling.tasks()
+    if not is_new:
+        checks = client.map(_unfinished, tasks, location=location, job=job, pure=False)
+        tasks = [task for task in client.gather(checks) if task]
+    if tasks:
         turns = _take_turns(dict(client.run(_view_of_gpus).values()))
         plugin = _GramJob(pickle.dumps((sent, graphs)), location, job, turns)
         _run(client, plugin, tasks, len(opened.tiling.tasks()), progress)
-    if opened.missing():
+    if not opened.is_marked_done():
         raise FileError(f"the workers' tiles are not in {location}: all must share that folder")
     return zarr.open_array(location, path="values", mode="r")
 
@@ -157,6 +167,22 @@ def _reduce_block(
         raise InvalidInputError(f"in the block from row {first}: {cause}") from cause
 
 
+def _blocks(name: str, values: Array, sizes: tuple[int, ...]) -> list[Any]:
+    """Cuts a vector as the features' rows are cut."""
+    if values is None:
+        return [None] * len(sizes)
+    is_lazy = dask.is_dask_collection(values)
+    column = dask_array.asarray(values) if is_lazy else values
+    shape = tuple(np.shape(column))
+    if shape != (sum(sizes),):
+        raise InvalidInputError(f"{name} must have the shape ({sum(sizes)},), not {shape}")
+    if is_lazy:
+        return list(column.rechunk((sizes,)).to_delayed())
+    # A Dask array would drop a mask, and cannot hold pandas' own types.
+    rows = getattr(column, "iloc", column)
+    return [dask.delayed(rows[a:b], traverse=False) for a, b in pairwise(offsets_of(sizes))]
+
+
 def _merge_all(*parts: ClassStatistics) -> ClassStatistics:
     return reduce(ClassStatistics.merge, parts)
 
@@ -177,25 +203,15 @@ def class_statistics(
     Each block of rows is reduced where it is, and the results are merged in a tree. It waits.
     Without `classes` the labels take a pass of their own. `client` is Dask's current by default.
     """
-    features = dask_array.asarray(X)
+    features = dask_array.asarray(to_numpy(X) if np.ma.isMaskedArray(X) else X)
     if features.ndim != 2 or not all(size == size for size in features.shape):
         raise InvalidInputError(f"X must be a matrix of known size, not of shape {features.shape}")
     features = features.rechunk({1: -1})
-
-    def blocks(name: str, values: Array) -> list[Any]:
-        if values is None:
-            return [None] * features.numblocks[0]
-        column = dask_array.asarray(values)
-        if column.shape != features.shape[:1]:
-            raise InvalidInputError(
-                f"{name} must have the shape {features.shape[:1]}, not {column.shape}"
-            )
-        return list(column.rechunk(features.chunks[:1]).to_delayed())
-
-    labels = blocks("y", y)
+    sizes = features.chunks[0]
+    labels, masks = _blocks("y", y, sizes), _blocks("mask", mask, sizes)
     if classes is None:
         found = dask.compute(*map(dask.delayed(distinct_classes), labels), scheduler=client)
-        classes = np.concatenate(found)
+        classes = np.concatenate([each for each in found if len(each)] or found)
     wanted = [statistics] if isinstance(statistics, str) else list(statistics)
     options = {
         "statistics": wanted,
@@ -204,13 +220,12 @@ def class_statistics(
         "threads": 1,
     }
     shared = dask.delayed(options, traverse=False)
-    first_rows = np.cumsum([0, *features.chunks[0][:-1]]).tolist()
     columns = (
-        first_rows,
+        offsets_of(sizes)[:-1].tolist(),
         features.to_delayed().ravel(),
         labels,
-        blocks("weights", weights),
-        blocks("mask", mask),
+        _blocks("weights", weights, sizes),
+        masks,
     )
     parts = [dask.delayed(_reduce_block)(*block, shared) for block in zip(*columns, strict=True)]
     while len(parts) > 1:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import time
 from contextlib import contextmanager
@@ -114,6 +115,88 @@ def test_a_stopped_job_resumes_on_a_new_cluster(client, many, tmp_path):
     )
 
 
+@pytest.fixture(scope="module")
+def finished(client, plain_graphs, tmp_path_factory):
+    """A whole store of three bands, the call that resumes it, and its exact values."""
+    kernel, graphs = small_kernel(backend="cpu"), sw.from_arrays(plain_graphs[:11])
+    folder = tmp_path_factory.mktemp("finished")
+    scaled.gram_matrix(client, kernel, graphs, folder, tile_size=4)
+
+    def resume(store):
+        return scaled.gram_matrix(client, kernel, graphs, store)[:]
+
+    return folder, resume, support.gram(plain_graphs[:11])
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[:-3])
+
+
+def zeroed(path):
+    path.write_bytes(bytes(path.stat().st_size))
+
+
+def emptied(path):
+    path.write_bytes(b"")
+
+
+def changed(**fields):
+    return lambda path: path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"values/c/0/0": os.remove, "values/c/1/0": os.remove, "done/c/2/2": os.remove},
+        {"values/c/0/1": cut_short, "values/c/2/2": emptied, "values/c/2/0": zeroed},
+        {"done/c/0/0": cut_short, "done/c/0/1": emptied, "done/c/1/2": zeroed},
+        {"values/c/1/2": cut_short, "done/c/1/2": os.remove, "values/zarr.json": os.remove},
+        {"values": shutil.rmtree},
+        {"done": shutil.rmtree},
+    ],
+)
+def test_damaged_tiles_are_computed_again(finished, damage, tmp_path):
+    folder, resume, exact = finished
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    kept = tmp_path / "values/c/1/1"
+    written = kept.stat().st_mtime_ns
+    for name, spoil in damage.items():
+        spoil(tmp_path / name)
+    assert_allclose(resume(tmp_path), exact, rtol=1e-5)
+    assert (kept.stat().st_mtime_ns == written) == (len(damage) > 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("zarr.json", os.remove),
+        ("zarr.json", cut_short),
+        ("zarr.json", changed(attributes={"sparsewalk_gram": {"version": 1}})),
+        ("values/zarr.json", cut_short),
+        ("values/zarr.json", changed(shape=[3, 3])),
+        ("values/zarr.json", changed(fill_value=0)),
+        ("done/zarr.json", emptied),
+        ("done/zarr.json", changed(fill_value=True)),
+    ],
+)
+def test_a_store_with_a_damaged_header_is_refused(finished, name, spoil, tmp_path):
+    folder, resume, _ = finished
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    spoil(tmp_path / name)
+    with pytest.raises(sw.FileError, match=tmp_path.name):
+        resume(tmp_path)
+
+
+def test_a_file_url_is_a_folder(finished, tmp_path):
+    _, resume, exact = finished
+    assert_allclose(resume((tmp_path / "new one/K.zarr").as_uri()), exact, rtol=1e-5)
+    assert_allclose(zarr.open_array(tmp_path / "new one/K.zarr/values")[:], exact, rtol=1e-5)
+    with pytest.raises(sw.InvalidInputError, match="write file:///"):
+        resume("file://K.zarr")
+    with pytest.raises(sw.FileError, match=r"zarr\.json"):
+        resume(tmp_path / "new one/K.zarr/zarr.json")
+
+
 def test_the_graphs_are_sent_once_and_each_pair_of_bands_is_solved_once(client, many, tmp_path):
     def count_calls():
         from sparsewalk import _storage, kernel
@@ -193,6 +276,26 @@ def test_class_statistics_of_a_dask_array(client, kind):
     X[400, 2] = np.nan
     with pytest.raises(ValueError, match="block from row 391: row 9, column 2 is nan"):
         scaled.class_statistics(dask_array.from_array(X, chunks=(23, 6)), y, client=client)
+
+
+@pytest.mark.parametrize("kind", ["list", "object", "str", "string", "category"])
+def test_labels_may_be_text(client, kind):
+    X, labels = np.arange(10.0).reshape(5, 2), list("babba")
+    if kind == "object":
+        labels = np.array(labels, object)
+    elif kind != "list":
+        labels = pytest.importorskip("pandas").Series(labels, index=[4, 3, 2, 1, 0], dtype=kind)
+    found = scaled.class_statistics(dask_array.from_array(X, chunks=2), labels, client=client)
+    assert found.classes.tolist() == ["a", "b"]
+    assert_allclose(found.means(), [X[[1, 4]].mean(axis=0), X[[0, 2, 3]].mean(axis=0)])
+
+
+def test_masked_entries_are_refused(client):
+    X, y = np.eye(3), np.arange(3)
+    holed = np.ma.masked_equal(X, 1)
+    for given in [(holed, y), (dask_array.from_array(holed), y), (X, np.ma.masked_equal(y, 1))]:
+        with pytest.raises(sw.InvalidInputError, match="masked"):
+            scaled.class_statistics(*given, client=client)
 
 
 @pytest.mark.gpu
