@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,14 @@ Array = Any
 _DLPACK_CUDA = 2
 
 
+@lru_cache(maxsize=256)
+def _name_of(dtype: Any) -> str:
+    """NumPy takes microseconds to print a type, which adds up over many small graphs."""
+    return str(dtype).removeprefix("torch.")
+
+
 def type_name(array: Array) -> str:
-    return str(array.dtype).removeprefix("torch.")
+    return _name_of(array.dtype)
 
 
 def _has_masked_entries(values: Array) -> bool:
