@@ -14,7 +14,6 @@ from sparsewalk._tiles import Tile, Tiling
 from sparsewalk.errors import Error, FileError, InvalidInputError
 from sparsewalk.graphs import Graphs
 from sparsewalk.kernel import MarginalizedKernel
-from sparsewalk.microkernels import Microkernel
 
 fsspec = require("fsspec", "dask")
 zarr = require("zarr", "dask")
@@ -49,9 +48,10 @@ def _file_errors(location: str) -> Iterator[None]:
 
 def identify(kernel: MarginalizedKernel, graphs: Graphs) -> dict[str, Any]:
     """All that the values depend on, but for rounding."""
+    definition = kernel._definition()
     return {
         "graphs": f"{len(graphs)} with fingerprint {graphs.fingerprint():016x}",
-        **{role: str(Microkernel(getattr(kernel, role))) for role in ("vertex", "edge", "start")},
+        **{role: getattr(definition, role).text() for role in ("vertex", "edge", "start")},
         "q": float(kernel.q),
         "lmin": int(kernel.lmin),
         "normalize": bool(kernel.normalize),

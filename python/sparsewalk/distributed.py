@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.base import clone
 
 from sparsewalk import statistics as local
-from sparsewalk._backends import gpu_count
+from sparsewalk._backends import automatic_gpu
 from sparsewalk._checks import whole_number
 from sparsewalk._columns import offsets_of
 from sparsewalk._extras import require
@@ -63,8 +63,9 @@ class _GramJob(distributed.WorkerPlugin):  # type: ignore[name-defined]
     def setup(self, worker: Any) -> None:
         self.kernel, self.graphs = pickle.loads(self.payload)
         del self.payload
-        if self.kernel.backend in ("auto", "cuda") and gpu_count() > 0:
-            self.kernel.backend = f"cuda:{self.turns.get(worker.name, 0) % gpu_count()}"
+        if self.kernel.backend in ("auto", "cuda"):
+            gpu = automatic_gpu(self.turns.get(worker.name, 0))
+            self.kernel.backend = self.kernel.backend if gpu is None else f"cuda:{gpu}"
         # Dask runs a task on each of a worker's threads.
         self.kernel.threads = self.kernel.threads or 1
 

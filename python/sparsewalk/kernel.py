@@ -16,6 +16,7 @@ from sparsewalk._checks import (
     check_version,
     choose,
     integer_pairs,
+    reals,
     whole_number,
 )
 from sparsewalk._core import Level, Pairing
@@ -144,7 +145,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
 
         The gradients are never all stored. A `Y` of None is `X`.
         """
-        weights = np.asarray(coefficients, np.float64)
+        weights = reals("the coefficients", coefficients)
         if weights.ndim != 2:
             raise InvalidInputError(f"the coefficients must be a matrix, not {weights.shape}")
         with self._call(X, Y) as call:
@@ -188,7 +189,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
 
     @theta.setter
     def theta(self, theta: ArrayLike) -> None:
-        old, new = self.theta, np.asarray(theta, np.float64)
+        old, new = self.theta, reals("theta", theta)
         if new.shape != old.shape:
             raise InvalidInputError(f"theta must have the shape {old.shape}, not {new.shape}")
         definition = self._definition()

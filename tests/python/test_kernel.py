@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import pickle
 import signal
@@ -186,6 +187,24 @@ def test_a_forked_child_does_not_wait_for_its_parents_threads(graphs):
         signal.alarm(20)
         os._exit(0 if np.array_equal(kernel(graphs), expected) else 1)
     assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.gpu
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_child_that_is_forked_from_cuda_takes_the_cpu(graphs):
+    expected = small_kernel()(graphs)
+
+    def in_child():
+        with pytest.warns(RuntimeWarning, match="uses the CPU: this process was forked"):
+            assert_allclose(small_kernel()(graphs), expected, 1e-5)
+        with pytest.raises(sw.DeviceError, match="forked"):
+            small_kernel(backend="cuda")(graphs)
+
+    child = multiprocessing.get_context("fork").Process(target=in_child, daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+    assert_array_equal(small_kernel()(graphs), expected)
 
 
 @pytest.mark.data

@@ -82,6 +82,8 @@ def test_old_pickles_open_whole(version, tmp_path):
     new = make_objects(tmp_path)
     for name in ("graphs", "rich", "described"):
         assert old[name].fingerprint() == new[name].fingerprint()
+    by_name = sw.MarginalizedKernel("kronecker_delta(name, 0.5)", backend="cpu")
+    assert_allclose(by_name(old["rich"], new["rich"]), by_name(new["rich"]), 1e-6)
     assert old["handle"] == old["graphs"][1]
     assert old["described"].descriptions[0].title == "hydrogen fluoride"
     assert old["microkernel"] == new["microkernel"]
