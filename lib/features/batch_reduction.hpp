@@ -34,10 +34,9 @@ rows_by_class<Space> group_rows(const executor_for<Space>& exec,
                                 const row_options<Space>& options) {
   const std::size_t rows = labels.size();
   if (!options.weights.empty()) check_length("the weights", options.weights.size(), rows);
-  if (!options.mask.empty()) check_length("the mask", options.mask.size(), rows);
   const std::int32_t* codes = labels.data();
   const double* weights = options.weights.empty() ? nullptr : options.weights.data();
-  const std::uint8_t* mask = options.mask.empty() ? nullptr : options.mask.data();
+  const std::uint8_t* mask = checked_mask(options.mask, rows);
   array<std::int32_t, Space> masked(exec, options.mask.size());
   array<std::int32_t, Space> numbers(exec, rows);
   std::int32_t* keys = masked.data();
@@ -54,12 +53,14 @@ rows_by_class<Space> group_rows(const executor_for<Space>& exec,
   if (found.first < rows) {
     const std::int32_t code = fetch(exec, codes + found.first);
     if (static_cast<std::size_t>(code) >= classes)
-      throw invalid_input(message("row ", found.first, " has the class ", code,
-                                  ", but codes run from 0 up to ", classes,
-                                  "; encode_labels makes them"));
-    throw invalid_input(message("row ", found.first, " has the weight ",
-                                fetch(exec, weights + found.first),
-                                ", but weights must be finite and not negative"));
+      throw invalid_row(
+          message("row ", found.first, " has the class ", code, ", but codes run from 0 up to ",
+                  classes, "; encode_labels makes them"),
+          found.first);
+    throw invalid_row(
+        message("row ", found.first, " has the weight ", fetch(exec, weights + found.first),
+                ", but weights must be finite and not negative"),
+        found.first);
   }
   rows_by_class<Space> grouped{{exec, rows}, {exec, classes + 2}, found.kept};
   group_by_key(exec, grouping<std::int32_t, std::int32_t>{
@@ -187,8 +188,7 @@ class_totals<Space> reduce_batch(const executor_for<Space>& exec, const feature_
   if (has_variances)
     finish_variances(exec, totals, nonzeros, is_weighted ? nonzero_weights.data() : nonzeros);
   if (fetch(exec, has_fault.data()) != 0)
-    throw entry_error(exec, x, rows.mask.empty() ? nullptr : rows.mask.data(), job.check.rule(),
-                      job.check);
+    refuse_entry(exec, x, checked_mask(rows.mask, x.rows), job.check);
   return totals;
 }
 

@@ -5,32 +5,11 @@
 
 namespace sparsewalk::detail {
 
-inline void check_options(const naive_bayes_options& options, std::size_t classes,
-                          std::size_t features) {
-  const value_check is_bad{true};
-  if (classes == 0 || features == 0)
-    throw invalid_input(
-        message("a model needs classes and features, and has ", classes, " and ", features));
-  if (is_bad(0, options.alpha) || options.alpha == 0)
-    throw invalid_input(message("alpha must be positive, but is ", options.alpha));
-  if (is_bad(0, options.variance_smoothing))
-    throw invalid_input(message("variance_smoothing must be finite and not negative, but is ",
-                                options.variance_smoothing));
-  if (options.min_categories == 0 || options.min_categories > INT32_MAX / features)
-    throw invalid_input(message("min_categories must be from 1 to ", INT32_MAX / features,
-                                ", but is ", options.min_categories));
-  if (options.priors.empty()) return;
-  check_length("the priors", options.priors.size(), classes);
-  const double total = std::accumulate(options.priors.begin(), options.priors.end(), 0.0);
-  if (std::ranges::any_of(options.priors, [&](double prior) { return is_bad(0, prior); }) ||
-      std::abs(total - 1) > 1e-5)
-    throw invalid_input(
-        message("the priors must sum to 1, not ", total, ", and none may be negative"));
-}
-
-inline value_rules rules_of(const naive_bayes_options& options) {
-  if (options.model == bayes_model::bernoulli) return {.threshold = options.threshold};
-  return {.refuses_negative = options.model != bayes_model::gaussian};
+/// `firsts`, with the room that the options ask for.
+inline std::vector<std::int32_t> with_min_categories(const std::vector<std::int32_t>& firsts,
+                                                     const naive_bayes_options& options) {
+  return with_room(firsts,
+                   [&](std::size_t feature) { return min_categories_of(options, feature); });
 }
 
 template <class Space>
@@ -40,9 +19,8 @@ bayes_state<Space> bayes_models<Space>::start(const executor_for<Space>& exec, s
   check_options(options, classes, features);
   const bool is_gaussian = options.model == bayes_model::gaussian;
   std::vector<std::int32_t> firsts;
-  for (std::size_t feature = 0; options.model == bayes_model::categorical && feature <= features;
-       ++feature)
-    firsts.push_back(static_cast<std::int32_t>(feature * options.min_categories));
+  if (options.model == bayes_model::categorical)
+    firsts = with_min_categories(std::vector<std::int32_t>(features + 1), options);
   const tracked_statistics tracked{.sums = !is_gaussian, .variances = is_gaussian};
   return {options,
           class_functions<Space>::zeros(exec, classes, firsts.empty() ? features : firsts.back(),
@@ -51,23 +29,27 @@ bayes_state<Space> bayes_models<Space>::start(const executor_for<Space>& exec, s
           features};
 }
 
+template <class Space>
+void bayes_models<Space>::set_options(const executor_for<Space>& exec, bayes_state<Space>& state,
+                                      const naive_bayes_options& options) {
+  check_options(options, state.totals.classes, state.features);
+  check_change(state.options, options, state.features);
+  if (options.model == bayes_model::categorical)
+    widen_model(exec, state, with_min_categories(state.first_category, options));
+  state.options = options;
+}
+
 template <class Real, class Space>
 void fit_categories(const executor_for<Space>& exec, bayes_state<Space>& state,
                     const feature_rows<Real>& x, span<const std::int32_t, Space> codes,
                     const row_options<Space>& rows) {
-  if (!rows.mask.empty()) check_length("the mask", rows.mask.size(), x.rows);
-  std::vector<std::int32_t> firsts = widen_categories(
-      exec, state.first_category, x, rows.mask.empty() ? nullptr : rows.mask.data());
-  const std::size_t categories = firsts.back();
+  std::vector<std::int32_t> firsts =
+      widen_categories(exec, state.first_category, x, checked_mask(rows.mask, x.rows));
   const auto wide = copy_to(exec, firsts);
-  const auto batch = class_functions<Space>::reduce(
-      exec, one_hot<Space>::of(exec, x, wide.data(), categories).view(), codes,
-      state.totals.classes, state.totals.tracked, rows, {});
-  state.totals.sums =
-      spread_categories(exec, state.totals, copy_to(exec, state.first_category).data(), wide.data(),
-                        state.features, categories);
-  state.totals.features = categories;
-  state.first_category = std::move(firsts);
+  const auto hot = one_hot<Space>::of(exec, x, wide.data(), firsts.back());
+  const auto batch = class_functions<Space>::reduce(exec, hot.view(), codes, state.totals.classes,
+                                                    state.totals.tracked, rows, {});
+  widen_model(exec, state, std::move(firsts));
   class_functions<Space>::merge(exec, state.totals, batch);
 }
 
@@ -80,6 +62,8 @@ void bayes_functions<Real, Space>::fit(const executor_for<Space>& exec, bayes_st
   check_length("a row", x.columns, state.features);
   if (state.options.model == bayes_model::categorical)
     return fit_categories(exec, state, x, codes, rows);
+  if (takes_fractions(state.options))
+    check_values(exec, x, fraction_check{}, checked_mask(rows.mask, x.rows));
   const auto batch = reductions::reduce(exec, x, codes, state.totals.classes, state.totals.tracked,
                                         rows, rules_of(state.options));
   if (state.options.model == bayes_model::gaussian)
@@ -89,23 +73,18 @@ void bayes_functions<Real, Space>::fit(const executor_for<Space>& exec, bayes_st
 
 template <class Real, class Space>
 matrix<double, Space> categorical_scores(const executor_for<Space>& exec,
-                                         const bayes_state<Space>& state,
-                                         linear_model<Space>& model, const feature_rows<Real>& x) {
-  const auto firsts = copy_to(exec, state.first_category);
-  const category_check check{firsts.data()};
+                                         const bayes_state<Space>& state, model_counts counts,
+                                         array<double, Space> log_prior,
+                                         const feature_rows<Real>& x) {
+  const category_check check{counts.firsts};
   if (find_index(
           exec, x.entries, SPARSEWALK_LAMBDA(std::size_t at) {
             return check(column_at(x, at), entry_at(x, at));
           }) < x.entries) {
-    throw entry_error(
-        exec, x, nullptr,
-        "the model has no such category; min_categories makes room for those that training lacks",
-        check);
+    refuse_entry(exec, x, nullptr, check);
   }
-  fit_categorical(exec, state, firsts.data(), model);
-  return linear_scores(exec, model,
-                       one_hot<Space>::of(exec, x, firsts.data(), state.totals.features).view(),
-                       std::nullopt);
+  const auto hot = one_hot<Space>::of(exec, x, counts.firsts, counts.columns);
+  return counting_scores(exec, state, counts, std::move(log_prior), hot.view());
 }
 
 template <class Real, class Space>
@@ -114,15 +93,13 @@ matrix<double, Space> scores_of(const executor_for<Space>& exec, const bayes_sta
   const bayes_model kind = state.options.model;
   const value_rules rules = rules_of(state.options);
   if (rules.threshold) check_threshold(x, *rules.threshold);
-  check_values(exec, x);
-  if (kind == bayes_model::gaussian)
-    return gaussian_scores(exec, state, log_priors(exec, state), x);
-  linear_model<Space> model{{exec, state.totals.sums.size()}, log_priors(exec, state)};
-  if (kind == bayes_model::categorical) return categorical_scores(exec, state, model, x);
-  if (kind == bayes_model::multinomial) fit_multinomial(exec, state, model);
-  if (kind == bayes_model::complement) fit_complement(exec, state, model);
-  if (kind == bayes_model::bernoulli) fit_bernoulli(exec, state, model);
-  return linear_scores(exec, model, x, rules.threshold);
+  takes_fractions(state.options) ? check_values(exec, x, fraction_check{}) : check_values(exec, x);
+  auto log_prior = log_priors(exec, state);
+  if (kind == bayes_model::gaussian) return gaussian_scores(exec, state, log_prior, x);
+  const as_model_counts<Space> counts(exec, state);
+  if (kind == bayes_model::categorical)
+    return categorical_scores(exec, state, counts.view(), std::move(log_prior), x);
+  return counting_scores(exec, state, counts.view(), std::move(log_prior), x);
 }
 
 template <class Real, class Space>
@@ -140,8 +117,10 @@ matrix<double, Space> bayes_functions<Real, Space>::score(const executor_for<Spa
         return !std::isfinite(best);
       });
   if (lost < x.rows)
-    throw invalid_input(
-        message("the likelihoods of row ", lost, " are beyond the range of a double"));
+    throw invalid_row(
+        message("the likelihoods of row ", lost,
+                " are beyond the range of a double, or an alpha of 0 rules out every class"),
+        lost);
   return scores;
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "features/bayes_options.hpp"
 #include "features/categories.hpp"
 #include "sparsewalk/features/naive_bayes.hpp"
 
@@ -51,18 +52,169 @@ array_on<Executor, long_sum> sum_rows(const Executor& exec, std::size_t rows, st
       });
 }
 
+inline void check_seen(double weight) {
+  if (weight == 0) throw invalid_input("the model has seen no rows, or only rows of no weight");
+}
+
+template <class Space>
+std::vector<double> bayes_models<Space>::priors(const bayes_state<Space>& state) {
+  std::vector<double> shares = to_vector(state.totals.weights);
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  check_seen(total);
+  if (!state.options.priors.empty()) return state.options.priors;
+  for (double& share : shares)
+    share = state.options.fit_prior ? share / total : 1 / static_cast<double>(shares.size());
+  return shares;
+}
+
 template <class Space>
 array<double, Space> log_priors(const executor_for<Space>& exec, const bayes_state<Space>& state) {
-  const std::vector<double> weights = to_vector(state.totals.weights);
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  if (total == 0) throw invalid_input("the model has seen no rows, or only rows of no weight");
-  std::vector<double> logs(weights.size());
-  for (std::size_t code = 0; code < logs.size(); ++code) {
-    const double learnt =
-        state.options.fit_prior ? weights[code] / total : 1 / static_cast<double>(logs.size());
-    logs[code] = std::log(state.options.priors.empty() ? learnt : state.options.priors[code]);
-  }
+  std::vector<double> logs = bayes_models<Space>::priors(state);
+  for (double& each : logs) each = std::log(each);
   return copy_to(exec, logs);
+}
+
+/// The logarithm of a share. With an alpha of 0 a share can be 0, and a product would then turn
+/// 0 log 0 into NaN. So scores are made in two parts: that of the positive shares, and the number
+/// of factors that are 0.
+struct log_share {
+  enum part_type : std::uint8_t { whole, positive, zeros };
+  part_type part;
+
+  SPARSEWALK_HOST_DEVICE double operator()(double count, double total) const {
+    if (count > 0) return part == zeros ? 0 : std::log(count / total);
+    return part == whole ? -INFINITY : part == zeros ? 1 : 0;
+  }
+};
+
+/// A counting model, as loops read it.
+struct model_counts {
+  std::size_t classes;
+  std::size_t features;
+  /// Of the tables: the features, or all their categories.
+  std::size_t columns;
+  const double* counts;
+  const double* weights;
+  /// Null unless the model is categorical.
+  const std::int32_t* firsts;
+  /// Null if all features have `common_alpha`.
+  const double* alphas;
+  double common_alpha;
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double count(std::size_t code, std::size_t column) const {
+    return counts[code * columns + column];
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double alpha(std::size_t feature) const {
+    return alphas != nullptr ? alphas[feature] : common_alpha;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::size_t feature_of(std::size_t column) const {
+    if (firsts == nullptr) return column;
+    return row_of_edge(firsts, std::size_t{0}, features - 1, static_cast<std::int32_t>(column));
+  }
+  /// A class's weight, with alpha for each value that a Bernoulli or categorical feature can take.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double smoothed_weight(std::size_t code,
+                                                              std::size_t feature) const {
+    return weights[code] +
+           alpha(feature) * (firsts != nullptr ? firsts[feature + 1] - firsts[feature] : 2);
+  }
+};
+
+/// Holds what `model_counts` needs beyond the model's own arrays.
+template <class Space>
+class as_model_counts {
+ public:
+  as_model_counts(const executor_for<Space>& exec, const bayes_state<Space>& state)
+      : firsts_(copy_to(exec, state.first_category)),
+        alphas_(copy_to(exec, state.options.alpha_by_feature)),
+        completed_(firsts_.empty() ? array<double, Space>(exec, 0)
+                                   : category_counts(exec, state, firsts_.data())),
+        view_{state.totals.classes,
+              state.features,
+              state.totals.features,
+              firsts_.empty() ? state.totals.sums.data() : completed_.data(),
+              state.totals.weights.data(),
+              firsts_.empty() ? nullptr : firsts_.data(),
+              alphas_.empty() ? nullptr : alphas_.data(),
+              state.options.alpha} {}
+
+  [[nodiscard]] model_counts view() const& { return view_; }
+
+ private:
+  array<std::int32_t, Space> firsts_;
+  array<double, Space> alphas_;
+  array<double, Space> completed_;
+  model_counts view_;
+};
+
+/// `value(class, column)`, by column and then by class.
+template <class Executor, class Value>
+array_on<Executor, double> by_column(const Executor& exec, std::size_t classes, std::size_t columns,
+                                     Value value) {
+  return tabulate<double>(
+      exec, classes * columns,
+      SPARSEWALK_LAMBDA(std::size_t at) { return value(at % classes, at / classes); });
+}
+
+/// The logarithms of each class's shares of `count(class, feature)`.
+template <class Executor, class Count>
+array_on<Executor, double> log_shares(const Executor& exec, model_counts model, log_share log_of,
+                                      Count count) {
+  const auto totals = sum_rows(exec, model.classes, model.features, count);
+  const long_sum* total = totals.data();
+  return by_column(
+      exec, model.classes, model.features,
+      SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+        return log_of(count(code, feature), total[code].value());
+      });
+}
+
+template <class Executor>
+array_on<Executor, double> complement_weights(const Executor& exec, model_counts model,
+                                              bool normalize) {
+  const std::size_t classes = model.classes;
+  const auto of_all = sum_rows(
+      exec, model.features, classes, SPARSEWALK_LAMBDA(std::size_t feature, std::size_t code) {
+        return model.count(code, feature);
+      });
+  const long_sum* all = of_all.data();
+  auto weights = log_shares(
+      exec, model, {log_share::whole}, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+        return (all[feature].high - model.count(code, feature)) + all[feature].low +
+               model.alpha(feature);
+      });
+
+  double* logs = weights.data();
+  const auto log_totals = sum_rows(
+      exec, classes, model.features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+        return logs[feature * classes + code];
+      });
+  const long_sum* total = log_totals.data();
+  // A lone feature has the logarithm 0, which cannot be scaled.
+  const bool scales = normalize && model.features > 1;
+  for_each_index(
+      exec, weights.size(),
+      SPARSEWALK_LAMBDA(std::size_t at) { logs[at] /= scales ? total[at % classes].value() : -1; });
+  return weights;
+}
+
+/// The table of `feature_log_probabilities`, by column and then by class.
+template <class Executor>
+array_on<Executor, double> feature_logs(const Executor& exec, const naive_bayes_options& options,
+                                        model_counts model, log_share log_of) {
+  if (options.model == bayes_model::complement)
+    return complement_weights(exec, model, options.normalize);
+  if (options.model == bayes_model::multinomial) {
+    return log_shares(
+        exec, model, log_of, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+          return model.count(code, feature) + model.alpha(feature);
+        });
+  }
+  return by_column(
+      exec, model.classes, model.columns, SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
+        const std::size_t feature = model.feature_of(column);
+        return log_of(model.count(code, column) + model.alpha(feature),
+                      model.smoothed_weight(code, feature));
+      });
 }
 
 template <class Space>
@@ -72,134 +224,126 @@ struct linear_model {
   array<double, Space> biases;
 };
 
-/// Sets the coefficients to `coefficient(class, feature)`.
-template <class Space, class Coefficient>
-void set_coefficients(const executor_for<Space>& exec, linear_model<Space>& model,
-                      Coefficient coefficient) {
-  const std::size_t classes = model.biases.size();
-  generate(
-      exec, model.coefficients.data(), model.coefficients.size(),
-      SPARSEWALK_LAMBDA(std::size_t at) { return coefficient(at % classes, at / classes); });
-}
-
-/// Adds `term(class, feature)` of each feature to the biases.
-template <class Space, class Term>
-void add_to_biases(const executor_for<Space>& exec, linear_model<Space>& model,
-                   std::size_t features, Term term) {
-  const auto totals = sum_rows(exec, model.biases.size(), features, term);
-  const long_sum* total = totals.data();
-  double* biases = model.biases.data();
-  for_each_index(
-      exec, totals.size(),
-      SPARSEWALK_LAMBDA(std::size_t code) { biases[code] += total[code].value(); });
-}
-
-/// Sets the coefficients to the logarithms of each class's shares of `count(class, feature)`.
-template <class Space, class Count>
-void set_log_shares(const executor_for<Space>& exec, linear_model<Space>& model,
-                    std::size_t features, Count count) {
-  const auto totals = sum_rows(exec, model.biases.size(), features, count);
-  const long_sum* total = totals.data();
-  set_coefficients(
-      exec, model, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return std::log(count(code, feature) / total[code].value());
-      });
-}
-
+/// In the Bernoulli and categorical models an absent entry has a likelihood too. It goes into the
+/// biases, and a coefficient becomes the gain over it.
 template <class Space>
-void fit_multinomial(const executor_for<Space>& exec, const bayes_state<Space>& state,
-                     linear_model<Space>& model) {
-  const std::size_t features = state.features;
-  const double* counts = state.totals.sums.data();
-  const double alpha = state.options.alpha;
-  set_log_shares(
-      exec, model, features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return counts[code * features + feature] + alpha;
-      });
-}
-
-template <class Space>
-void fit_complement(const executor_for<Space>& exec, const bayes_state<Space>& state,
-                    linear_model<Space>& model) {
-  const std::size_t features = state.features;
-  const std::size_t classes = state.totals.classes;
-  const double* counts = state.totals.sums.data();
-  const double alpha = state.options.alpha;
-  const auto of_all = sum_rows(
-      exec, features, classes, SPARSEWALK_LAMBDA(std::size_t feature, std::size_t code) {
-        return counts[code * features + feature];
-      });
-  const long_sum* all = of_all.data();
-  set_log_shares(
-      exec, model, features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return (all[feature].high - counts[code * features + feature]) + all[feature].low + alpha;
-      });
-
-  const double* logs = model.coefficients.data();
-  const auto log_totals = sum_rows(
-      exec, classes, features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return logs[feature * classes + code];
-      });
-  const long_sum* total = log_totals.data();
-  // A lone feature has the logarithm 0, which cannot be scaled.
-  const bool scales = state.options.normalize && features > 1;
-  set_coefficients(
-      exec, model, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return logs[feature * classes + code] / (scales ? total[code].value() : -1);
-      });
-  if (classes > 1) model.biases = filled(exec, classes, 0.0);
-}
-
-template <class Space>
-void fit_bernoulli(const executor_for<Space>& exec, const bayes_state<Space>& state,
-                   linear_model<Space>& model) {
-  const std::size_t features = state.features;
-  const double* counts = state.totals.sums.data();
-  const double* weights = state.totals.weights.data();
-  const double alpha = state.options.alpha;
-  const auto absent = SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-    return greater(weights[code] - counts[code * features + feature], 0.0) + alpha;
-  };
-  set_coefficients(
-      exec, model, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return std::log((counts[code * features + feature] + alpha) / absent(code, feature));
-      });
-  add_to_biases(
-      exec, model, features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return std::log(absent(code, feature) / (weights[code] + 2 * alpha));
-      });
-}
-
-/// A category's coefficient is its gain over category 0, which is in the biases.
-template <class Space>
-void fit_categorical(const executor_for<Space>& exec, const bayes_state<Space>& state,
-                     const std::int32_t* firsts, linear_model<Space>& model) {
-  const std::size_t features = state.features;
-  const std::size_t categories = state.totals.features;
-  const double* counts = state.totals.sums.data();
-  const double* weights = state.totals.weights.data();
-  const double alpha = state.options.alpha;
-  const auto of_zeros = tabulate<double>(
-      exec, state.totals.classes * features, SPARSEWALK_LAMBDA(std::size_t cell) {
-        double left = weights[cell / features];
-        for (std::int32_t category = firsts[cell % features] + 1;
-             category < firsts[cell % features + 1]; ++category)
-          left -= counts[cell / features * categories + category];
-        return greater(left, 0.0) + alpha;
+void move_zeros_to_biases(const executor_for<Space>& exec, model_counts model, log_share log_of,
+                          linear_model<Space>& linear) {
+  const std::size_t classes = model.classes;
+  double* logs = linear.coefficients.data();
+  const auto of_zeros = by_column(
+      exec, classes, model.features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+        if (model.firsts != nullptr) return logs[model.firsts[feature] * classes + code];
+        const double absent = greater(model.weights[code] - model.count(code, feature), 0.0);
+        return log_of(absent + model.alpha(feature), model.smoothed_weight(code, feature));
       });
   const double* zeros = of_zeros.data();
-  set_coefficients(
-      exec, model, SPARSEWALK_LAMBDA(std::size_t code, std::size_t category) {
-        const std::size_t feature =
-            row_of_edge(firsts, std::size_t{0}, features - 1, static_cast<std::int32_t>(category));
-        if (category == static_cast<std::size_t>(firsts[feature])) return 0.0;
-        return std::log((counts[code * categories + category] + alpha) /
-                        zeros[code * features + feature]);
+  for_each_index(
+      exec, linear.coefficients.size(), SPARSEWALK_LAMBDA(std::size_t at) {
+        logs[at] -= zeros[model.feature_of(at / classes) * classes + at % classes];
       });
-  add_to_biases(
-      exec, model, features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return std::log(zeros[code * features + feature] /
-                        (weights[code] + alpha * (firsts[feature + 1] - firsts[feature])));
+  const auto totals = sum_rows(
+      exec, classes, model.features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+        return zeros[feature * classes + code];
+      });
+  const long_sum* total = totals.data();
+  double* biases = linear.biases.data();
+  for_each_index(
+      exec, classes, SPARSEWALK_LAMBDA(std::size_t code) { biases[code] += total[code].value(); });
+}
+
+template <class Space>
+linear_model<Space> linear_model_of(const executor_for<Space>& exec,
+                                    const bayes_state<Space>& state, model_counts model,
+                                    log_share log_of, array<double, Space> biases) {
+  const bayes_model kind = state.options.model;
+  if (kind == bayes_model::complement && model.classes > 1)
+    biases = filled(exec, model.classes, 0.0);
+  linear_model<Space> linear{feature_logs(exec, state.options, model, log_of), std::move(biases)};
+  if (kind == bayes_model::bernoulli || kind == bayes_model::categorical)
+    move_zeros_to_biases(exec, model, log_of, linear);
+  return linear;
+}
+
+template <class Space>
+double bayes_models<Space>::variance_floor(const executor_for<Space>& exec,
+                                           const bayes_state<Space>& state) {
+  if (state.options.model != bayes_model::gaussian)
+    throw invalid_input("only the Gaussian model has means and variances");
+  const double rows = fetch(exec, state.overall.weights.data());
+  check_seen(rows);
+  const double* spreads = state.overall.spreads.data();
+  const double widest = reduce_over(
+      exec, state.features, 0.0, maximum{},
+      SPARSEWALK_LAMBDA(std::size_t feature) { return spreads[feature]; });
+  return state.options.variance_smoothing * widest / rows;
+}
+
+/// A Gaussian model, as loops read it.
+struct model_moments {
+  std::size_t features;
+  const double* weights;
+  const double* pivots;
+  const double* offsets;
+  const double* spreads;
+  double floor;
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double mean(std::size_t code, std::size_t feature) const {
+    const std::size_t cell = code * features + feature;
+    return weights[code] > 0 ? pivots[cell] + offsets[cell] : 0;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double variance(std::size_t code,
+                                                       std::size_t feature) const {
+    return (weights[code] > 0 ? spreads[code * features + feature] / weights[code] : 0) + floor;
+  }
+};
+
+template <class Space>
+model_moments moments_of(const executor_for<Space>& exec, const bayes_state<Space>& state) {
+  const class_totals<Space>& totals = state.totals;
+  return {state.features,        totals.weights.data(),
+          totals.pivots.data(),  totals.offsets.data(),
+          totals.spreads.data(), bayes_models<Space>::variance_floor(exec, state)};
+}
+
+/// The matrix of `value(class, column)`. Waits.
+template <class Space, class Value>
+matrix<double, Space> class_table(const executor_for<Space>& exec, const class_totals<Space>& shape,
+                                  Value value) {
+  const std::size_t columns = shape.features;
+  auto cells = tabulate<double>(
+      exec, shape.classes * columns,
+      SPARSEWALK_LAMBDA(std::size_t at) { return value(at / columns, at % columns); });
+  exec.wait();
+  return {std::move(cells), shape.classes, columns};
+}
+
+template <class Space>
+matrix<double, Space> bayes_models<Space>::table(const executor_for<Space>& exec,
+                                                 const bayes_state<Space>& state,
+                                                 bayes_table which) {
+  if (which == bayes_table::means || which == bayes_table::variances) {
+    const model_moments moments = moments_of(exec, state);
+    return class_table(
+        exec, state.totals, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+          return which == bayes_table::means ? moments.mean(code, feature)
+                                             : moments.variance(code, feature);
+        });
+  }
+  if (state.options.model == bayes_model::gaussian)
+    throw invalid_input("the Gaussian model has means and variances, and no counts");
+  const as_model_counts<Space> held(exec, state);
+  const model_counts model = held.view();
+  if (which == bayes_table::counts)
+    return class_table(
+        exec, state.totals, SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
+          return model.count(code, column);
+        });
+  const auto all_logs = feature_logs(exec, state.options, model, {log_share::whole});
+  const double* logs = all_logs.data();
+  return class_table(
+      exec, state.totals, SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
+        return logs[column * model.classes + code];
       });
 }
 

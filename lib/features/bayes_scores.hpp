@@ -54,6 +54,48 @@ matrix<double, Space> linear_scores(const executor_for<Space>& exec,
   return {std::move(scores), x.rows, classes};
 }
 
+/// Refuses the complement model's infinite weights, which come from an alpha of 0.
+template <class Space>
+void check_weights(const executor_for<Space>& exec, const linear_model<Space>& model) {
+  const double* weights = model.coefficients.data();
+  const std::size_t count = model.coefficients.size();
+  if (find_index(
+          exec, count, SPARSEWALK_LAMBDA(std::size_t at) { return !std::isfinite(weights[at]); }) <
+      count)
+    throw invalid_input(
+        "alpha must be positive for a feature that no class has, or only one, or its weight in the "
+        "complement model is infinite");
+}
+
+/// `x` is one-hot for the categorical model.
+template <class Real, class Space>
+matrix<double, Space> counting_scores(const executor_for<Space>& exec,
+                                      const bayes_state<Space>& state, model_counts counts,
+                                      array<double, Space> log_prior, const feature_rows<Real>& x) {
+  const std::optional<double> threshold = rules_of(state.options).threshold;
+  const auto model =
+      linear_model_of(exec, state, counts, {log_share::positive}, std::move(log_prior));
+  auto scores = linear_scores(exec, model, x, threshold);
+  if (std::ranges::min(alphas_of(state.options)) > 0) return scores;
+  if (state.options.model == bayes_model::complement) {
+    check_weights(exec, model);
+    return scores;
+  }
+  // A negative count of what a class never has would be infinitely likely.
+  if (!threshold) check_values(exec, x, value_check{true});
+  const auto zero_factors = linear_scores(
+      exec,
+      linear_model_of(exec, state, counts, {log_share::zeros}, filled(exec, counts.classes, 0.0)),
+      x, threshold);
+  const double* zeros = zero_factors.view().data();
+  double* cells = scores.view().data();
+  for_each_index(
+      exec, x.rows * counts.classes, SPARSEWALK_LAMBDA(std::size_t at) {
+        if (zeros[at] > 0) cells[at] = -INFINITY;
+      });
+  return scores;
+}
+
 struct normal_density {
   double mean;
   /// -1 / (2 variance).
@@ -61,15 +103,6 @@ struct normal_density {
   /// The exponent at 0. It is stored so that the very same number is added and taken away.
   double at_zero;
 };
-
-template <class Space>
-double variance_floor(const executor_for<Space>& exec, const bayes_state<Space>& state) {
-  const double* spreads = state.overall.spreads.data();
-  const double widest = reduce_over(
-      exec, state.features, 0.0, maximum{},
-      SPARSEWALK_LAMBDA(std::size_t feature) { return spreads[feature]; });
-  return state.options.variance_smoothing * widest / fetch(exec, state.overall.weights.data());
-}
 
 // A product with x and its squares would cancel terms of 1 / variance, which is 1e9 for a feature
 // that is constant in a class. So each row starts from the score of all zeros, in twice the digits,
@@ -81,17 +114,10 @@ matrix<double, Space> gaussian_scores(const executor_for<Space>& exec,
                                       const feature_rows<Real>& x) {
   const std::size_t classes = state.totals.classes;
   const std::size_t features = state.features;
-  const double floor = variance_floor(exec, state);
-  const double* weights = state.totals.weights.data();
-  const double* pivots = state.totals.pivots.data();
-  const double* offsets = state.totals.offsets.data();
-  const double* spreads = state.totals.spreads.data();
-  const auto variance = SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-    return (weights[code] > 0 ? spreads[code * features + feature] / weights[code] : 0) + floor;
-  };
+  const model_moments moments = moments_of(exec, state);
   const std::size_t flat = find_index(
       exec, classes * features, SPARSEWALK_LAMBDA(std::size_t cell) {
-        return !std::isfinite(1 / variance(cell / features, cell % features));
+        return !std::isfinite(1 / moments.variance(cell / features, cell % features));
       });
   if (flat < classes * features)
     throw invalid_input(
@@ -99,15 +125,14 @@ matrix<double, Space> gaussian_scores(const executor_for<Space>& exec,
 
   const auto table = tabulate<normal_density>(
       exec, classes * features, SPARSEWALK_LAMBDA(std::size_t at) {
-        const std::size_t cell = at % classes * features + at / classes;
-        const double mean = weights[at % classes] > 0 ? pivots[cell] + offsets[cell] : 0;
-        const double factor = -0.5 / variance(at % classes, at / classes);
+        const double mean = moments.mean(at % classes, at / classes);
+        const double factor = -0.5 / moments.variance(at % classes, at / classes);
         return normal_density{mean, factor, factor * mean * mean};
       });
   const normal_density* densities = table.data();
   const auto scales = sum_rows(
       exec, classes, features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return -0.5 * std::log(2 * std::numbers::pi * variance(code, feature));
+        return -0.5 * std::log(2 * std::numbers::pi * moments.variance(code, feature));
       });
   const auto zero_rows = sum_rows(
       exec, classes, features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {

@@ -3,11 +3,12 @@
 // Categorical features as a one-hot matrix with the same entries. An absent entry is category 0,
 // and is not written: its count is what the other categories leave.
 
+#include <utility>
 #include <vector>
 
 #include "core/atomics.hpp"
 #include "features/rows.hpp"
-#include "sparsewalk/features/class_statistics.hpp"
+#include "sparsewalk/features/naive_bayes.hpp"
 
 namespace sparsewalk::detail {
 
@@ -20,14 +21,26 @@ struct category_check {
     const double count = firsts != nullptr ? firsts[column + 1] - firsts[column] : INT32_MAX;
     return value_check{true}(column, value) || value != std::trunc(value) || value >= count;
   }
+
+  static entry_fault fault_of(double value) {
+    if (value_check{true}(0, value)) return value_check::fault_of(value);
+    return category_check{nullptr}(0, value) ? entry_fault::not_a_category
+                                             : entry_fault::unseen_category;
+  }
 };
 
-/// The row that holds a position among the packed entries.
-template <class Real>
-SPARSEWALK_HOST_DEVICE std::size_t row_at(const feature_rows<Real>& x, std::size_t at) {
-  if (!x.is_sparse()) return at / x.columns;
-  return partition_point(std::size_t{0}, x.rows,
-                         [&](std::size_t row) { return x.offsets[row + 1] <= at; });
+/// `firsts`, with room for at least `wanted(column)` categories in each column.
+template <class Wanted>
+std::vector<std::int32_t> with_room(const std::vector<std::int32_t>& firsts, Wanted wanted) {
+  std::vector<std::int32_t> wider{0};
+  for (std::size_t column = 0; column + 1 < firsts.size(); ++column) {
+    const auto count = greater<std::size_t>(wanted(column), firsts[column + 1] - firsts[column]);
+    if (std::cmp_greater(count, INT32_MAX - wider.back()))
+      throw invalid_input(message("with ", count, " categories in column ", column,
+                                  ", the features have 2^31 categories or more"));
+    wider.push_back(wider.back() + static_cast<std::int32_t>(count));
+  }
+  return wider;
 }
 
 /// `firsts`, with room for the categories of the rows that the mask keeps.
@@ -45,19 +58,9 @@ std::vector<std::int32_t> widen_categories(const Executor& exec,
         atomic_raise(cells[column_at(x, at)], static_cast<std::int32_t>(entry_at(x, at)));
         return false;
       });
-  if (fault < x.entries)
-    throw entry_error(exec, x, mask, "a category is a whole number from 0 to 2^31 - 2", check);
-  std::vector<std::int32_t> wider{0};
-  for (const std::int32_t seen : to_vector(highest)) {
-    const std::size_t column = wider.size() - 1;
-    const std::int64_t end =
-        std::int64_t{wider.back()} + greater(seen + 1, firsts[column + 1] - firsts[column]);
-    if (end > INT32_MAX)
-      throw invalid_input(message("with the category ", seen, " in column ", column,
-                                  ", the features have 2^31 categories or more"));
-    wider.push_back(static_cast<std::int32_t>(end));
-  }
-  return wider;
+  if (fault < x.entries) refuse_entry(exec, x, mask, check);
+  const std::vector<std::int32_t> seen = to_vector(highest);
+  return with_room(firsts, [&](std::size_t column) { return seen[column] + 1; });
 }
 
 template <class Space>
@@ -112,6 +115,42 @@ array<double, Space> spread_categories(const executor_for<Space>& exec,
         const std::int32_t old = narrow[feature] + (category - wide[feature]);
         return old < narrow[feature + 1] ? counts[cell / categories * before + old] : 0.0;
       });
+}
+
+/// Moves the model's counts to the columns that `firsts` gives them.
+template <class Space>
+void widen_model(const executor_for<Space>& exec, bayes_state<Space>& state,
+                 std::vector<std::int32_t> firsts) {
+  if (firsts == state.first_category) return;
+  const auto narrow = copy_to(exec, state.first_category);
+  const auto wide = copy_to(exec, firsts);
+  state.totals.sums = spread_categories(exec, state.totals, narrow.data(), wide.data(),
+                                        state.features, firsts.back());
+  state.totals.features = firsts.back();
+  state.first_category = std::move(firsts);
+  exec.wait();
+}
+
+/// By class and category, with the absent entries counted as category 0.
+template <class Space>
+array<double, Space> category_counts(const executor_for<Space>& exec,
+                                     const bayes_state<Space>& state, const std::int32_t* firsts) {
+  const std::size_t features = state.features;
+  const std::size_t categories = state.totals.features;
+  const double* weights = state.totals.weights.data();
+  auto counts = copy_to(exec, state.totals.sums);
+  double* cells = counts.data();
+  for_each_index(
+      exec, state.totals.classes * features, SPARSEWALK_LAMBDA(std::size_t at) {
+        double* of_class = cells + at / features * categories;
+        const std::size_t feature = at % features;
+        double left = weights[at / features];
+        for (std::int32_t category = firsts[feature] + 1; category < firsts[feature + 1];
+             ++category)
+          left -= of_class[category];
+        of_class[firsts[feature]] = greater(left, 0.0);
+      });
+  return counts;
 }
 
 }  // namespace sparsewalk::detail

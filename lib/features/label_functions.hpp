@@ -1,5 +1,6 @@
 #pragma once
 
+#include "features/rows.hpp"
 #include "graph/ascending.hpp"
 #include "graph/payloads.hpp"
 #include "sparsewalk/features/labels.hpp"
@@ -28,8 +29,15 @@ std::string label_text(const Executor& exec, raw_labels labels, std::size_t at) 
 
 template <class Space>
 array<std::byte, Space> label_functions<Space>::unique(const executor_for<Space>& exec,
-                                                       raw_labels labels) {
+                                                       raw_labels labels,
+                                                       span<const std::uint8_t, Space> mask) {
   erased_count<std::int32_t>(labels.count);
+  if (const std::uint8_t* keeps = checked_mask(mask, labels.count)) {
+    const auto rows = select_indices<std::int32_t>(
+        exec, labels.count, SPARSEWALK_LAMBDA(std::size_t row) { return keeps[row] != 0; });
+    const auto kept = gathered(exec, rows, {labels.data, labels.size});
+    return unique(exec, {kept.data(), rows.size(), labels.size, labels.is_signed}, {});
+  }
   const auto order = ascending(exec, tabulate<std::uint64_t>(
                                          exec, labels.count, SPARSEWALK_LAMBDA(std::size_t at) {
                                            return label_key(labels, at);
@@ -47,7 +55,9 @@ array<std::byte, Space> label_functions<Space>::unique(const executor_for<Space>
 
 template <class Space>
 array<std::int32_t, Space> label_functions<Space>::encode(const executor_for<Space>& exec,
-                                                          raw_labels labels, raw_labels classes) {
+                                                          raw_labels labels, raw_labels classes,
+                                                          span<const std::uint8_t, Space> mask) {
+  const std::uint8_t* keeps = checked_mask(mask, labels.count);
   const std::size_t count = erased_count<std::int32_t>(classes.count);
   const std::size_t disorder = find_index(
       exec, count, SPARSEWALK_LAMBDA(std::size_t at) {
@@ -61,6 +71,10 @@ array<std::int32_t, Space> label_functions<Space>::encode(const executor_for<Spa
   std::int32_t* out = codes.data();
   const std::size_t unknown = find_index(
       exec, labels.count, SPARSEWALK_LAMBDA(std::size_t at) {
+        if (keeps != nullptr && keeps[at] == 0) {
+          out[at] = -1;
+          return false;
+        }
         const std::uint64_t key = label_key(labels, at);
         const std::size_t code = partition_point(std::size_t{0}, count, [&](std::size_t each) {
           return label_key(classes, each) < key;
@@ -69,8 +83,9 @@ array<std::int32_t, Space> label_functions<Space>::encode(const executor_for<Spa
         return code == count || label_key(classes, code) != key;
       });
   if (unknown < labels.count)
-    throw invalid_input(message("the label ", label_text(exec, labels, unknown), " of row ",
-                                unknown, " is not one of the ", count, " classes"));
+    throw invalid_row(message("the label ", label_text(exec, labels, unknown), " of row ", unknown,
+                              " is not one of the ", count, " classes"),
+                      unknown);
   return codes;
 }
 
@@ -84,8 +99,9 @@ array<std::byte, Space> label_functions<Space>::decode(const executor_for<Space>
         return static_cast<std::size_t>(code[at]) >= classes.count;
       });
   if (fault < codes.size())
-    throw invalid_input(message("the code ", fetch(exec, code + fault), " of row ", fault,
-                                " is not from 0 up to the ", classes.count, " classes"));
+    throw invalid_row(message("the code ", fetch(exec, code + fault), " of row ", fault,
+                              " is not from 0 up to the ", classes.count, " classes"),
+                      fault);
   array<std::byte, Space> labels(exec, codes.size() * classes.size);
   gather_payloads(exec, code, codes.size(), {classes.data, classes.size}, labels.data());
   exec.wait();

@@ -57,16 +57,49 @@ SPARSEWALK_HOST_DEVICE std::size_t column_at(const feature_rows<Real>& x, std::s
   return x.is_sparse() ? x.indices[at] : at % x.columns;
 }
 
+/// The row that holds a position among the packed entries.
+template <class Real>
+SPARSEWALK_HOST_DEVICE std::size_t row_at(const feature_rows<Real>& x, std::size_t at) {
+  if (!x.is_sparse()) return at / x.columns;
+  return partition_point(std::size_t{0}, x.rows,
+                         [&](std::size_t row) { return x.offsets[row + 1] <= at; });
+}
+
+/// Null if there is no mask.
+template <class Space>
+const std::uint8_t* checked_mask(span<const std::uint8_t, Space> mask, std::size_t rows) {
+  if (mask.empty()) return nullptr;
+  check_length("the mask", mask.size(), rows);
+  return mask.data();
+}
+
+inline const char* rule_against(entry_fault fault) {
+  switch (fault) {
+    case entry_fault::not_finite:
+      return "features must be finite";
+    case entry_fault::negative:
+      return "this model needs values that are not negative";
+    case entry_fault::above_one:
+      return "with no threshold, features must be from 0 to 1";
+    case entry_fault::not_a_category:
+      return "a category is a whole number from 0 to 2^31 - 2";
+    case entry_fault::unseen_category:
+      break;
+  }
+  return "the model has no such category; min_categories makes room for those that training lacks";
+}
+
 struct cell_fault {
   std::size_t column;
   double value;
 };
 
-/// The error for the first entry with `is_bad(column, value)` in a row that the mask keeps. It is
-/// slow, and is for after a quick pass has seen that there is one.
+/// Throws for the first entry with `is_bad(column, value)` in a row that the mask keeps, where
+/// `is_bad.fault_of(value)` says why. It is slow, and is for after a quick pass has seen one.
+/// It is not `[[noreturn]]`, since nvcc could then not name the lambdas inside.
 template <class Executor, class Real, class IsBad>
-invalid_input entry_error(const Executor& exec, const feature_rows<Real>& x,
-                          const std::uint8_t* mask, const char* rule, IsBad is_bad) {
+void refuse_entry(const Executor& exec, const feature_rows<Real>& x, const std::uint8_t* mask,
+                  IsBad is_bad) {
   const auto first_fault = SPARSEWALK_LAMBDA(std::size_t row) {
     const stored_row<Real> entries = row_of(x, row);
     for (std::size_t at = 0; at < entries.size && (mask == nullptr || mask[row] != 0); ++at) {
@@ -78,13 +111,15 @@ invalid_input entry_error(const Executor& exec, const feature_rows<Real>& x,
   const std::size_t row = find_index(
       exec, x.rows,
       SPARSEWALK_LAMBDA(std::size_t each) { return first_fault(each).column < x.columns; });
-  if (row == x.rows) return invalid_input("the features changed while they were being read");
-  const cell_fault fault =
+  if (row == x.rows) throw invalid_input("the features changed while they were being read");
+  const cell_fault cell =
       fetch(exec, tabulate<cell_fault>(
                       exec, 1, SPARSEWALK_LAMBDA(std::size_t /*only*/) { return first_fault(row); })
                       .data());
-  return invalid_input(message("row ", row, ", column ", fault.column, " is ",
-                               exact_text(fault.value), ", but ", rule));
+  const entry_fault fault = is_bad.fault_of(cell.value);
+  throw invalid_entry(message("row ", row, ", column ", cell.column, " is ", exact_text(cell.value),
+                              ", but ", rule_against(fault)),
+                      row, cell.column, cell.value, fault);
 }
 
 struct value_check {
@@ -95,18 +130,20 @@ struct value_check {
     return !std::isfinite(value) || (refuses_negative && value < 0);
   }
 
-  [[nodiscard]] const char* rule() const {
-    return refuses_negative ? "this model needs finite counts that are not negative"
-                            : "features must be finite";
+  static entry_fault fault_of(double value) {
+    return std::isfinite(value) ? entry_fault::negative : entry_fault::not_finite;
   }
 };
 
-template <class Executor, class Real>
-void check_values(const Executor& exec, const feature_rows<Real>& x, value_check check = {}) {
+/// For checks that do not depend on the column.
+template <class Executor, class Real, class IsBad = value_check>
+void check_values(const Executor& exec, const feature_rows<Real>& x, IsBad is_bad = {},
+                  const std::uint8_t* mask = nullptr) {
   if (find_index(
-          exec, x.entries,
-          SPARSEWALK_LAMBDA(std::size_t at) { return check(0, entry_at(x, at)); }) < x.entries)
-    throw entry_error(exec, x, nullptr, check.rule(), check);
+          exec, x.entries, SPARSEWALK_LAMBDA(std::size_t at) {
+            return is_bad(0, entry_at(x, at)) && (mask == nullptr || mask[row_at(x, at)] != 0);
+          }) < x.entries)
+    refuse_entry(exec, x, mask, is_bad);
 }
 
 template <class Real>

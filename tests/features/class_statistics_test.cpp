@@ -127,8 +127,8 @@ BACKEND_TEST("batches and merged accumulators give what one pass does", "[featur
     // The first batch lacks some classes.
     for (int row = 0; row < 500; ++row)
       mask[row] = (data.codes[row] < 2 && row % 4 == 0 ? 1 : row % 4) == batch ? 1 : 0;
-    (batch < 3 ? first : second)
-        .add(features, codes, {weights.view(), sw::copy_to(exec, mask).view()});
+    const auto kept = sw::copy_to(exec, mask);
+    (batch < 3 ? first : second).add(features, codes, {weights.view(), kept.view()});
   }
   first.merge(copy_to(exec, copy_to(sw::host_executor{}, second)));
   reference_statistics(data).check(first);
@@ -197,13 +197,13 @@ BACKEND_TEST("a refused batch names its fault, and changes nothing", "[features]
   const auto good = csr_of(exec, {2, 3, {{1, 2, 5}}});
   totals.add(good, zeros(exec, 2));
   for_each_form(exec, {{2, 3, {{0, 0, 1}, {1, 2, NAN}}}, {}, 2}, true, [&](const auto& features) {
-    CHECK_REFUSED(invalid_input, "row 1, column 2 is", totals.add(features, zeros(exec, 2)));
+    CHECK_REFUSED(invalid_entry, "row 1, column 2 is", totals.add(features, zeros(exec, 2)));
   });
-  CHECK_REFUSED(invalid_input, "row 1 has the class 2",
+  CHECK_REFUSED(invalid_row, "row 1 has the class 2",
                 totals.add(good, sw::copy_to(exec, std::vector{0, 2})));
-  CHECK_REFUSED(
-      invalid_input, "row 0 has the weight -1",
-      totals.add(good, zeros(exec, 2), {sw::copy_to(exec, std::vector{-1.0, 1.0}).view()}));
+  const auto weights = sw::copy_to(exec, std::vector{-1.0, 1.0});
+  CHECK_REFUSED(invalid_row, "row 0 has the weight -1",
+                totals.add(good, zeros(exec, 2), {weights.view()}));
   CHECK_REFUSED(invalid_input, "labels must have 2", totals.add(good, zeros(exec, 3)));
   CHECK_REFUSED(invalid_input, "a row must have 3",
                 totals.add(csr_of(exec, {2, 4}), zeros(exec, 2)));

@@ -41,6 +41,73 @@ std::vector<double> normalized(std::vector<double> cells, std::size_t columns, r
   return cells;
 }
 
+template <class T>
+using vector_of = const std::vector<T>&;
+using floats = const sw::matrix<float>&;
+using on_gpu = const sw::array<int, sw::device_space>&;
+using cpu = sw::host_executor;
+using int_model = sw::naive_bayes<int>;
+
+template <class Labels>
+constexpr bool has_classes = requires(Labels labels) { sw::unique_labels(labels); };
+static_assert(has_classes<vector_of<std::int64_t>> && !has_classes<vector_of<double>>);
+
+template <class Labels, class Classes>
+constexpr bool encodes = requires(Labels labels, Classes classes) {
+  sw::encode_labels(labels, classes);
+} || requires(Labels labels, Classes classes) { sw::validate_labels(cpu{}, labels, classes); };
+static_assert(encodes<vector_of<int>, vector_of<int>> &&
+              !encodes<vector_of<std::int64_t>, vector_of<int>> &&
+              !encodes<vector_of<unsigned>, vector_of<int>> && !encodes<on_gpu, vector_of<int>>);
+
+template <class Codes>
+constexpr bool is_codes =
+    requires(Codes codes, vector_of<int> classes) { sw::decode_labels(codes, classes); } ||
+    requires(floats x, Codes codes) { sw::class_sums(x, codes, 2); } ||
+    requires(floats x, Codes codes, sw::class_accumulator<>& totals) { totals.add(x, codes); };
+static_assert(is_codes<vector_of<int>> && !is_codes<vector_of<std::int64_t>> &&
+              !is_codes<vector_of<float>> && !is_codes<on_gpu>);
+
+template <class Count>
+constexpr bool is_count =
+    requires(floats x, vector_of<int> codes, Count count) { sw::class_sums(x, codes, count); } ||
+    requires(Count count) { sw::class_accumulator<>(cpu{}, 2, count, {}); } ||
+    std::constructible_from<int_model, cpu, vector_of<int>, Count>;
+static_assert(is_count<int> && !is_count<double>);
+
+template <class Labels>
+constexpr bool fits = requires(floats x, Labels labels) { sw::fit_naive_bayes(x, labels); };
+static_assert(fits<vector_of<std::int64_t>> && !fits<vector_of<double>> && !fits<on_gpu>);
+
+template <class Labels>
+constexpr bool suits_int_model = requires(int_model& model, floats x, Labels labels) {
+  model.partial_fit(x, labels);
+} || std::constructible_from<int_model, cpu, Labels, int>;
+static_assert(suits_int_model<vector_of<int>> && !suits_int_model<vector_of<std::int64_t>>);
+
+template <class Output>
+constexpr bool holds_floats = requires(floats x, Output out) {
+  sw::binarize_into(cpu{}, x, 0, out);
+} || requires(floats x, Output out) { sw::normalize_rows_into(cpu{}, x, row_norm::l1, out); };
+static_assert(holds_floats<std::vector<float>&> && !holds_floats<std::vector<int>&> &&
+              !holds_floats<vector_of<float>>);
+
+template <class Y>
+constexpr bool covaries_with_floats = requires(floats x, Y y) { sw::covariance(x, y); };
+static_assert(covaries_with_floats<floats> && !covaries_with_floats<const sw::matrix<double>&>);
+
+template <class Matrix>
+constexpr bool transposes = requires { sw::transposed(std::declval<Matrix>()); };
+using float_csr = decltype(csr_of(cpu{}, {}));
+static_assert(transposes<floats> && transposes<float_csr&> && transposes<sw::matrix_view<float>>);
+static_assert(!transposes<sw::matrix<float>> && !transposes<const sw::matrix<float>> &&
+              !transposes<float_csr>);
+
+// A temporary gives copies, which cannot dangle.
+static_assert(std::is_object_v<decltype(std::declval<int_model>().classes())> &&
+              std::is_object_v<decltype(std::declval<sw::class_accumulator<>>().counts())> &&
+              std::is_object_v<decltype(std::declval<sw::class_accumulator<>>().weights())>);
+
 }  // namespace
 
 BACKEND_TEST("labels of any integer type make the round trip", "[features]") {
@@ -55,10 +122,14 @@ BACKEND_TEST("labels of any integer type make the round trip", "[features]") {
 
   const auto classes = sw::copy_to(exec, std::vector{-1, 1});
   const auto odd = sw::copy_to(exec, std::vector{1, -7});
-  CHECK_REFUSED(invalid_input, "the label -7 of row 1 is not one of the 2 classes",
+  CHECK_REFUSED(invalid_row, "the label -7 of row 1 is not one of the 2 classes",
                 sw::validate_labels(exec, odd, classes));
   CHECK_REFUSED(invalid_input, "must ascend", sw::encode_labels(exec, classes, odd));
-  CHECK_REFUSED(invalid_input, "the code -7 of row 1", sw::decode_labels(exec, odd, classes));
+  CHECK_REFUSED(invalid_row, "the code -7 of row 1", sw::decode_labels(exec, odd, classes));
+
+  const auto mask = sw::copy_to(exec, std::vector<std::uint8_t>{1, 0});
+  CHECK(sw::to_vector(sw::unique_labels(odd, mask.view())) == std::vector{1});
+  CHECK(sw::to_vector(sw::encode_labels(odd, classes, mask.view())) == std::vector{1, -1});
 }
 
 BACKEND_TEST("rows are normalised and binarised in every form", "[features]") {

@@ -165,7 +165,8 @@ BACKEND_TEST("a later batch with only some classes gives the model of one fit", 
       std::vector<std::uint8_t> mask(200);
       for (int row = 0; row < 200; ++row)
         mask[row] = (row < 3 ? 0 : row > 100 && data.codes[row] == 1 ? 2 : 1) == batch ? 1 : 0;
-      model.partial_fit(features, labels, {.mask = sw::copy_to(exec, mask).view()});
+      const auto kept = sw::copy_to(exec, mask);
+      model.partial_fit(features, labels, {.mask = kept.view()});
     }
     const auto whole = copy_to(
         exec,
@@ -181,29 +182,105 @@ BACKEND_TEST("naive Bayes names bad values, and then still works", "[features]")
   for (const bayes_model kind : all_models) {
     auto model = sw::fit_naive_bayes(exec, rows(2), labels, {.model = kind});
     const auto before = cells_of(model.log_probabilities(rows(2)));
-    CHECK_REFUSED(invalid_input, "row 1, column 2 is", model.partial_fit(rows(NAN), labels));
-    CHECK_REFUSED(invalid_input, "row 1, column 2 is", model.predict(rows(NAN)));
-    CHECK_REFUSED(invalid_input, "the label 0 of row 0",
+    CHECK_REFUSED(invalid_entry, "row 1, column 2 is", model.partial_fit(rows(NAN), labels));
+    CHECK_REFUSED(invalid_entry, "row 1, column 2 is", model.predict(rows(NAN)));
+    CHECK_REFUSED(invalid_row, "the label 0 of row 0",
                   model.partial_fit(rows(5), sw::copy_to(exec, std::vector{0, 1})));
     CHECK_REFUSED(invalid_input, "a row must have 3", model.predict(csr_of(exec, {1, 4})));
     CHECK(cells_of(model.log_probabilities(rows(2))) == before);
     CHECK(sw::to_vector(model.predict(rows(2))) == std::vector{-1, 1});
   }
-  CHECK_REFUSED(invalid_input, "row 1, column 2 is -1",
+  CHECK_REFUSED(invalid_entry, "row 1, column 2 is -1",
                 sw::fit_naive_bayes(exec, rows(-1), labels));
-  CHECK_REFUSED(invalid_input, "row 1, column 2 is 0.5",
+  CHECK_REFUSED(invalid_entry, "row 1, column 2 is 0.5",
                 sw::fit_naive_bayes(exec, rows(0.5), labels, {.model = bayes_model::categorical}));
   CHECK_REFUSED(invalid_input, "no such category",
                 sw::fit_naive_bayes(exec, rows(1), labels, {.model = bayes_model::categorical})
                     .predict(rows(2)));
-  CHECK_REFUSED(invalid_input, "alpha must be positive",
-                sw::fit_naive_bayes(exec, rows(1), labels, {.alpha = 0}));
+  CHECK_REFUSED(invalid_input, "alpha must be finite and not negative",
+                sw::fit_naive_bayes(exec, rows(1), labels, {.alpha = -1}));
+  CHECK_REFUSED(
+      invalid_input, "alpha must be positive",
+      sw::fit_naive_bayes(exec, rows(1), labels, {.model = bayes_model::complement, .alpha = 0})
+          .predict(rows(1)));
+  CHECK_REFUSED(invalid_entry, "row 0, column 0 is 2",
+                sw::fit_naive_bayes(exec, rows(1), labels,
+                                    {.model = bayes_model::bernoulli, .binarize = false}));
   CHECK_REFUSED(invalid_input, "must sum to 1",
-                sw::fit_naive_bayes(exec, rows(1), labels, {.priors = {0.5, 0.6}}));
+                sw::fit_naive_bayes(exec, rows(1), labels,
+                                    {.model = bayes_model::gaussian, .priors = {0.5, 0.6}}));
   CHECK_REFUSED(
       invalid_input, "no variance",
       sw::fit_naive_bayes(exec, csr_of(exec, {2, 3}), labels, {.model = bayes_model::gaussian})
           .predict(rows(1)));
+}
+
+BACKEND_TEST("a masked row's label is neither read nor made a class", "[features]") {
+  const auto features = dense_of<float>(exec, {1, 0.5, NAN}, 3);
+  const auto mask = sw::copy_to(exec, std::vector<std::uint8_t>{1, 1, 0});
+  auto model = sw::fit_naive_bayes(exec, features, sw::copy_to(exec, std::vector{5, 3, -9}),
+                                   {.model = bayes_model::bernoulli, .binarize = false},
+                                   {.mask = mask.view()});
+  model.partial_fit(features, sw::copy_to(exec, std::vector{5, 5, 77}), {.mask = mask.view()});
+  CHECK(model.class_weights() == std::vector{1.0, 3.0});
+  CHECK(cells_of(model.feature_counts()) == std::vector{0.5, 2.5});
+  CHECK(sw::to_vector(std::move(model).classes()) == std::vector{3, 5});
+}
+
+BACKEND_TEST("new options give the model that always had them", "[features]") {
+  const labelled_data data = random_features(60, 3, 90, 3, 2);
+  const auto features = csr_of(exec, data.entries);
+  const auto labels = sw::copy_to(exec, data.codes);
+  for (const bayes_model kind : all_models) {
+    auto model = sw::fit_naive_bayes(exec, features, labels, {.model = kind});
+    sw::naive_bayes_options options{kind, 100, false, {}, 0, true, 0.1, 40};
+    const auto expected = reference_bayes(data, options).log_probabilities();
+    options.alpha_by_feature.assign(3, std::exchange(options.alpha, 1));
+    options.min_categories_by_feature.assign(3, std::exchange(options.min_categories, 1));
+    model.set_options(options);
+    const bool is_gaussian = kind == bayes_model::gaussian;
+    CHECK_REFUSED(invalid_input, "cannot change",
+                  model.set_options({.model = bayes_model::bernoulli, .threshold = 1}));
+    CHECK_REFUSED(invalid_input, "Gaussian model has",
+                  is_gaussian ? model.feature_counts() : model.means());
+    CHECK(largest_error(cells_of(model.log_probabilities(features)), expected, 1) < 1e-11);
+  }
+}
+
+BACKEND_TEST("a model gives its tables", "[features]") {
+  const auto features = csr_of(exec, {3, 2, {{0, 0, 2}, {2, 1, 1}}});
+  const auto labels = sw::copy_to(exec, std::vector{0, 0, 1});
+  const auto counted =
+      sw::fit_naive_bayes(exec, features, labels, {.model = bayes_model::categorical});
+  CHECK(counted.category_offsets() == std::vector{0, 3, 5});
+  CHECK(counted.priors() == std::vector{2 / 3.0, 1 / 3.0});
+  CHECK(cells_of(counted.feature_counts()) == std::vector<double>{1, 0, 1, 2, 0, 1, 0, 0, 0, 1});
+  std::vector logs{0.4, 0.2, 0.4, 0.75, 0.25, 0.5, 0.25, 0.25, 1 / 3.0, 2 / 3.0};
+  for (double& each : logs) each = std::log(each);
+  CHECK(largest_error(cells_of(counted.feature_log_probabilities()), logs) < 1e-14);
+
+  const auto normal = sw::fit_naive_bayes(
+      exec, features, labels, {.model = bayes_model::gaussian, .variance_smoothing = 9});
+  CHECK(relative_error(normal.variance_floor(), 8) < 1e-14);
+  CHECK(cells_of(normal.means()) == std::vector<double>{1, 0, 0, 1});
+  CHECK(largest_error(cells_of(normal.variances()), {9, 8, 8, 8}) < 1e-14);
+}
+
+BACKEND_TEST("with an alpha of 0, a class cannot have what it never had", "[features]") {
+  const auto features = dense_of<float>(exec, {1, 0, 1, 1, 0, 1}, 3);
+  const auto labels = sw::copy_to(exec, std::vector{0, 0, 1});
+  const auto fitted = [&](bayes_model kind) {
+    return sw::fit_naive_bayes(exec, features, labels, {.model = kind, .alpha = 0});
+  };
+  const auto check = [&](bayes_model kind, std::vector<double> expected) {
+    for (double& each : expected) each = std::log(each);
+    CHECK(largest_error(cells_of(fitted(kind).joint_log_likelihoods(features)), expected) < 1e-14);
+  };
+  check(bayes_model::multinomial, {4 / 9.0, 0, 4 / 27.0, 0, 2 / 9.0, 1 / 3.0});
+  for (const bayes_model kind : {bayes_model::bernoulli, bayes_model::categorical}) {
+    check(kind, {1 / 3.0, 0, 1 / 3.0, 0, 0, 1 / 3.0});
+    CHECK_REFUSED(invalid_row, "rules out every class", fitted(kind).predict(csr_of(exec, {1, 2})));
+  }
 }
 
 BACKEND_TEST("sparse rows get a score for each of millions of classes", "[features]") {

@@ -16,9 +16,9 @@ int main(int argc, char** argv) {
           .model = static_cast<sw::bayes_model>(std::stoi(number)), .min_categories = 2};
       const auto model =
           sw::fit_naive_bayes(exec, train, sw::copy_to(exec, files[0].codes), options);
+      const auto logs = sw::copy_to(sw::host_executor{}, model.log_probabilities(test));
       const std::filesystem::path folder = arguments[3];
-      sw::write_dense(folder / (number + "-logs.npy"),
-                      sw::copy_to(sw::host_executor{}, model.log_probabilities(test)).view());
+      sw::write_dense(folder / (number + "-logs.npy"), logs.view());
       const auto codes = sw::to_vector(model.predict(test));
       sw::write_dense(folder / (number + "-codes.npy"),
                       std::vector<double>(codes.begin(), codes.end()));

@@ -2,8 +2,8 @@
 
 // Statistics of each feature within each class. Classes are given as codes from 0, such as
 // `encode_labels` makes. Everything is accumulated in double precision, in time linear in the
-// entries and the results. All calls wait. They throw `invalid_input` for a code out of range, a
-// bad weight, or a value that feature_matrix.hpp refuses.
+// entries and the results. All calls wait. They throw `invalid_row` for a code out of range or a
+// bad weight, and `invalid_entry` for a value that feature_matrix.hpp refuses.
 
 #include <algorithm>
 #include <cstdint>
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "sparsewalk/features/feature_matrix.hpp"
+#include "sparsewalk/features/labels.hpp"
 
 namespace sparsewalk {
 
@@ -24,7 +25,7 @@ template <memory_space Space = host_space>
 struct row_options {
   /// Finite and not negative; all 1 if it is empty. They weigh everything but counts and nonzeros.
   span<const double, Space> weights{};
-  /// If it is not empty, a row whose value is 0 is not read.
+  /// If it is not empty, a row whose value is 0 is not read, nor are its label and weight.
   span<const std::uint8_t, Space> mask{};
 };
 
@@ -121,12 +122,12 @@ class class_accumulator {
 
  public:
   /// Empty. All that is `wanted` is worked out in one pass over each batch.
-  class_accumulator(const executor_for<Space>& exec, std::size_t num_classes,
-                    std::size_t num_features, const std::vector<statistic>& wanted)
+  class_accumulator(const executor_for<Space>& exec, std::integral auto num_classes,
+                    std::integral auto num_features, const std::vector<statistic>& wanted)
       : totals_(compiled::zeros(exec, num_classes, num_features, detail::tracking(wanted))) {}
 
   /// `codes` has a `std::int32_t` from 0 up to the number of classes for each row.
-  template <feature_matrix Matrix, viewable Codes>
+  template <feature_matrix_in<Space> Matrix, codes_in<Space> Codes>
   void add(const Matrix& features, const Codes& codes, const row_options<Space>& rows = {}) {
     const detail::as_feature_rows x(exec(), features);
     detail::check_length("a row", x.view.columns, num_features());
@@ -135,15 +136,24 @@ class class_accumulator {
         compiled::reduce(exec(), x.view, view_of(codes), num_classes(), totals_.tracked, rows, {}));
   }
 
-  /// Adds the rows that another has taken. It has the same shape and statistics, and is on the same
-  /// device; `copy_to` brings it there.
-  void merge(const class_accumulator& other) { compiled::merge(exec(), totals_, other.totals_); }
+  /// Adds the rows that another has taken. It has the same shape and statistics.
+  void merge(const class_accumulator& other) {
+    if constexpr (std::same_as<Space, device_space>) {
+      if (other.exec().device() != exec().device())
+        return compiled::merge(exec(), totals_, detail::copy_totals(exec(), other.totals_));
+    }
+    compiled::merge(exec(), totals_, other.totals_);
+  }
 
   [[nodiscard]] std::size_t num_classes() const { return totals_.classes; }
   [[nodiscard]] std::size_t num_features() const { return totals_.features; }
-  /// Each class's number of rows, and their total weight.
-  [[nodiscard]] const array<std::int64_t, Space>& counts() const { return totals_.counts; }
-  [[nodiscard]] const array<double, Space>& weights() const { return totals_.weights; }
+  /// Each class's number of rows, and their total weight. A temporary gives copies.
+  [[nodiscard]] const array<std::int64_t, Space>& counts() const& { return totals_.counts; }
+  [[nodiscard]] const array<double, Space>& weights() const& { return totals_.weights; }
+  [[nodiscard]] array<std::int64_t, Space> counts() const&& {
+    return copy_to(exec(), totals_.counts);
+  }
+  [[nodiscard]] array<double, Space> weights() const&& { return copy_to(exec(), totals_.weights); }
 
   /// This and the four below make a new matrix, and throw `invalid_input` if their statistic was
   /// not wanted.
@@ -178,8 +188,8 @@ class class_accumulator {
   detail::class_totals<Space> totals_;
 };
 
-template <executor Executor>
-class_accumulator(const Executor&, std::size_t, std::size_t, const std::vector<statistic>&)
+template <executor Executor, std::integral Classes, std::integral Features>
+class_accumulator(const Executor&, Classes, Features, const std::vector<statistic>&)
     -> class_accumulator<typename Executor::space>;
 
 namespace detail {
@@ -204,10 +214,10 @@ class_accumulator<typename Executor::space> copy_to(const Executor& exec,
 }
 
 /// An accumulator that has taken one batch.
-template <feature_matrix Matrix, viewable Codes>
+template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
 class_accumulator<typename Matrix::space> class_statistics(
     const executor_of<Matrix>& exec, const Matrix& features, const Codes& codes,
-    std::size_t num_classes, const std::vector<statistic>& wanted,
+    std::integral auto num_classes, const std::vector<statistic>& wanted,
     const row_options<typename Matrix::space>& rows = {}) {
   return detail::accumulator_access::make(detail::class_functions<typename Matrix::space>::reduce(
       exec, detail::as_feature_rows(exec, features).view, view_of(codes), num_classes,
@@ -215,8 +225,8 @@ class_accumulator<typename Matrix::space> class_statistics(
 }
 
 /// The same, on the first argument's executor.
-template <feature_matrix Matrix, viewable Codes>
-auto class_statistics(const Matrix& features, const Codes& codes, std::size_t num_classes,
+template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
+auto class_statistics(const Matrix& features, const Codes& codes, std::integral auto num_classes,
                       const std::vector<statistic>& wanted,
                       const row_options<typename Matrix::space>& rows = {}) {
   return class_statistics(detail::default_executor(features), features, codes, num_classes, wanted,
@@ -224,10 +234,10 @@ auto class_statistics(const Matrix& features, const Codes& codes, std::size_t nu
 }
 
 /// Only the sums, by class.
-template <feature_matrix Matrix, viewable Codes>
+template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
 matrix<double, typename Matrix::space> class_sums(
     const executor_of<Matrix>& exec, const Matrix& features, const Codes& codes,
-    std::size_t num_classes, const row_options<typename Matrix::space>& rows = {}) {
+    std::integral auto num_classes, const row_options<typename Matrix::space>& rows = {}) {
   auto totals = detail::class_functions<typename Matrix::space>::reduce(
       exec, detail::as_feature_rows(exec, features).view, view_of(codes), num_classes,
       detail::tracking({statistic::sum}), rows, {});
@@ -235,8 +245,8 @@ matrix<double, typename Matrix::space> class_sums(
 }
 
 /// The same, on the first argument's executor.
-template <feature_matrix Matrix, viewable Codes>
-auto class_sums(const Matrix& features, const Codes& codes, std::size_t num_classes,
+template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
+auto class_sums(const Matrix& features, const Codes& codes, std::integral auto num_classes,
                 const row_options<typename Matrix::space>& rows = {}) {
   return class_sums(detail::default_executor(features), features, codes, num_classes, rows);
 }

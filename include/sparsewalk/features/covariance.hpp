@@ -21,7 +21,8 @@ struct covariances {
 /// Means are taken out first, in double precision, so a large one does no harm. That makes a block
 /// of rows dense at a time, so sparse input costs as much as dense: the rows times both numbers of
 /// columns. Throws `invalid_input` if the rows are no more than `ddof`. Waits.
-template <feature_matrix X, feature_matrix Y>
+template <feature_matrix X, feature_matrix_in<typename X::space> Y>
+  requires std::same_as<detail::feature_type<X>, detail::feature_type<Y>>
 matrix<double, typename X::space> covariance(const executor_of<X>& exec, const X& x, const Y& y,
                                              const covariance_options& options = {}) {
   return detail::covariances<detail::feature_type<X>, typename X::space>::of(
@@ -30,7 +31,8 @@ matrix<double, typename X::space> covariance(const executor_of<X>& exec, const X
 }
 
 /// The same, on the first argument's executor.
-template <feature_matrix X, feature_matrix Y>
+template <feature_matrix X, feature_matrix_in<typename X::space> Y>
+  requires std::same_as<detail::feature_type<X>, detail::feature_type<Y>>
 auto covariance(const X& x, const Y& y, const covariance_options& options = {}) {
   return covariance(detail::default_executor(x), x, y, options);
 }

@@ -8,7 +8,7 @@
 //
 // Duplicate entries add up. Dense input, and CSR that is `sorted_unique`, are read in place; other
 // input is first copied to such CSR. There are fewer than 2^31 rows and columns, and any number of
-// entries. A value that is NaN or infinite is an error that names its row and column.
+// entries. A value that is NaN or infinite is an `invalid_entry`.
 
 #include <cstdint>
 #include <memory>
@@ -17,6 +17,7 @@
 #include "sparsewalk/algorithm/reverse.hpp"
 #include "sparsewalk/core/matrix.hpp"
 #include "sparsewalk/detail/search.hpp"
+#include "sparsewalk/features/errors.hpp"
 #include "sparsewalk/graph/transform.hpp"
 
 namespace sparsewalk {
@@ -64,11 +65,20 @@ template <class Matrix>
 concept feature_matrix = std::same_as<detail::feature_type<Matrix>, float> ||
                          std::same_as<detail::feature_type<Matrix>, double>;
 
+/// A feature matrix in this memory space.
+template <class Matrix, class Space>
+concept feature_matrix_in = feature_matrix<Matrix> && std::same_as<typename Matrix::space, Space>;
+
 /// The transpose, as a view. Nothing is copied, so `stored` must outlive the result.
 template <feature_matrix Matrix>
 auto transposed(const Matrix& stored) {
   return transposed_view<decltype(detail::stored_view(stored))>{detail::stored_view(stored)};
 }
+
+/// A view of a temporary would dangle. Give the matrix or graph a name first.
+template <feature_matrix Matrix>
+  requires(!std::is_trivially_copyable_v<Matrix>)
+void transposed(const Matrix&& stored) = delete;
 
 namespace detail {
 

@@ -2,8 +2,9 @@
 
 // Naive Bayes classifiers, as scikit-learn defines them. They work in double precision, and never
 // make sparse input dense. Fitting takes time linear in the entries, and predicting that times the
-// classes. All calls wait. They throw `invalid_input` for a bad option, an unknown label, a value
-// that the model cannot take, or a prediction before any fit.
+// classes. All calls wait. They throw `invalid_input` for a bad option or a prediction before any
+// fit, `invalid_row` for an unknown label, and `invalid_entry` for a value that a model cannot
+// take.
 
 #include <optional>
 #include <vector>
@@ -17,11 +18,13 @@ enum class bayes_model { multinomial, bernoulli, complement, gaussian, categoric
 
 struct naive_bayes_options {
   bayes_model model = bayes_model::multinomial;
-  /// Added to every count, in all models but the Gaussian. It must be positive.
+  /// Added to every count, in all models but the Gaussian. At 0, a class cannot have a row with a
+  /// value that training never showed it.
   double alpha = 1;
   /// Whether the priors are the classes' shares of the weight, or all equal.
   bool fit_prior = true;
-  /// One for each class, in place of either. They sum to 1.
+  /// One for each class, in place of either. The Gaussian model's sum to 1; others need only
+  /// be in proportion. The complement model uses no priors.
   std::vector<double> priors{};
   /// Bernoulli: a feature is present above this.
   double threshold = 0;
@@ -31,6 +34,12 @@ struct naive_bayes_options {
   double variance_smoothing = 1e-9;
   /// Categorical: every feature has at least this many categories, which are numbered from 0.
   std::size_t min_categories = 1;
+  /// Bernoulli: if it is false there is no threshold, and features are from 0 to 1 already.
+  bool binarize = true;
+  /// One for each feature, in place of `alpha`.
+  std::vector<double> alpha_by_feature{};
+  /// One for each feature, in place of `min_categories`.
+  std::vector<std::size_t> min_categories_by_feature{};
 };
 
 namespace detail {
@@ -47,10 +56,18 @@ struct bayes_state {
   std::size_t features;
 };
 
+enum class bayes_table { counts, log_probabilities, means, variances };
+
 template <class Space>
 struct bayes_models {
   static bayes_state<Space> start(const executor_for<Space>& exec, std::size_t classes,
                                   std::size_t features, const naive_bayes_options& options);
+  static void set_options(const executor_for<Space>& exec, bayes_state<Space>& state,
+                          const naive_bayes_options& options);
+  static std::vector<double> priors(const bayes_state<Space>& state);
+  static double variance_floor(const executor_for<Space>& exec, const bayes_state<Space>& state);
+  static matrix<double, Space> table(const executor_for<Space>& exec,
+                                     const bayes_state<Space>& state, bayes_table which);
   static void to_log_probabilities(const executor_for<Space>& exec,
                                    matrix_view<double, Space> scores);
   static array<std::int32_t, Space> best_classes(const executor_for<Space>& exec,
@@ -77,35 +94,72 @@ class naive_bayes {
 
  public:
   /// A model that has seen nothing. Its classes are the distinct values of `labels`.
-  template <viewable Labels>
-  naive_bayes(const executor_for<Space>& exec, const Labels& labels, std::size_t num_features,
-              const naive_bayes_options& options = {})
+  template <labels_of<Label, Space> Labels>
+  naive_bayes(const executor_for<Space>& exec, const Labels& labels,
+              std::integral auto num_features, const naive_bayes_options& options = {})
       : classes_(unique_labels(exec, labels)),
         state_(compiled::start(exec, classes_.size(), num_features, options)) {}
 
   /// Learns from more rows, and is then as if it had been fitted on all at once. A batch that is
   /// refused leaves it unchanged.
-  template <feature_matrix Matrix, viewable Labels>
+  template <feature_matrix_in<Space> Matrix, labels_of<Label, Space> Labels>
   void partial_fit(const Matrix& features, const Labels& labels,
                    const row_options<Space>& rows = {}) {
-    const auto codes = encode_labels(exec(), labels, classes_);
+    const auto codes = encode_labels(exec(), labels, classes_, rows.mask);
     detail::bayes_functions<detail::feature_type<Matrix>, Space>::fit(
         exec(), state_, detail::as_feature_rows(exec(), features).view, codes.view(), rows);
   }
 
-  /// Ascending. They are the columns of the results below.
-  [[nodiscard]] const array<Label, Space>& classes() const { return classes_; }
+  /// The model is then as if it had always had these options. Its counts cannot be made again, so
+  /// another model or threshold, or a lower `min_categories`, is refused and changes nothing.
+  void set_options(const naive_bayes_options& options) {
+    compiled::set_options(exec(), state_, options);
+  }
+
+  /// Ascending. They are the columns of scores, and the rows of tables. A temporary gives a copy.
+  [[nodiscard]] const array<Label, Space>& classes() const& { return classes_; }
+  [[nodiscard]] array<Label, Space> classes() const&& { return copy_to(exec(), classes_); }
   [[nodiscard]] std::size_t num_features() const { return state_.features; }
 
+  /// Each class's total weight, and its prior.
+  [[nodiscard]] std::vector<double> class_weights() const {
+    return to_vector(state_.totals.weights);
+  }
+  [[nodiscard]] std::vector<double> priors() const { return compiled::priors(state_); }
+
+  /// Not Gaussian: the weighted counts, before smoothing. Tables have a column for each feature, or
+  /// for each category of each.
+  [[nodiscard]] matrix<double, Space> feature_counts() const {
+    return compiled::table(exec(), state_, detail::bayes_table::counts);
+  }
+  /// Not Gaussian: the logarithms of the smoothed shares. The complement model gives its weights.
+  [[nodiscard]] matrix<double, Space> feature_log_probabilities() const {
+    return compiled::table(exec(), state_, detail::bayes_table::log_probabilities);
+  }
+  /// Categorical: each feature's first column in the tables, and then their number. Otherwise
+  /// empty.
+  [[nodiscard]] std::vector<std::int32_t> category_offsets() const { return state_.first_category; }
+
+  /// Gaussian: 0 for a class with no weight.
+  [[nodiscard]] matrix<double, Space> means() const {
+    return compiled::table(exec(), state_, detail::bayes_table::means);
+  }
+  /// Gaussian: they include `variance_floor()`.
+  [[nodiscard]] matrix<double, Space> variances() const {
+    return compiled::table(exec(), state_, detail::bayes_table::variances);
+  }
+  /// Gaussian: what smoothing adds to every variance.
+  [[nodiscard]] double variance_floor() const { return compiled::variance_floor(exec(), state_); }
+
   /// For each row and class, the logarithm of the prior times the likelihood.
-  template <feature_matrix Matrix>
+  template <feature_matrix_in<Space> Matrix>
   [[nodiscard]] matrix<double, Space> joint_log_likelihoods(const Matrix& features) const {
     return detail::bayes_functions<detail::feature_type<Matrix>, Space>::score(
         exec(), state_, detail::as_feature_rows(exec(), features).view);
   }
 
   /// The same, scaled so that each row's probabilities sum to 1.
-  template <feature_matrix Matrix>
+  template <feature_matrix_in<Space> Matrix>
   [[nodiscard]] matrix<double, Space> log_probabilities(const Matrix& features) const {
     auto scores = joint_log_likelihoods(features);
     compiled::to_log_probabilities(exec(), scores.view());
@@ -113,7 +167,7 @@ class naive_bayes {
   }
 
   /// The likeliest label of each row; of equally likely ones, the lowest.
-  template <feature_matrix Matrix>
+  template <feature_matrix_in<Space> Matrix>
   [[nodiscard]] array<Label, Space> predict(const Matrix& features) const {
     const auto scores = joint_log_likelihoods(features);
     return decode_labels(exec(), compiled::best_classes(exec(), scores.view()), classes_);
@@ -131,8 +185,8 @@ class naive_bayes {
   detail::bayes_state<Space> state_;
 };
 
-template <executor Executor, viewable Labels>
-naive_bayes(const Executor&, const Labels&, std::size_t, const naive_bayes_options& = {})
+template <executor Executor, label_vector Labels, std::integral Features>
+naive_bayes(const Executor&, const Labels&, Features, const naive_bayes_options& = {})
     -> naive_bayes<detail::element_of<Labels>, typename Executor::space>;
 
 namespace detail {
@@ -159,18 +213,21 @@ naive_bayes<Label, typename Executor::space> copy_to(const Executor& exec,
                                      detail::copy_totals(exec, overall), first_category, features});
 }
 
-/// A model of these rows, whose classes are the distinct `labels`.
-template <feature_matrix Matrix, viewable Labels>
+/// A model of these rows, whose classes are the distinct `labels` that the mask keeps.
+template <feature_matrix Matrix, labels_in<typename Matrix::space> Labels>
 auto fit_naive_bayes(const executor_of<Matrix>& exec, const Matrix& features, const Labels& labels,
                      const naive_bayes_options& options = {},
                      const row_options<typename Matrix::space>& rows = {}) {
-  naive_bayes model(exec, labels, detail::shape_of(detail::stored_view(features)).second, options);
+  auto classes = unique_labels(exec, labels, rows.mask);
+  auto state = detail::bayes_models<typename Matrix::space>::start(
+      exec, classes.size(), detail::shape_of(detail::stored_view(features)).second, options);
+  auto model = detail::bayes_access::make(std::move(classes), std::move(state));
   model.partial_fit(features, labels, rows);
   return model;
 }
 
 /// The same, on the first argument's executor.
-template <feature_matrix Matrix, viewable Labels>
+template <feature_matrix Matrix, labels_in<typename Matrix::space> Labels>
 auto fit_naive_bayes(const Matrix& features, const Labels& labels,
                      const naive_bayes_options& options = {},
                      const row_options<typename Matrix::space>& rows = {}) {

@@ -12,6 +12,12 @@ namespace sparsewalk {
 
 enum class row_norm { l1, l2, max };
 
+/// A vector that can be written, of a matrix's own value type and memory space.
+template <class Output, class Matrix>
+concept values_for =
+    viewable<Output> && std::same_as<decltype(view_of(std::declval<Output&>())),
+                                     span<detail::feature_type<Matrix>, typename Matrix::space>>;
+
 namespace detail {
 
 template <class Real, class Space>
@@ -94,7 +100,7 @@ auto binarize(const Matrix& features, detail::feature_type<Matrix> threshold = 0
 }
 
 /// Writes the values of `binarize` into `out`.
-template <feature_matrix Matrix, viewable Output>
+template <feature_matrix Matrix, values_for<Matrix> Output>
 void binarize_into(const executor_of<Matrix>& exec, const Matrix& features,
                    detail::feature_type<Matrix> threshold, Output&& out) {
   detail::transform_into(exec, features, out, [&](const auto& x, auto* to) {
@@ -118,7 +124,7 @@ auto normalize_rows(const Matrix& features, row_norm norm = row_norm::l2) {
 }
 
 /// Writes the values of `normalize_rows` into `out`.
-template <feature_matrix Matrix, viewable Output>
+template <feature_matrix Matrix, values_for<Matrix> Output>
 void normalize_rows_into(const executor_of<Matrix>& exec, const Matrix& features, row_norm norm,
                          Output&& out) {
   detail::transform_into(exec, features, out, [&](const auto& x, auto* to) {
