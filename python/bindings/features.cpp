@@ -147,9 +147,11 @@ model_in<host_space> empty_model(std::size_t classes, std::size_t features,
   return {host_executor{}, codes, features, options};
 }
 
-any_model with_rows(const any_model& model, const any_executor& on, const labelled_rows& rows) {
+any_model with_rows(const any_model& model, const any_executor& on, const labelled_rows& rows,
+                    const naive_bayes_options& settings) {
   return on.visit([&]<class Executor>(const Executor& exec) -> any_model {
     auto grown = model.copy_on(exec);
+    grown.set_options(settings);
     rows.visit<typename Executor::space>([&](const auto& x, auto codes, const auto& options) {
       grown.partial_fit(x, codes, options);
     });
@@ -166,6 +168,15 @@ any_array apply(const any_model& model, const any_executor& on, const any_featur
     return features.visit<typename Executor::space>(
         [&](const auto& x) { return any_array(use(placed, x)); });
   });
+}
+
+/// Reads a table or the like, in host memory.
+template <class Result, class Value>
+auto reading(Value (model_in<host_space>::*read)() const) {
+  return [read](const any_model& model) {
+    const auto on_host = model.copy_on(host_executor{});
+    return Result((on_host.*read)());
+  };
 }
 
 nb::dict store_model(const any_model& model) {
@@ -203,12 +214,14 @@ void bind_models(nb::module_& module) {
       .value("categorical", bayes_model::categorical);
   nb::class_<naive_bayes_options>(module, "ModelOptions")
       .def(nb::init<bayes_model, double, bool, std::vector<double>, double, bool, double,
-                    std::size_t>());
+                    std::size_t, bool, std::vector<double>, std::vector<std::size_t>>());
   const auto applying = [](auto use) {
     return [use](const any_model& model, const any_executor& exec, const any_features& x) {
       return apply(model, exec, x, use);
     };
   };
+  using on_host = model_in<host_space>;
+  using reals = std::vector<double>;
   nb::class_<any_model>(module, "Model")
       .def_static(
           "empty",
@@ -227,14 +240,16 @@ void bind_models(nb::module_& module) {
            without_gil{})
       .def("predict", applying([](const auto& model, const auto& x) { return model.predict(x); }),
            without_gil{})
-      .def(
-          "statistics",
-          [](const any_model& model) {
-            const host_executor exec;
-            return any_accumulator(accumulator_access::make(
-                detail::copy_totals(exec, bayes_access::state(model.copy_on(exec)).totals)));
-          },
-          without_gil{});
+      .def("class_weights", reading<reals>(&on_host::class_weights), without_gil{})
+      .def("priors", reading<reals>(&on_host::priors), without_gil{})
+      .def("feature_counts", reading<any_array>(&on_host::feature_counts), without_gil{})
+      .def("feature_log_probabilities", reading<any_array>(&on_host::feature_log_probabilities),
+           without_gil{})
+      .def("category_offsets", reading<std::vector<std::int32_t>>(&on_host::category_offsets),
+           without_gil{})
+      .def("means", reading<any_array>(&on_host::means), without_gil{})
+      .def("variances", reading<any_array>(&on_host::variances), without_gil{})
+      .def("variance_floor", reading<double>(&on_host::variance_floor), without_gil{});
 }
 
 }  // namespace

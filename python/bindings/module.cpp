@@ -4,19 +4,45 @@
 
 #include "bindings.hpp"
 #include "sparsewalk/core/build_info.hpp"
-#include "sparsewalk/core/error.hpp"
+#include "sparsewalk/features/errors.hpp"
 
 namespace sparsewalk::python {
 namespace {
 
-void raise_as(const char* type, const error& failure) {
-  const nb::object errors = nb::module_::import_("sparsewalk.errors");
-  PyErr_SetObject(errors.attr(type).ptr(), lenient_text(failure.what()).ptr());
+/// `members` become attributes of the exception.
+template <class... Members>
+void raise_as(const char* name, const error& failure, Members&&... members) {
+  const nb::object type = nb::module_::import_("sparsewalk.errors").attr(name);
+  const nb::object raised = type(lenient_text(failure.what()));
+  raised.attr("__dict__").attr("update")(std::forward<Members>(members)...);
+  PyErr_SetObject(type.ptr(), raised.ptr());
+}
+
+const char* name_of(entry_fault fault) {
+  switch (fault) {
+    case entry_fault::not_finite:
+      return "not_finite";
+    case entry_fault::negative:
+      return "negative";
+    case entry_fault::above_one:
+      return "above_one";
+    case entry_fault::not_a_category:
+      return "not_a_category";
+    case entry_fault::unseen_category:
+      break;
+  }
+  return "unseen_category";
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
+  } catch (const invalid_entry& failure) {
+    raise_as("InvalidEntryError", failure, nb::arg("row") = failure.row(),
+             nb::arg("column") = failure.column(), nb::arg("value") = failure.value(),
+             nb::arg("fault") = name_of(failure.fault()));
+  } catch (const invalid_row& failure) {
+    raise_as("InvalidRowError", failure, nb::arg("row") = failure.row());
   } catch (const invalid_input& failure) {
     raise_as("InvalidInputError", failure);
   } catch (const io_error& failure) {

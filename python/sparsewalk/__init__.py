@@ -19,7 +19,9 @@ from sparsewalk.errors import (
     Error,
     FileError,
     FileNotice,
+    InvalidEntryError,
     InvalidInputError,
+    InvalidRowError,
     OutOfMemoryError,
 )
 from sparsewalk.fitting import FitResult, fit_hyperparameters
@@ -60,7 +62,9 @@ __all__ = [
     "Graph",
     "GraphArrays",
     "Graphs",
+    "InvalidEntryError",
     "InvalidInputError",
+    "InvalidRowError",
     "MarginalizedKernel",
     "Microkernel",
     "MultinomialNB",

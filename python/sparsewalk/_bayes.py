@@ -1,15 +1,12 @@
 """What the naive Bayes estimators share."""
 
-import re
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import DataConversionWarning
 from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
@@ -17,12 +14,20 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 from sparsewalk import _core
 from sparsewalk._checks import PICKLE_VERSION, Reals, check_version, choose, whole_number
 from sparsewalk._core import ModelKind
-from sparsewalk._features import Features, distinct_classes, encode_labels
+from sparsewalk._features import (
+    Features,
+    distinct_classes,
+    encode_labels,
+    plain_features,
+    read_labels,
+)
 from sparsewalk._libraries import Array, Library, library_of, to_numpy
 from sparsewalk._matrices import take_apart
-from sparsewalk.errors import InvalidInputError
+from sparsewalk.errors import InvalidEntryError, InvalidInputError
 
-Result = TypeVar("Result")
+_PHRASES = {"not_finite": "Input X contains NaN or infinity", "negative": "Negative values in data"}
+# What scikit-learn documents for `force_alpha=False`.
+_LEAST_ALPHA = 1e-10
 
 
 @contextmanager
@@ -30,18 +35,16 @@ def _in_the_words_of_scikit_learn() -> Iterator[None]:
     """Its checks, and code written for it, look for these phrases."""
     try:
         yield
-    except InvalidInputError as cause:
-        text = str(cause)
-        if " is nan, " in text or "inf, but" in text:
-            raise InvalidInputError(f"Input X contains NaN or infinity: {text}") from None
-        if text.startswith("row ") and " is -" in text:
-            raise InvalidInputError(f"Negative values in data: {text}") from None
+    except InvalidEntryError as error:
+        if error.fault in _PHRASES:
+            error.args = (f"{_PHRASES[error.fault]}: {error}",)
         raise
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):
     _kind: ClassVar[ModelKind]
     _model: _core.Model
+    _tables: dict[str, NDArray[Any]]
     backend: str
     threads: int | None
     classes_: NDArray[Any]
@@ -54,7 +57,11 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def partial_fit(
         self, X: Any, y: Array, classes: Array | None = None, sample_weight: Array | None = None
     ) -> Self:
-        """Learns from more rows, as if fitted on all at once. The first call needs `classes`."""
+        """Learns from more rows, as if fitted on all at once with the present parameters.
+
+        The first call needs `classes`. Later ones refuse another `binarize` or a lower
+        `min_categories`, which would need the earlier rows again.
+        """
         known = None if classes is None else distinct_classes(classes)
         if not self.__sklearn_is_fitted__():
             if known is None:
@@ -89,13 +96,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def score(self, X: Any, y: Array, sample_weight: Array | None = None) -> float:
         """The share of rows that are predicted right."""
         weights = None if sample_weight is None else to_numpy(sample_weight)
-        return float(accuracy_score(to_numpy(y), to_numpy(self.predict(X)), sample_weight=weights))
+        labels = to_numpy(read_labels(y))
+        return float(accuracy_score(labels, to_numpy(self.predict(X)), sample_weight=weights))
 
     @property
     def class_count_(self) -> Reals:
         """Each class's total weight."""
-        check_is_fitted(self)
-        return self._model.statistics().class_sizes()[1].to_numpy()
+        return self._table(_core.Model.class_weights)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -112,6 +119,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         attributes = dict(vars(self))
         model = attributes.pop("_model", None)
+        attributes.pop("_tables", None)
         return {
             "version": PICKLE_VERSION,
             "attributes": attributes,
@@ -126,52 +134,46 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
             self._model = _core.Model.restore(
                 len(self.classes_), self.n_features_in_, options, state["model"]
             )
+            self._tables = {}
 
-    def _table(self, which: _core.Statistic) -> Reals:
+    def _table(self, read: Callable[[_core.Model], Any]) -> NDArray[Any]:
+        """Made once for each fit, so that a loop may index an attribute."""
         check_is_fitted(self)
-        return self._model.statistics().table(which, 0).to_numpy()
+        if read.__name__ not in self._tables:
+            found = read(self._model)
+            table = found.to_numpy() if isinstance(found, _core.Array) else np.array(found)
+            self._tables[read.__name__] = read_only(table)
+        return self._tables[read.__name__]
 
     def _settings(self) -> dict[str, Any]:
-        """The arguments of `_core.ModelOptions`, as plain values."""
+        """The parameters as the plain values that `_options` takes, and that pickles hold."""
         given = self.get_params()
         priors = given.get("priors", given.get("class_prior"))
-        categories = given.get("min_categories")
+        alpha = _numbers("alpha", given.get("alpha", 1), 0, 1)
+        if not _flag("force_alpha", given.get("force_alpha", True)):
+            alpha = np.where(alpha < 0, alpha, np.maximum(alpha, _LEAST_ALPHA))
+        threshold = given.get("binarize", 0)
         return {
             "kind": self._kind.name,
-            "alpha": _number("alpha", given.get("alpha", 1)),
-            "fit_prior": bool(given.get("fit_prior", True)),
-            "priors": [] if priors is None else to_numpy(priors).astype(float).ravel().tolist(),
-            "threshold": _number("binarize", given.get("binarize", 0)),
-            "normalize": bool(given.get("norm", False)),
-            "variance_smoothing": _number("var_smoothing", given.get("var_smoothing", 0)),
-            "min_categories": 1
-            if categories is None
-            else whole_number("min_categories", categories, 1),
+            "alpha": alpha.tolist(),
+            "fit_prior": _flag("fit_prior", given.get("fit_prior", True)),
+            "priors": [] if priors is None else _numbers("the priors", priors, 1).tolist(),
+            "threshold": None if threshold is None else _numbers("binarize", threshold, 0).item(),
+            "normalize": _flag("norm", given.get("norm", False)),
+            "variance_smoothing": _numbers(
+                "var_smoothing", given.get("var_smoothing", 0), 0
+            ).item(),
+            "min_categories": _min_categories(given.get("min_categories")),
         }
 
-    def _features(self, X: Any, rounds_down: bool = False) -> Features:
+    def _features(self, X: Any) -> Features:
+        X = plain_features(X)
         if take_apart(X) is None and type(library_of(X)) is Library:
             X = check_array(X, ensure_all_finite=False, estimator=self)
-        features = Features(X, self.backend, self.threads, rounds_down)
+        features = Features(X, self.backend, self.threads)
         if features.shape[0] == 0:
             raise InvalidInputError("X has no rows")
         return features
-
-    def _with_features(
-        self, X: Any, features: Features, use: Callable[[Features], Result]
-    ) -> Result:
-        """scikit-learn rounds categories down, so it is done here too, but not silently."""
-        with _in_the_words_of_scikit_learn():
-            try:
-                return use(features)
-            except InvalidInputError as fault:
-                if not re.search(r" is \d+(\.\d+)?(e-\d+)?, but .*category", str(fault)):
-                    raise
-                result = use(self._features(X, rounds_down=True))
-                warnings.warn(
-                    f"categories were rounded down: {fault}", DataConversionWarning, stacklevel=4
-                )
-                return result
 
     def _check_columns(self, X: Any, features: Features, reset: bool) -> None:
         shaped = X if hasattr(X, "columns") else np.empty((0, features.shape[1]))
@@ -183,67 +185,123 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         if y is None:
             raise InvalidInputError("fitting requires y to be passed, but the target y is None")
         features = self._features(X)
+        y = read_labels(y)
         if type(library_of(y)) is Library:
             y = column_or_1d(y, warn=True)
         classes, codes = encode_labels(y, classes)
         check_classification_targets(np.repeat(classes, 2))
+        if isinstance(weights, int | float):
+            weights = np.full(features.shape[0], weights)
         if weights is not None and is_first and not library_of(weights).asarray(weights).any():
             raise InvalidInputError("the weights are all zero")
+        settings = self._settings()
+        options = _options(settings)
         if is_first:
-            settings = self._settings()
-            model = _core.Model.empty(len(classes), features.shape[1], _options(settings))
+            model = _core.Model.empty(len(classes), features.shape[1], options)
         else:
             self._check_columns(X, features, reset=False)
-            settings, model = self._fitted_with, self._model
-        grown = self._with_features(
-            X,
-            features,
-            lambda rows: model.with_rows(rows.place.executor, rows.labelled(codes, weights)),
-        )
+            model = self._model
+        with _in_the_words_of_scikit_learn():
+            grown = model.with_rows(
+                features.place.executor, features.labelled(codes, weights), options
+            )
         if is_first:
             self._check_columns(X, features, reset=True)
         self._fitted_with: dict[str, Any] = settings
-        self._model, self.classes_ = grown, classes
+        self._model, self._tables, self.classes_ = grown, {}, classes
         return self
 
     def _apply(self, method: Any, X: Any) -> Array:
         check_is_fitted(self)
         features = self._features(X)
         self._check_columns(X, features, reset=False)
-        return self._with_features(
-            X,
-            features,
-            lambda rows: rows.place.give(method(self._model, rows.place.executor, rows.native)),
-        )
+        with _in_the_words_of_scikit_learn():
+            return features.place.give(
+                method(self._model, features.place.executor, features.native)
+            )
 
 
 class CountingModel(NaiveBayes):
     def __init__(
         self,
-        alpha: float,
+        alpha: float | Array,
+        force_alpha: bool,
         fit_prior: bool,
         class_prior: Array | None,
         backend: str,
         threads: int | None,
     ) -> None:
         self.alpha = alpha
+        self.force_alpha = force_alpha
         self.fit_prior = fit_prior
         self.class_prior = class_prior
         self.backend = backend
         self.threads = threads
 
     @property
+    def class_log_prior_(self) -> Reals:
+        """The logarithm of each class's prior."""
+        with np.errstate(divide="ignore"):
+            return read_only(np.log(self._table(_core.Model.priors)))
+
+
+class FeatureCountingModel(CountingModel):
+    @property
     def feature_count_(self) -> Reals:
         """Each feature's weighted count in each class."""
-        return self._table(_core.Statistic.sum)
+        return self._table(_core.Model.feature_counts)
+
+    @property
+    def feature_log_prob_(self) -> Reals:
+        """The logarithm of each feature's smoothed share in each class, or complement weights."""
+        return self._table(_core.Model.feature_log_probabilities)
 
 
-def _number(name: str, value: Any) -> float:
-    if value is None or isinstance(value, str) or np.ndim(value) != 0:
-        raise InvalidInputError(f"{name} must be one number, not {value!r}")
-    return float(value)
+def read_only(values: NDArray[Any]) -> NDArray[Any]:
+    """For fitted attributes, since a change to one would not reach the model."""
+    values.flags.writeable = False
+    return values
+
+
+def _numbers(name: str, value: Any, *dimensions: int) -> Reals:
+    numbers = to_numpy(value)
+    if numbers.dtype.kind not in "biuf" or numbers.ndim not in dimensions or numbers.size == 0:
+        wanted = " or ".join(("one number", "a list of numbers")[each] for each in dimensions)
+        raise InvalidInputError(f"{name} must be {wanted}, not {value!r}")
+    return numbers.astype(float)
+
+
+def _flag(name: str, value: Any) -> bool:
+    if value not in (True, False):
+        raise InvalidInputError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _min_categories(value: Any) -> int | list[int]:
+    if value is None:
+        return 1
+    if _numbers("min_categories", value, 0, 1).ndim == 0:
+        return whole_number("min_categories", value, 1)
+    return [whole_number("min_categories", each) for each in to_numpy(value).tolist()]
 
 
 def _options(settings: dict[str, Any]) -> _core.ModelOptions:
-    kind, *others = settings.values()
-    return _core.ModelOptions(choose("the model", kind, ModelKind.__members__), *others)
+    def common_and_each(name: str) -> tuple[Any, list[Any]]:
+        value = settings[name]
+        return (1, value) if isinstance(value, list) else (value, [])
+
+    alpha, alphas = common_and_each("alpha")
+    categories, categories_by_feature = common_and_each("min_categories")
+    return _core.ModelOptions(
+        choose("the model", settings["kind"], ModelKind.__members__),
+        alpha,
+        settings["fit_prior"],
+        settings["priors"],
+        settings["threshold"] or 0,
+        settings["normalize"],
+        settings["variance_smoothing"],
+        categories,
+        settings["threshold"] is not None,
+        alphas,
+        categories_by_feature,
+    )

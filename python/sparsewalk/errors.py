@@ -1,5 +1,7 @@
 """The exceptions. Each is also the built-in exception that Python would raise for its cause."""
 
+from typing import Literal
+
 
 class Error(Exception):
     """The base of every exception of the library."""
@@ -7,6 +9,20 @@ class Error(Exception):
 
 class InvalidInputError(Error, ValueError):
     """A graph, expression or option is not acceptable. The message names the part at fault."""
+
+
+class InvalidRowError(InvalidInputError):
+    """A row's weight or features are not acceptable. Rows and columns count from 0."""
+
+    row: int
+
+
+class InvalidEntryError(InvalidRowError):
+    """One value of a feature matrix is not acceptable."""
+
+    column: int
+    value: float
+    fault: Literal["not_finite", "negative", "above_one", "not_a_category", "unseen_category"]
 
 
 class FileError(Error, OSError):

@@ -121,12 +121,12 @@ def class_statistics(
     """Works out `statistics` in one pass over `X`, in double precision. "mean" gives the sums too.
 
     `X` is a dense or sparse matrix of NumPy, SciPy, CuPy or PyTorch, with a row for each label of
-    `y`. `classes` are those of `y` by default. A row whose `mask` is false is not read. It runs
-    where `X` is, unless `backend` is "cpu", "cuda" or "cuda:N".
+    `y`. A row whose `mask` is false is not read, nor is its label. `classes` are by default those
+    of the other rows. It runs where `X` is, unless `backend` is "cpu", "cuda" or "cuda:N".
     """
     wanted = _wanted(statistics)
     features = Features(X, backend, threads)
-    known, codes = encode_labels(y, None if classes is None else distinct_classes(classes))
+    known, codes = encode_labels(y, None if classes is None else distinct_classes(classes), mask)
     rows = features.labelled(codes, weights, mask)
     totals = _core.Accumulator.of(features.place.executor, rows, len(known), wanted)
     return ClassStatistics(totals, features.place, known, features.shape[1], wanted)

@@ -72,6 +72,7 @@ def test_merged_and_pickled_parts_equal_one_pass(rows, backend):
     [
         ({"X": [[1, 2], [3, np.nan]]}, "row 1, column 1 is nan"),
         ({"X": [[1j], [2]]}, "must be real"),
+        ({"X": [["a"], ["b"]]}, "must be real"),
         ({"y": [0]}, "2 rows need as many labels"),
         ({"y": [0, np.nan]}, "label is NaN"),
         ({"classes": [0, 2]}, "label 1 is not one of"),
