@@ -64,7 +64,7 @@ inline CLI::App& add_naive_bayes(CLI::App& app, bayes_request& request) {
       ->check(CLI::IsMember(models))
       ->default_str("multinomial");
   bayes.add_option("--alpha", request.model.alpha, "Added to every count")
-      ->check(CLI::PositiveNumber)
+      ->check(CLI::NonNegativeNumber)
       ->capture_default_str();
   bayes
       .add_option("--threshold", request.model.threshold,

@@ -21,7 +21,7 @@ from sparsewalk._gram_store import GramStore, identify, locate, zarr
 from sparsewalk._libraries import Array, to_numpy
 from sparsewalk._progress import Progress, reporter
 from sparsewalk._tiles import Tile, Tiling, default_tile_size
-from sparsewalk.errors import Error, FileError, InvalidInputError
+from sparsewalk.errors import Error, FileError, InvalidInputError, InvalidRowError
 from sparsewalk.graphs import GraphsLike, as_graphs
 from sparsewalk.kernel import MarginalizedKernel
 from sparsewalk.statistics import ClassStatistics, Statistic
@@ -165,7 +165,10 @@ def _reduce_block(
     try:
         return local.class_statistics(X, y, weights=weights, mask=mask, **options)
     except InvalidInputError as cause:
-        raise InvalidInputError(f"in the block from row {first}: {cause}") from cause
+        cause.args = (f"in the block from row {first}: {cause}",)
+        if isinstance(cause, InvalidRowError):
+            cause.row += first
+        raise
 
 
 def _blocks(name: str, values: Array, sizes: tuple[int, ...]) -> list[Any]:
@@ -211,8 +214,13 @@ def class_statistics(
     sizes = features.chunks[0]
     labels, masks = _blocks("y", y, sizes), _blocks("mask", mask, sizes)
     if classes is None:
-        found = dask.compute(*map(dask.delayed(distinct_classes), labels), scheduler=client)
-        classes = np.concatenate([each for each in found if len(each)] or found)
+        found = dask.compute(*map(dask.delayed(distinct_classes), labels, masks), scheduler=client)
+        found = [each for each in found if len(each)] or found
+        # Joined by NumPy, one block's 1 would become another's "1".
+        is_mixed = len({each.dtype.kind for each in found}) > 1
+        classes = (
+            np.concatenate(found, dtype=object).tolist() if is_mixed else np.concatenate(found)
+        )
     wanted = [statistics] if isinstance(statistics, str) else list(statistics)
     options = {
         "statistics": wanted,

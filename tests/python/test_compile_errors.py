@@ -26,7 +26,7 @@ CASES = [
     ("sw::validated(cpu, sw::reverse(g))", TEMPORARY, "sw::validated(cpu, g)"),
     ("sw::with_payloads(g, floats(4, 1))", TEMPORARY, "sw::with_payloads(g, sw::view_of(x))"),
     ("sw::with_payloads(sw::reverse(g), x)", TEMPORARY, "sw::with_payloads(g.view(), x)"),
-    ("sw::transposed(sw::reverse(g))", "transposed", "sw::transposed(g)"),
+    ("sw::transposed(sw::reverse(g))", "deleted", "sw::transposed(g)"),
     ("sw::view_of(floats(4))", TEMPORARY, "sw::view_of(std::span(x))"),
     ("sw::view_of(sw::spmv(g, x))", TEMPORARY, "sw::view_of(g.targets())"),
     ("sw::span<const int>(ints(4))", TEMPORARY, "sw::span<const int>(y)"),

@@ -274,8 +274,20 @@ def test_class_statistics_of_a_dask_array(client, kind):
     assert_allclose(found.means(), expected.means())
     assert_allclose(found.variances(), expected.variances())
     X[400, 2] = np.nan
-    with pytest.raises(ValueError, match="block from row 391: row 9, column 2 is nan"):
+    with pytest.raises(
+        sw.InvalidEntryError, match="from row 391: row 9, column 2 is nan"
+    ) as raised:
         scaled.class_statistics(dask_array.from_array(X, chunks=(23, 6)), y, client=client)
+    assert (raised.value.row, raised.value.column) == (400, 2)
+
+
+def test_labels_are_present_and_of_one_type_unless_masked(client):
+    X = dask_array.ones((4, 1), chunks=2)
+    for labels, cause in [([np.nan, "a", "b", "b"], "is NaN"), ([1, 1, "1", "1"], "of one type")]:
+        with pytest.raises(sw.InvalidInputError, match=cause):
+            scaled.class_statistics(X, labels, client=client)
+    found = scaled.class_statistics(X, [None, "a", "b", "b"], mask=[0, 1, 1, 1], client=client)
+    assert (found.classes.tolist(), found.counts().tolist()) == (["a", "b"], [1, 2])
 
 
 @pytest.mark.parametrize("kind", ["list", "object", "str", "string", "category"])

@@ -51,11 +51,13 @@ template <class Executor, class Check>
 void for_each_form(const Executor& exec, const labelled_data& data, bool dense_too, Check check) {
   check(merge_duplicates(csr_of(exec, data.entries)));
   check(coo_of<std::int64_t, std::int64_t, double>(exec, data.entries));
-  check(transposed(csr_of<int, std::int64_t>(exec, flipped(data.entries))));
+  const auto csc = csr_of<int, std::int64_t>(exec, flipped(data.entries));
+  check(transposed(csc));
   if (!dense_too) return;
   check(dense_of<float>(exec, data.dense(), data.entries.rows));
-  check(transposed(dense_of<double>(exec, labelled_data{flipped(data.entries), {}, 0}.dense(),
-                                    data.entries.columns)));
+  const auto by_column = dense_of<double>(exec, labelled_data{flipped(data.entries), {}, 0}.dense(),
+                                          data.entries.columns);
+  check(transposed(by_column));
 }
 
 /// The largest error relative to the expected value, or to `least` if that is larger. NaN must
