@@ -138,7 +138,7 @@ if(SPARSEWALK_HAS_CUDA)
 endif()
 
 # CTest shows nothing of a test that passes, so it ends by naming what pytest skipped within one.
-set(skips ${PROJECT_BINARY_DIR}/Testing/skipped.txt)
+set(skips ${PROJECT_BINARY_DIR}/skipped.txt)
 file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake "set(CTEST_CUSTOM_PRE_TEST \"truncate -s 0 '${skips}'\")\n"
                                                    "set(CTEST_CUSTOM_POST_TEST \"sort '${skips}'\")\n")
 

@@ -118,6 +118,14 @@ TEST_CASE("on the CPU, a product takes any types and callables", "[algorithm]") 
   CHECK_REFUSED(invalid_input, "from the callable", sw::spmv(graph, names, 0, refuse));
 }
 
+TEST_CASE("a product does not overwrite its graph", "[algorithm]") {
+  std::vector offsets{0, 1, 2};
+  std::vector targets{1, 0};
+  const sw::csr_view<> graph{2, 2, offsets, targets};
+  for (const sw::span<int> y : {sw::span<int>(offsets.data(), 2), sw::span<int>(targets)})
+    CHECK_REFUSED(invalid_input, "overlaps", sw::spmv_into({}, graph, std::vector{7, 8}, 0, y));
+}
+
 TEST_CASE("a product takes complex numbers, and no initial value that it cannot hold",
           "[algorithm]") {
   const auto path = sw::gallery::grid(sw::host_executor{}, {3});

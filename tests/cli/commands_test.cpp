@@ -71,11 +71,13 @@ BACKEND_TEST("gram writes a gradient, with parameters on the last axis", "[cli]"
   CHECK(folder.count_files() == files);
 }
 
-TEST_CASE("gram says which backend it took, and warns when no label is used", "[cli]") {
+TEST_CASE("gram says which backend it took, and ignores no label unasked", "[cli]") {
   const command_folder folder;
-  const std::string printed = folder.run("gram one -o K.csv", 0);
-  check_contains(printed, sw::cuda_device_count() > 0 ? "using cuda" : "using cpu");
-  check_contains(printed, "depend only on the graphs' sizes");
+  check_contains(folder.run("gram one -o K.csv", 1),
+                 "'kronecker_delta(label, 0.5)', or 1 to ignore them (--vertex-kernel");
+  CHECK(!exists(folder.path / "K.csv"));
+  const std::string printed = folder.run("gram one -o K.csv --vertex-kernel 1", 0);
+  check_contains(printed, sw::choose_gpu().gpu ? "using cuda" : "using cpu");
   CHECK(printed.find('\r') == std::string::npos);
   CHECK(read_file(folder.path / "K.csv") == "1\n");
 }

@@ -100,8 +100,8 @@ TEST_CASE("a batch refuses bad weights, edges and features", "[graph]") {
                 after_a_good_one(labelled({1}, {{0, 0}}, {1, 2})));
   CHECK_REFUSED(invalid_input, "graph 1: vertex feature 'label' has 1 values",
                 after_a_good_one({2, {}, {}, {sw::integer_feature("label", {1})}}));
-  CHECK_REFUSED(invalid_input, "holds reals",
-                after_a_good_one({1, {}, {}, {sw::real_feature("label", {1})}}));
+  CHECK_REFUSED(invalid_input, "holds lists of reals",
+                after_a_good_one({1, {}, {}, {sw::real_list_feature("label", {{1}})}}));
   CHECK_REFUSED(invalid_input, "features are none", after_a_good_one({.num_vertices = 1}));
 }
 

@@ -96,7 +96,8 @@ TEST_CASE("algorithms work on Thrust vectors in place", "[interop][gpu]") {
   CHECK(thrust::reduce(sw::thrust_policy(gpu), y.begin(), y.end()) == 36);
   CHECK(memory->peak > memory->in_use);
   CHECK(edges_of(sw::reverse(gpu, graph)) == edge_list{2, 2, {{0, 0, 2}, {0, 1, 4}, {1, 0, 3}}});
-  static_assert(std::is_same_v<decltype(sw::view_of(thrust::host_vector<int>())), sw::span<int>>);
+  static_assert(std::is_same_v<decltype(sw::view_of(std::declval<thrust::host_vector<int>&>())),
+                               sw::span<int>>);
 }
 
 TEST_CASE("a product takes the user's own types and operators", "[interop][gpu]") {

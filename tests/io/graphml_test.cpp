@@ -46,14 +46,15 @@ TEST_CASE("GraphML attributes become features, weights and properties", "[io]") 
       {{1, 0}, {1, 1}},
       {0.5, 1},
       {sw::integer_feature("id", {9007199254740993, -1}),
-       sw::integer_feature("kind", {sw::text_code("rock"), sw::text_code("ice & snow")}),
+       {.name = "kind",
+        .values = sw::feature::integers{sw::text_code("rock"), sw::text_code("ice & snow")},
+        .is_text = true},
        sw::real_feature("size", {3, 2.5})},
       {sw::integer_feature("ring", {1, 0})}};
   CHECK(file.format == sw::file_format::graphml);
   CHECK(file.graphs.arrays() == sw::make_batch({expected}).arrays());
   CHECK(file.descriptions == std::vector<sw::graph_description>{{"g", {{"name", "first"}}}});
-  CHECK(file.notices.size() == 2);
-  CHECK(has_notice(file.notices, "'kind' is text"));
+  CHECK(file.notices.size() == 1);
   CHECK(has_notice(file.notices, "where the edge attribute 'weight' is missing it is 1"));
 }
 
@@ -61,7 +62,7 @@ TEST_CASE("a missing GraphML number is an error only where it is used", "[io]") 
   const sw::graph_file file = graphml_of(document(
       key("a", "node", "size", "int"), "<node id='p'><data key='a'>1</data></node><node id='q'/>"));
   CHECK(has_notice(file.notices, "'size' is missing it is NaN"));
-  CHECK(sw::gram_matrix(file.graphs, {}).values(0, 0) == 4);
+  CHECK(sw::gram_matrix(file.graphs, {.vertex = 1}).values(0, 0) == 4);
   CHECK_REFUSED(invalid_input, "vertex 1: feature 'size' is not a finite",
                 sw::gram_matrix(file.graphs, {sw::product("size")}));
 }

@@ -19,21 +19,21 @@ BACKEND_TEST("bad options are refused by name", "[kernel]") {
   const auto batch = batch_on(exec, easy_and_hard());
   for (const double q : {0.0, 1.0, -0.5, std::nan("")}) {
     CHECK_REFUSED(invalid_input, "q must lie strictly between 0 and 1",
-                  sw::gram_matrix(batch, {.q = q}));
+                  sw::gram_matrix(batch, {.vertex = 1, .q = q}));
   }
-  CHECK_REFUSED(invalid_input, "lmin", sw::gram_matrix(batch, {.lmin = 2}));
-  CHECK_REFUSED(invalid_input, "tolerance", sw::gram_matrix(batch, {}, {.tolerance = 0}));
+  CHECK_REFUSED(invalid_input, "lmin", sw::gram_matrix(batch, {.vertex = 1, .lmin = 2}));
+  CHECK_REFUSED(invalid_input, "tolerance", sw::gram_matrix(batch, by_label(), {.tolerance = 0}));
   CHECK_REFUSED(invalid_input, "iteration limit",
-                sw::gram_matrix(batch, {}, {.max_iterations = 0}));
+                sw::gram_matrix(batch, by_label(), {.max_iterations = 0}));
   CHECK_REFUSED(invalid_input, "pair 1, (0, 3), is out of range",
-                sw::pair_values(batch, batch, {{2, 2}, {0, 3}}, {}));
+                sw::pair_values(batch, batch, {{2, 2}, {0, 3}}, by_label()));
   sw::matrix<double, typename Executor::space> small(exec, 3, 2);
   CHECK_REFUSED(invalid_input, "must be 3 x 3",
-                sw::gram_matrix_into(exec, batch, {}, small.view()));
+                sw::gram_matrix_into(exec, batch, by_label(), small.view()));
   CHECK_REFUSED(invalid_input, "must be 3 x 1, but is 2 x 1",
-                sw::gram_diagonal_into(exec, batch, {}, small.view().row(0)));
+                sw::gram_diagonal_into(exec, batch, by_label(), small.view().row(0)));
   CHECK_REFUSED(out_of_memory, "32 TB",
-                sw::gram_matrix(batch.select(std::vector<std::size_t>(2'000'000)), {}));
+                sw::gram_matrix(batch.select(std::vector<std::size_t>(2'000'000)), by_label()));
 }
 
 BACKEND_TEST("features must exist and agree", "[kernel]") {
@@ -44,9 +44,9 @@ BACKEND_TEST("features must exist and agree", "[kernel]") {
       sw::gram_matrix(batch, {sw::kronecker_delta("lable", 0.5)}));
   CHECK_REFUSED(invalid_input, "no edge feature 'label'",
                 sw::gram_matrix(batch, {.edge = sw::kronecker_delta("label", 0.5)}));
-  const auto reals = batch_on(exec, {{1, {}, {}, {sw::real_feature("label", {1})}}});
-  CHECK_REFUSED(invalid_input, "integers in one batch and reals in the other",
-                sw::cross_matrix(batch, reals, by_label()));
+  const auto wide = batch_on(exec, {{1, {}, {}, {sw::real_feature("label", {1, 2}, 2)}}});
+  CHECK_REFUSED(invalid_input, "integers in one batch and vectors of 2 reals in the other",
+                sw::cross_matrix(batch, wide, by_label()));
 }
 
 BACKEND_TEST("a faulty feature is an error only where it is used", "[kernel]") {
@@ -67,7 +67,7 @@ BACKEND_TEST("a faulty feature is an error only where it is used", "[kernel]") {
     CHECK(relative_error(on_host(sw::gram_matrix(batch.select({0}), kernel))(0, 0), 4 / 0.75) <
           1e-6);
   }
-  CHECK(sw::gram_matrix(batch, {}).report.converged());
+  CHECK(sw::gram_matrix(batch, {.vertex = 1}).report.converged());
 }
 
 BACKEND_TEST("a microkernel outside [0, 1] is refused, with where", "[kernel]") {
@@ -175,7 +175,7 @@ BACKEND_TEST("a node must suit its feature and its place", "[kernel]") {
 BACKEND_TEST("bad starting weights are refused, with where", "[kernel]") {
   const auto batch = batch_on(exec, {labelled({1, 2}, {{0, 1}}), labelled({1, 0}, {{0, 1}})});
   const auto with_start = [](const char* start) {
-    return sw::marginalized_kernel{.start = sw::parse_microkernel(start)};
+    return sw::marginalized_kernel{.vertex = 1, .start = sw::parse_microkernel(start)};
   };
   CHECK_REFUSED(invalid_input, "graph 1, vertex 1: the starting weight is inf",
                 sw::gram_matrix(batch, with_start("1 / x.label")));

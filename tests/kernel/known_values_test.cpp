@@ -62,7 +62,7 @@ BACKEND_TEST("small molecules have their known gradients", "[kernel]") {
   // Unlabelled graphs have the value n n' / (q (2 - q)).
   for (const double q : {0.5, 0.01, 1e-4, 1e-6}) {
     const double expected = -6 * (2 - 2 * q) / std::pow(q * (2 - q), 2);
-    CHECK(worst_error(gradient(co(), cco(), {.q = q}), {expected}) < 1e-5);
+    CHECK(worst_error(gradient(co(), cco(), {.vertex = 1, .q = q}), {expected}) < 1e-5);
   }
 }
 

@@ -135,7 +135,7 @@ BACKEND_TEST("every call shape gives the same values", "[kernel]") {
 BACKEND_TEST("a strided output keeps what lies between its rows", "[kernel]") {
   const auto batch = batch_on(exec, {labelled({0}, {}), labelled({0, 1}, {})});
   auto memory = sw::copy_to(exec, std::vector<double>(6, -1));
-  sw::gram_matrix_into(exec, batch, {}, {memory.data() + 1, 2, 2, 3});
+  sw::gram_matrix_into(exec, batch, {.vertex = 1}, {memory.data() + 1, 2, 2, 3});
   CHECK(to_vector(memory) == std::vector<double>{-1, 1, 2, -1, 2, 4});
 }
 

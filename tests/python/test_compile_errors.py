@@ -46,7 +46,7 @@ CASES = [
         "cannot hold",
         "sw::spmv_into(cpu, pattern, std::vector<short>(), 0, std::vector<short>())",
     ),
-    ("sw::make_csr(cpu, 1.5, 1, y, y)", "make_csr", "sw::make_csr(cpu, y.size(), 1, y, y)"),
+    ("sw::make_csr(cpu, 1.5, 1, y, y)", "checked_extent", "sw::make_csr(cpu, y.size(), 1, y, y)"),
     ("sw::array<wide>(cpu, 1)", "aligned to at most", "sw::array<long double>(cpu, 1)"),
     (
         "std::string tags; sw::coarsen(sw::with_payloads(g, tags), sw::aggregate(g))",
@@ -87,7 +87,9 @@ def test_an_older_standard_gets_one_error():
     toolkits = {"thrust.hpp", "cusparse.hpp"}
     public = [each for each in headers if "detail" not in each.parts and each.name not in toolkits]
     errors = {each.name: check_syntax(f'#include "{each}"', "-std=c++17", "-E") for each in public}
-    plain = {"build_info.hpp", "error.hpp", "format.hpp", "memory_resource.hpp", "unfinished.hpp"}
-    assert {name for name, each in errors.items() if "needs C++20" not in each.stderr} == plain
+    unguarded = "".join(
+        f'#include "{each}"\n' for each in public if "needs C++20" not in errors[each.name].stderr
+    )
+    assert check_syntax(unguarded, "-std=c++17").returncode == 0
     whole = check_syntax("#include <sparsewalk/sparsewalk.hpp>", "-std=c++17")
     assert whole.stderr.count("error:") == 1

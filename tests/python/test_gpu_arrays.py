@@ -58,12 +58,12 @@ class PyTorch:
             yield lambda: self.xp.cuda._sleep(400_000_000)
 
 
-ON_GPU = [pytest.param(name, marks=pytest.mark.gpu) for name in ("cupy", "cuda")]
+ON_GPU = [pytest.param(name, marks=pytest.mark.gpu) for name in ("cupy", "torch_cuda")]
 
 
-@pytest.fixture(params=[*ON_GPU, "cpu"])
+@pytest.fixture(params=[*ON_GPU, "torch_cpu"])
 def library(request):
-    return CuPy() if request.param == "cupy" else PyTorch(request.param)
+    return CuPy() if request.param == "cupy" else PyTorch(request.param.removeprefix("torch_"))
 
 
 @pytest.fixture(params=["auto", "cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

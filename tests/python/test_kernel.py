@@ -65,7 +65,7 @@ def test_gradients_are_by_logarithms(graphs, plain_graphs, backend):
 
 
 def test_no_graphs_and_no_free_hyperparameters(graphs, backend):
-    kernel = sw.MarginalizedKernel(q_bounds="fixed", backend=backend)
+    kernel = sw.MarginalizedKernel(1, q_bounds="fixed", backend=backend)
     assert kernel([]).shape == (0, 0)
     assert small_kernel(backend=backend)(graphs, []).shape == (len(graphs), 0)
     assert kernel(graphs[:3], eval_gradient=True)[1].shape == (3, 3, 0)
@@ -103,7 +103,7 @@ def test_objects_compose_to_what_the_text_says():
     [
         ({"vertex": "kronecker_delta(lable, 0.5)"}, ValueError, "'lable'.*'label'"),
         ({"edge": "square_exponential(length"}, ValueError, "^edge: .*column"),
-        ({"vertex": None}, ValueError, "^vertex: a microkernel is"),
+        ({"vertex": [1]}, ValueError, "^vertex: a microkernel is"),
         ({"vertex": 2}, ValueError, r"\[0, 1\]"),
         ({"q": 1}, ValueError, "strictly between"),
         ({"lmin": 0.5}, ValueError, "lmin"),

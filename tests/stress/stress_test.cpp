@@ -101,8 +101,9 @@ BACKEND_TEST("a batch keeps a bounded amount, however many kernels it meets", "[
   const auto batch = batch_on(exec, {maker.arbitrary(40, 50), maker.arbitrary(3, 3)});
   const auto bytes_after = [&](int first, int last) {
     for (int call = first; call < last; ++call) {
-      sw::gram_matrix(exec, batch.slice(1, 2),
-                      {.normalize = true, .start = sw::constant(1 + call) / sw::graph_size()});
+      sw::gram_matrix(
+          exec, batch.slice(1, 2),
+          {.vertex = 1, .normalize = true, .start = sw::constant(1 + call) / sw::graph_size()});
     }
     return static_cast<double>(mallinfo2().uordblks);
   };

@@ -86,7 +86,8 @@ void spmv_into(const executor_of<Graph>& exec, const Graph& graph, const Vector&
   using compiled = decltype(pattern);
   detail::check_length("x", from.size(), pattern.num_columns);
   detail::check_length("y", to.size(), pattern.num_rows);
-  if (detail::overlap(from, to) || detail::overlap(rows.view.payloads, to))
+  if (detail::overlap(from, to) || detail::overlap(rows.view.payloads, to) ||
+      detail::overlap(rows.view.offsets, to) || detail::overlap(rows.view.targets, to))
     throw invalid_input("y overlaps x or the graph");
 
   detail::spmv_job<typename compiled::index_type, typename compiled::offset_type, weight, input,
