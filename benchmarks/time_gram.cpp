@@ -90,8 +90,11 @@ void measure(const Executor& exec, const job& work, int runs, const fs::path& fo
     times.push_back(ms_since(start));
     if (run < runs) continue;
 
-    sw::write_dense(folder / "gram.npy", sw::copy_to(sw::host_executor{}, values).view());
-    sw::write_dense(folder / "gradient.npy", sw::copy_to(sw::host_executor{}, gradient).view());
+    for (const auto& [name, result] :
+         {std::pair("gram.npy", &values), {"gradient.npy", &gradient}}) {
+      const auto on_host = sw::copy_to(sw::host_executor{}, *result);
+      sw::write_dense(folder / name, on_host.view());
+    }
     const std::size_t output_bytes =
         (values.elements().size() + gradient.elements().size()) * sizeof(double);
     std::cout << "iterations: "

@@ -164,7 +164,8 @@ std::optional<raw_padded<Index, Space>> reverse_narrow(const executor_for<Space>
   incoming_lists<Index> lists{
       static_cast<int>(std::bit_width(greater<std::size_t>(graph.width, 1) - 1)),
       static_cast<name>(graph.num_rows)};
-  const bool names_fit = std::bit_width(lists.sources) + lists.slot_bits < 8 * sizeof(name);
+  const bool names_fit =
+      std::cmp_less(std::bit_width(lists.sources) + lists.slot_bits, 8 * sizeof(name));
   const std::size_t word_size = positions ? sizeof(std::int64_t) : payloads.size;
   const bool is_word = word_size == 0 || ((word_size == 4 || word_size == 8) &&
                                           moves_in_words(payloads, nullptr, word_size));

@@ -224,7 +224,8 @@ BACKEND_TEST("a masked row's label is neither read nor made a class", "[features
   model.partial_fit(features, sw::copy_to(exec, std::vector{5, 5, 77}), {.mask = mask.view()});
   CHECK(model.class_weights() == std::vector{1.0, 3.0});
   CHECK(cells_of(model.feature_counts()) == std::vector{0.5, 2.5});
-  CHECK(sw::to_vector(std::move(model).classes()) == std::vector{3, 5});
+  const auto& classes = std::move(model).classes();
+  CHECK(sw::to_vector(classes) == std::vector{3, 5});
 }
 
 BACKEND_TEST("new options give the model that always had them", "[features]") {

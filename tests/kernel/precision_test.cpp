@@ -156,14 +156,14 @@ BACKEND_TEST("a small part of a graph keeps its accuracy beside a large one", "[
   }
   CHECK(worst_error(elements_of(sw::gram_matrix(batch, kernel).values), expected) < 1e-5);
 
-  auto unweighted = with_pairs(parts[0], 20'000);
+  auto unweighted = with_pairs(parts[0], 300'000);
   unweighted.start_weights.clear();
   auto nodal = elements_of(
       sw::evaluate_kernel(sw::all_pairs(batch_on(exec, {unweighted}), batch_on(exec, {parts[2]})),
                           kernel, sw::kernel_level::nodal)
           .values);
   nodal.resize(std::size_t{12} * 24);
-  CHECK(worst_error(nodal, reference.nodal(parts[0], parts[2])) < 1e-5);
+  CHECK(worst_error(nodal, reference.nodal(parts[0], parts[2])) < 2e-6);
 }
 
 BACKEND_TEST("a weight too light for a double to scale is reported, and not dropped", "[kernel]") {

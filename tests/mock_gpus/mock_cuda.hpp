@@ -12,9 +12,9 @@ enum gpu { busy, without_pools, without_code, working, also_working, count };
 
 struct machine {
   /// The GPUs on which a context was asked for.
-  std::set<int> touched;
+  std::set<int> touched{};
   /// The current context is the last.
-  std::vector<int> contexts;
+  std::vector<int> contexts{};
   int live_handles = 0;
   int calls_on_another_gpu = 0;
 };
