@@ -177,6 +177,13 @@ bool are_comparable(const feature& left, const feature& right) {
          (left.is_text == right.is_text || (may_be_text(left) && may_be_text(right)));
 }
 
+feature::reals as_reals(const feature& column) {
+  feature::reals reals;
+  for (const std::int64_t value : std::get<feature::integers>(column.values))
+    reals.push_back(exact_real(value, column.name));
+  return reals;
+}
+
 void widen_features(feature_table& to, const feature_table& from, std::string_view owner) {
   for (feature& column : to) {
     const feature* match = find_feature(from, column.name);
@@ -186,11 +193,7 @@ void widen_features(feature_table& to, const feature_table& from, std::string_vi
                                   ", but earlier graphs have ", type_text(column)));
     }
     column.is_text = column.is_text || match->is_text;
-    if (match->is_integer() || !column.is_integer()) continue;
-    feature::reals reals;
-    for (const std::int64_t value : std::get<feature::integers>(column.values))
-      reals.push_back(exact_real(value, column.name));
-    column.values = std::move(reals);
+    if (column.is_integer() && !match->is_integer()) column.values = as_reals(column);
   }
   const auto is_found = [&](const feature& column) { return find_feature(from, column.name); };
   if (to.size() != from.size() || !std::ranges::all_of(to, is_found)) {

@@ -43,6 +43,9 @@ feature_table empty_like(const feature_table& table);
 /// Whether two columns have one shape, and both hold text or both hold numbers.
 bool are_comparable(const feature& left, const feature& right);
 
+/// The values of a column of integers. Throws `invalid_input` if one would be rounded.
+feature::reals as_reals(const feature& column);
+
 /// Checks that two tables have comparable columns of the same names, in any order, and makes those
 /// of `to` fit for the values of both: integers beside reals become reals.
 void widen_features(feature_table& to, const feature_table& from, std::string_view owner);

@@ -47,14 +47,13 @@ BACKEND_TEST("graphs that have features need a microkernel", "[kernel]") {
 
 BACKEND_TEST("integers compare exactly with reals", "[kernel]") {
   constexpr std::int64_t large = std::int64_t{1} << 60;
-  const auto integers =
-      batch_on(exec, {lone_integer(-1), lone_integer(large), lone_integer(large + 1)});
-  const auto reals =
-      batch_on(exec, {lone_real(-1), lone_real(std::nextafter(-1, 0)), lone_real(0x1p60)});
+  const auto integers = batch_on(exec, {lone_integer(-1), lone_integer(large)});
+  const auto reals = batch_on(
+      exec, {lone_real(-1), lone_real(std::nextafter(-1, 0)), lone_real(0x1p60), lone_real(-0.5)});
   CHECK(elements_of(sw::cross_matrix(integers, reals, by_equality).values) ==
-        std::vector{1.0, 0.5, 0.5, 0.5, 0.5, 1.0, 0.5, 0.5, 0.5});
-  const auto near = sw::cross_matrix(reals.select({2}), integers.select({1, 2}),
-                                     {sw::square_exponential("f", 1)});
+        std::vector{1.0, 0.5, 0.5, 0.5, 0.5, 0.5, 1.0, 0.5});
+  const auto near = sw::cross_matrix(reals.select({0, 3}), integers.select({0}),
+                                     {sw::square_exponential("f", 0.5)});
   CHECK(worst_error(elements_of(near.values), {1, std::exp(-0.5)}) < 1e-6);
 
   for (const auto& joined :
@@ -65,8 +64,10 @@ BACKEND_TEST("integers compare exactly with reals", "[kernel]") {
           std::vector{1.0, 0.5, 1.0});
   }
   const char* const rounded = "1152921504606846977, which no real equals";
-  CHECK_REFUSED(invalid_input, rounded, sw::concatenate(integers, reals));
-  CHECK_REFUSED(invalid_input, rounded, sw::concatenate(reals, integers));
+  const auto odd = batch_on(exec, {lone_integer(large), lone_integer(large + 1)});
+  CHECK_REFUSED(invalid_input, rounded, sw::cross_matrix(odd, reals, by_equality));
+  CHECK_REFUSED(invalid_input, rounded, sw::concatenate(odd, reals));
+  CHECK_REFUSED(invalid_input, rounded, sw::concatenate(reals, odd));
   CHECK_REFUSED(invalid_input, rounded, sw::make_batch({lone_integer(large + 1), lone_real(0.5)}));
 }
 

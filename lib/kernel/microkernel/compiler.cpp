@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "graph/feature_table.hpp"
 #include "kernel/microkernel/table_job.hpp"
 
 namespace sparsewalk::detail {
@@ -140,9 +141,15 @@ class compiler {
     return step;
   }
 
-  void read_feature(instruction& step, const std::string& name, const item_sides& sides) const {
+  void read_feature(instruction& step, const std::string& name, const item_sides& sides) {
     step.x = values_on(bench_, sides.first, sides.kind, name);
     step.y = values_on(bench_, sides.second, sides.kind, name);
+    if (step.x.is_integer == step.y.is_integer) return;
+    // The interpreter takes one type for both sides.
+    feature_view& integers = step.x.is_integer ? step.x : step.y;
+    const batch_storage& owner = step.x.is_integer ? sides.first : sides.second;
+    integers.values = bench_.keep(as_reals(owner.find(sides.kind, name)));
+    integers.is_integer = false;
   }
 
   instruction graph_sizes(const batch_content& content) {

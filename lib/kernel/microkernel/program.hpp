@@ -138,13 +138,6 @@ struct interpreter {
 
   /// Integers are subtracted before they are rounded, so that large ones stay apart.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double gap(const instruction& step, int part) const {
-    if (step.x.is_integer != step.y.is_integer) {
-      const std::int64_t whole =
-          (step.x.is_integer ? step.x.integers(x) : step.y.integers(y))[part];
-      const double real = (step.x.is_integer ? step.y.reals(y) : step.x.reals(x))[part];
-      const std::int64_t low = whole % 2048;  // Without these 11 bits, it fits a double.
-      return static_cast<double>(whole - low) - real + static_cast<double>(low);
-    }
     if (!step.x.is_integer) return step.x.reals(x)[part] - step.y.reals(y)[part];
     const std::int64_t a = step.x.integers(x)[part];
     const std::int64_t b = step.y.integers(y)[part];
