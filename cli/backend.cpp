@@ -12,12 +12,15 @@ std::string describe(const cuda_executor& exec) {
   return "cuda (GPU " + std::to_string(exec.device()) + ", " + exec.properties().name + ")";
 }
 
-any_executor choose_backend(const backend_flags& flags) {
-  if (flags.name == "cpu") return host_executor({.threads = flags.threads});
+gpu_choice find_gpu(const backend_flags& flags) {
+  if (flags.name == "cpu") return {};
   // Whoever names a GPU should not get the CPU in its place.
-  const bool needs_gpu = flags.name == "cuda" || flags.device;
-  const auto [gpu, reason] =
-      needs_gpu ? gpu_choice{cuda_executor({.device = flags.device.value_or(0)})} : choose_gpu();
+  if (flags.name == "auto" && !flags.device) return choose_gpu();
+  return {cuda_executor({.device = flags.device.value_or(0)})};
+}
+
+any_executor choose_backend(const backend_flags& flags, const gpu_choice& found) {
+  const auto& [gpu, reason] = found;
   const host_executor cpu({.threads = flags.threads});
   if (flags.name == "auto")
     say("using " + (gpu ? describe(*gpu) : describe(cpu)) + (reason.empty() ? "" : ": " + reason));

@@ -20,8 +20,14 @@ struct backend_flags {
 
 using any_executor = std::variant<host_executor, cuda_executor>;
 
+/// Starts the GPU that the flags ask for, if any.
+gpu_choice find_gpu(const backend_flags& flags);
+
 /// With `auto`, says on standard error which backend it took.
-any_executor choose_backend(const backend_flags& flags);
+any_executor choose_backend(const backend_flags& flags, const gpu_choice& found);
+inline any_executor choose_backend(const backend_flags& flags) {
+  return choose_backend(flags, find_gpu(flags));
+}
 
 std::string describe(const host_executor& exec);
 std::string describe(const cuda_executor& exec);

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <future>
 #include <iomanip>
 #include <sstream>
 
@@ -110,8 +111,10 @@ void compute(const Executor& exec, const gram_inputs& inputs, const gram_request
 }  // namespace
 
 void run_gram(const gram_request& request, const backend_flags& backend) {
-  const any_executor exec = choose_backend(backend);
+  // Starting a GPU takes as long as reading most inputs.
+  auto gpu = std::async(std::launch::async, find_gpu, backend);
   const gram_inputs inputs = load_all(request);
+  const any_executor exec = choose_backend(backend, gpu.get());
   try {
     std::visit([&](const auto& chosen) { compute(chosen, inputs, request); }, exec);
   } catch (const no_microkernel_error& fault) {
