@@ -110,6 +110,7 @@ if(SPARSEWALK_HAS_CUDA)
             core/cuda/device_pool.cpp
             core/cuda/scan.cu
             core/cuda/shared_library.cpp
+            core/cuda/unread_errors.cpp
             features/cuda/accumulate.cu
             features/cuda/models.cu
             features/cuda/products.cpp

@@ -30,6 +30,10 @@ TEST_CASE("an error that the caller left unread stays the caller's", "[core][gpu
   const auto edge = sw::copy_to(gpu, sw::make_batch({{.num_vertices = 2, .edges = {{0, 1}}}}));
   const auto found = sw::differentiate_kernel(sw::all_pairs(edge), {.q = 0.5});
   CHECK(sw::test::relative_error(to_vector(found.values.elements())[0], 4 / 0.75) < 1e-6);
+  const auto ones = sw::copy_to(gpu, std::vector<float>(grid.num_edges(), 1));
+  const auto features = sw::with_payloads(grid, ones);
+  const auto model = sw::fit_naive_bayes(features, sw::copy_to(gpu, std::vector<int>(1600, 7)));
+  CHECK(to_vector(model.predict(features)) == std::vector<int>(1600, 7));
 
   CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
 }

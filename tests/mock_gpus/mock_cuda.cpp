@@ -54,7 +54,6 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice gpu) {
   *context = reinterpret_cast<CUcontext>(&numbers[gpu]);
   return gpu == mock::busy ? CUDA_ERROR_DEVICE_UNAVAILABLE : CUDA_SUCCESS;
 }
-CUresult cuDevicePrimaryCtxRelease(CUdevice /*gpu*/) { return CUDA_SUCCESS; }
 CUresult cuCtxPushCurrent(CUcontext context) {
   state.contexts.push_back(gpu_of(context));
   return CUDA_SUCCESS;

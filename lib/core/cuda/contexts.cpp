@@ -3,8 +3,7 @@
 
 #include <cuda.h>
 
-#include <mutex>
-#include <set>
+#include <atomic>
 
 #include "sparsewalk/core/executor.hpp"
 #include "sparsewalk/detail/cuda/runtime.hpp"
@@ -18,7 +17,6 @@ struct driver_functions {
   decltype(&cuGetErrorString) error_text = library["cuGetErrorString"];
   decltype(&cuCtxGetDevice) current_device = library["cuCtxGetDevice"];
   decltype(&cuDevicePrimaryCtxRetain) retain = library["cuDevicePrimaryCtxRetain"];
-  decltype(&cuDevicePrimaryCtxRelease) release = library["cuDevicePrimaryCtxRelease_v2"];
   decltype(&cuCtxPushCurrent) push = library["cuCtxPushCurrent_v2"];
   decltype(&cuCtxPopCurrent) pop = library["cuCtxPopCurrent_v2"];
   decltype(&cuPointerGetAttribute) pointer_attribute = library["cuPointerGetAttribute"];
@@ -27,6 +25,12 @@ struct driver_functions {
 const driver_functions& driver() {
   static const driver_functions functions;
   return functions;
+}
+
+/// Of a GPU that was started. It is never freed, since static objects may outlive any owner.
+std::atomic<CUcontext>& primary_context(int device) {
+  static auto* const contexts = new std::atomic<CUcontext>[cuda_device_count()] {};
+  return contexts[device];
 }
 
 void check_any_gpu() {
@@ -42,10 +46,6 @@ void start_gpu(int device) {
     throw device_error(message("there is no GPU ", device, ": they are numbered from 0 to ",
                                cuda_device_count() - 1));
   }
-  static std::mutex starting;
-  static std::set<int> started;
-  const std::scoped_lock lock(starting);
-  if (started.contains(device)) return;
   CUcontext context = nullptr;
   if (const CUresult status = driver().retain(&context, device); status != CUDA_SUCCESS) {
     const char* cause = nullptr;
@@ -53,7 +53,7 @@ void start_gpu(int device) {
     throw device_error(
         message("CUDA could not start GPU ", device, ": ", cause != nullptr ? cause : "unknown"));
   }
-  started.insert(device);
+  primary_context(device) = context;
 }
 
 int device_of(const void* memory) {
@@ -66,19 +66,19 @@ int device_of(const void* memory) {
   return driver().current_device(&device) == CUDA_SUCCESS ? device : 0;
 }
 
-device_scope::device_scope(int device) noexcept : device_(device) {
+device_scope::device_scope(int device) noexcept {
   CUdevice current = 0;
-  if (driver().current_device(&current) == CUDA_SUCCESS && current == device) return;
-  CUcontext context = nullptr;
-  has_switched_ =
-      driver().retain(&context, device) == CUDA_SUCCESS && driver().push(context) == CUDA_SUCCESS;
+  const bool has_context = driver().current_device(&current) == CUDA_SUCCESS;
+  if (has_context && current == device) return;
+  // To the runtime, no context means GPU 0, so that one may stay. A small call takes a fifth longer
+  // if it has to switch at each of its steps.
+  must_restore_ =
+      driver().push(primary_context(device)) == CUDA_SUCCESS && (has_context || device != 0);
 }
 
 device_scope::~device_scope() {
-  if (!has_switched_) return;
   CUcontext context = nullptr;
-  driver().pop(&context);
-  driver().release(device_);
+  if (must_restore_) driver().pop(&context);
 }
 
 }  // namespace sparsewalk::detail

@@ -1,7 +1,6 @@
 #include <cstdint>
 #include <cub/device/device_scan.cuh>
 #include <cub/version.cuh>
-#include <future>
 #include <utility>
 
 #include "core/scan.hpp"
@@ -17,15 +16,11 @@ void exclusive_scan(const cuda_executor& exec, Integer* values, std::size_t coun
     throw device_error(message("a scan of ", count, " items needs CUDA 12.8 or later"));
   }
   std::size_t bytes = 0;
-  const auto call = [&](void* scratch) {
-    const device_scope scope(exec.device());
-    check_cuda(cub::DeviceScan::ExclusiveSum(scratch, bytes, values, count, exec.stream()), "scan");
-  };
-  // CUB takes an unread error of the thread for its own, and clears it. Another thread has none.
   const auto scan = [&](void* scratch) {
-    const device_scope scope(exec.device());
-    if (cudaPeekAtLastError() == cudaSuccess) return call(scratch);
-    std::async(std::launch::async, call, scratch).get();
+    keep_unread_error(exec.device(), [&] {
+      check_cuda(cub::DeviceScan::ExclusiveSum(scratch, bytes, values, count, exec.stream()),
+                 "scan");
+    });
   };
   scan(nullptr);
   scan(array<std::byte, device_space>(exec, bytes).data());

@@ -287,10 +287,8 @@ void run(const cuda_executor& exec, const accumulation<Real>& job) {
   const tiling tile = plan(exec.properties(), job.kept_rows, job.x.columns,
                            job.x.entries / job.x.rows, job.classes, slot_bytes);
   const auto kernel = add_bands<only_sums, Real>;
-  const device_scope scope(exec.device());
-  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  static_cast<int>(exec.properties().shared_bytes_per_block)),
-             "reserve shared memory");
+  allow_shared_bytes(exec.device(), reinterpret_cast<const void*>(kernel),
+                     exec.properties().shared_bytes_per_block);
   const std::size_t shared_bytes =
       tile.slots * (tile.copies * slot_bytes + (tile.shares_slots ? sizeof free_slot : 0));
   const std::size_t per_wave =

@@ -127,10 +127,7 @@ class sorter {
     own.out_values = passes_left % 2 == 0 ? job_.out_values : spare_values_.data();
     own.out_words = passes_left % 2 == 0 ? job_.out_words : spare_words_.data();
     const auto kernel = place_by_digit<Rounds, Word, Index, Offset>;
-    const device_scope scope(exec_.device());
-    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    static_cast<int>(shared_budget())),
-               "reserve shared memory");
+    allow_shared_bytes(exec_.device(), reinterpret_cast<const void*>(kernel), shared_budget());
     const std::size_t shared_bytes = sizeof(shared) + own.tile_size * shared::entry_size;
     launch_kernel(exec_, kernel, {own.listed_tiles + own.segments, threads, shared_bytes}, own);
     keys_ = std::move(out_keys);

@@ -44,14 +44,6 @@ class side_streams {
   std::vector<owned_stream> streams_;
 };
 
-// Every call sets the same values, so threads cannot undo each other's.
-void allow_shared_memory(const compiled_solver& solver, const device_properties& device) {
-  if (solver.spills()) return;
-  check_cuda(cudaFuncSetAttribute(solver.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  static_cast<int>(device.shared_bytes_per_block)),
-             "prepare the solver for this GPU");
-}
-
 std::vector<compiled_solver> solvers_for(const pass& work) {
   const edge_form form = work.kernel.form();
   if (work.plan.keeps_inflow()) {
@@ -127,7 +119,10 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
   const device_scope scope(exec.device());
   const launch_plan plan = plan_launches(work, exec.properties(), solvers_for(work));
   for (const planned_launch& launch : plan.launches) {
-    allow_shared_memory(launch.solver, exec.properties());
+    if (launch.solver.spills()) continue;
+    // Every call sets the same value, so threads cannot undo each other's.
+    allow_shared_bytes(exec.device(), launch.solver.kernel,
+                       exec.properties().shared_bytes_per_block);
   }
 
   workbench memory(exec);

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <memory>
 
 #include "sparsewalk/core/error.hpp"
@@ -34,9 +35,15 @@ class device_scope {
   ~device_scope();
 
  private:
-  int device_;
-  bool has_switched_ = false;
+  bool must_restore_ = false;
 };
+
+/// Runs `call` on a GPU. It is for calls that clear their thread's last error, as CUB and
+/// `cudaFuncSetAttribute` do: while the caller has left one unread, they get another thread.
+void keep_unread_error(int device, const std::function<void()>& call);
+
+/// Lets a kernel have this much dynamic shared memory.
+void allow_shared_bytes(int device, const void* kernel, std::size_t bytes);
 
 /// A deleter that calls `destroy` with a handle's own GPU current.
 template <class Destroy>
