@@ -7,6 +7,7 @@
 #include <iostream>
 #include <sparsewalk/interop/thrust.hpp>
 #include <sparsewalk/sparsewalk.hpp>
+#include <vector>
 
 namespace sw = sparsewalk;
 
@@ -30,15 +31,15 @@ struct keep_shortest {
 
 int main() {
   const sw::cuda_executor gpu;
-  const thrust::device_vector<int> offsets{0, 3, 4, 5, 6, 6};
-  const thrust::device_vector<int> targets{1, 2, 3, 4, 4, 4};
-  const thrust::device_vector<float> lengths{1, 2, 1, 2, 1, 5};
+  const thrust::device_vector<int> offsets = std::vector{0, 3, 4, 5, 6, 6};
+  const thrust::device_vector<int> targets = std::vector{1, 2, 3, 4, 4, 4};
+  const thrust::device_vector<float> lengths = std::vector<float>{1, 2, 1, 2, 1, 5};
   const auto graph = sw::validated(
       gpu, sw::csr_view<int, int, float, sw::device_space>{
                5, 5, sw::view_of(offsets), sw::view_of(targets), sw::view_of(lengths)});
 
   const routes none{INFINITY, 0};
-  thrust::device_vector<routes> x{none, none, none, none, routes{0, 1}};
+  thrust::device_vector<routes> x = std::vector{none, none, none, none, routes{0, 1}};
   thrust::device_vector<routes> y(5, none);
   for (int step = 0; step < 2; ++step) {
     sw::spmv_into(gpu, graph, x, none, y, extend{}, keep_shortest{});

@@ -21,12 +21,13 @@ bayes_state<Space> bayes_models<Space>::start(const executor_for<Space>& exec, s
   std::vector<std::int32_t> firsts;
   if (options.model == bayes_model::categorical)
     firsts = with_min_categories(std::vector<std::int32_t>(features + 1), options);
-  const tracked_statistics tracked{.sums = !is_gaussian, .variances = is_gaussian};
+  const tracked_statistics tracked = tracking({is_gaussian ? statistic::variance : statistic::sum});
   return {options,
           class_functions<Space>::zeros(exec, classes, firsts.empty() ? features : firsts.back(),
                                         tracked),
-          class_functions<Space>::zeros(exec, 1, features, {.variances = is_gaussian}), firsts,
-          features};
+          class_functions<Space>::zeros(exec, 1, features,
+                                        is_gaussian ? tracked : tracked_statistics{}),
+          firsts, features};
 }
 
 template <class Space>

@@ -12,8 +12,8 @@ template <class Real, class Space>
 class_totals<Space> overall_totals(const executor_for<Space>& exec, const feature_rows<Real>& x,
                                    span<const std::uint8_t, Space> mask = {}) {
   const auto codes = filled(exec, x.rows, std::int32_t{0});
-  return class_functions<Space>::reduce(exec, x, codes.view(), 1, {.variances = true},
-                                        {.mask = mask}, {});
+  return class_functions<Space>::reduce(exec, x, codes.view(), 1, tracking({statistic::variance}),
+                                        {{}, mask}, {});
 }
 
 template <class Real, class Space>

@@ -22,11 +22,14 @@ inline constexpr bool is_readable_here = std::is_same_v<Space, host_space>;
 template <class From, class To>
 concept adds_const_at_most = std::is_same_v<From, To> || std::is_same_v<const From, To>;
 
+template <class T>
+inline constexpr bool is_view = std::ranges::enable_borrowed_range<T>;
+
 /// Of a forwarded argument. A view of a temporary would dangle: name its owner first.
 template <class Argument>
-concept not_a_temporary_owner = std::is_lvalue_reference_v<Argument> ||
-                                std::ranges::enable_borrowed_range<std::remove_cvref_t<Argument>> ||
-                                requires(Argument&& graph) { std::move(graph).view(); };
+concept not_a_temporary_owner =
+    std::is_lvalue_reference_v<Argument> || is_view<std::remove_cvref_t<Argument>> ||
+    requires(Argument&& graph) { std::move(graph).view(); };
 }  // namespace detail
 
 /// A view of consecutive elements in one memory space. It is trivially copyable and owns nothing.
@@ -79,7 +82,9 @@ class span {
   std::size_t size_ = 0;
 };
 
-}  // namespace sparsewalk
-
+namespace detail {
 template <class T, class Space>
-inline constexpr bool std::ranges::enable_borrowed_range<sparsewalk::span<T, Space>> = true;
+inline constexpr bool is_view<span<T, Space>> = true;
+}
+
+}  // namespace sparsewalk

@@ -122,8 +122,8 @@ class class_accumulator {
 
  public:
   /// Empty. All that is `wanted` is worked out in one pass over each batch.
-  class_accumulator(const executor_for<Space>& exec, std::integral auto num_classes,
-                    std::integral auto num_features, const std::vector<statistic>& wanted)
+  class_accumulator(const executor_for<Space>& exec, detail::extent<std::size_t> num_classes,
+                    detail::extent<std::size_t> num_features, const std::vector<statistic>& wanted)
       : totals_(compiled::zeros(exec, num_classes, num_features, detail::tracking(wanted))) {}
 
   /// `codes` has a `std::int32_t` from 0 up to the number of classes for each row.
@@ -217,7 +217,7 @@ class_accumulator<typename Executor::space> copy_to(const Executor& exec,
 template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
 class_accumulator<typename Matrix::space> class_statistics(
     const executor_of<Matrix>& exec, const Matrix& features, const Codes& codes,
-    std::integral auto num_classes, const std::vector<statistic>& wanted,
+    detail::extent<std::size_t> num_classes, const std::vector<statistic>& wanted,
     const row_options<typename Matrix::space>& rows = {}) {
   return detail::accumulator_access::make(detail::class_functions<typename Matrix::space>::reduce(
       exec, detail::as_feature_rows(exec, features).view, view_of(codes), num_classes,
@@ -226,8 +226,8 @@ class_accumulator<typename Matrix::space> class_statistics(
 
 /// The same, on the first argument's executor.
 template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
-auto class_statistics(const Matrix& features, const Codes& codes, std::integral auto num_classes,
-                      const std::vector<statistic>& wanted,
+auto class_statistics(const Matrix& features, const Codes& codes,
+                      detail::extent<std::size_t> num_classes, const std::vector<statistic>& wanted,
                       const row_options<typename Matrix::space>& rows = {}) {
   return class_statistics(detail::default_executor(features), features, codes, num_classes, wanted,
                           rows);
@@ -237,7 +237,7 @@ auto class_statistics(const Matrix& features, const Codes& codes, std::integral 
 template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
 matrix<double, typename Matrix::space> class_sums(
     const executor_of<Matrix>& exec, const Matrix& features, const Codes& codes,
-    std::integral auto num_classes, const row_options<typename Matrix::space>& rows = {}) {
+    detail::extent<std::size_t> num_classes, const row_options<typename Matrix::space>& rows = {}) {
   auto totals = detail::class_functions<typename Matrix::space>::reduce(
       exec, detail::as_feature_rows(exec, features).view, view_of(codes), num_classes,
       detail::tracking({statistic::sum}), rows, {});
@@ -246,7 +246,7 @@ matrix<double, typename Matrix::space> class_sums(
 
 /// The same, on the first argument's executor.
 template <feature_matrix Matrix, codes_in<typename Matrix::space> Codes>
-auto class_sums(const Matrix& features, const Codes& codes, std::integral auto num_classes,
+auto class_sums(const Matrix& features, const Codes& codes, detail::extent<std::size_t> num_classes,
                 const row_options<typename Matrix::space>& rows = {}) {
   return class_sums(detail::default_executor(features), features, codes, num_classes, rows);
 }

@@ -96,7 +96,7 @@ class naive_bayes {
   /// A model that has seen nothing. Its classes are the distinct values of `labels`.
   template <labels_of<Label, Space> Labels>
   naive_bayes(const executor_for<Space>& exec, const Labels& labels,
-              std::integral auto num_features, const naive_bayes_options& options = {})
+              detail::extent<std::size_t> num_features, const naive_bayes_options& options = {})
       : classes_(unique_labels(exec, labels)),
         state_(compiled::start(exec, classes_.size(), num_features, options)) {}
 

@@ -60,11 +60,9 @@ maximin_distances<Space> maximin_distance(const executor_for<Space>& exec,
                                           const solver_options& options = {}) {
   auto values = detail::allocate_output(exec, pairing);
   matrix<vertex_pair, Space> witnesses(exec, values.rows(), values.columns());
-  auto report = detail::run_request(exec, pairing, kernel,
-                                    {.values = values.view(),
-                                     .wanted = detail::comparison::maximin,
-                                     .witnesses = witnesses.view().data()},
-                                    options);
+  const detail::kernel_request request{
+      values.view(), kernel_level::graph, detail::comparison::maximin, {}, witnesses.view().data()};
+  auto report = detail::run_request(exec, pairing, kernel, request, options);
   return {std::move(values), std::move(witnesses), std::move(report)};
 }
 
