@@ -14,6 +14,7 @@ if(SPARSEWALK_CLI)
   install(TARGETS sparsewalk_cli)
 endif()
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 configure_package_config_file(cmake/sparsewalk-config.cmake.in sparsewalk-config.cmake
                               INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(sparsewalk-config-version.cmake COMPATIBILITY AnyNewerVersion)

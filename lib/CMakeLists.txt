@@ -88,7 +88,7 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(sparsewalk PUBLIC cxx_std_20)
-target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT OpenMP::OpenMP_CXX ZLIB::ZLIB)
+target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> ZLIB::ZLIB)
 set_target_properties(sparsewalk PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                                             SOVERSION ${PROJECT_VERSION_MAJOR})
 sparsewalk_enable_warnings(sparsewalk)
