@@ -91,7 +91,8 @@ TEST_CASE("info describes an input or the build", "[cli]") {
   check_contains(folder.run("gram --help", 0), "Example:");
 }
 
-TEST_CASE("a wrong call exits with 2 and a failed job with 1, keeping the old output", "[cli]") {
+TEST_CASE("a wrong call exits with 2 and a failed job with 1, keeping the old output",
+          "[cli][file-limit]") {
   const command_folder folder;
   folder.write("K.npy", "old");
   check_contains(folder.run("", 2), "naive-bayes or info");

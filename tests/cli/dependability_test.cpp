@@ -13,8 +13,8 @@ std::string molecule(const std::string& element, const std::string& fields) {
 
 const char* const by_element = " --vertex-kernel 'kronecker_delta(element, 0.5)' --backend cpu";
 
-// AddressSanitizer takes terabytes of address space.
-#ifdef __SANITIZE_ADDRESS__
+// Sanitizers take terabytes of address space.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 const char* const limited = "timeout 60 ";
 #else
 const char* const limited = "ulimit -v 1500000 && timeout 10 ";
@@ -130,7 +130,8 @@ TEST_CASE("what is past a limit, or promised and not there, is refused in little
                  "line 2: a line may have at most 64 MiB");
 }
 
-TEST_CASE("a full disk or a signal keeps the old output, and leaves nothing else", "[cli]") {
+TEST_CASE("a full disk or a signal keeps the old output, and leaves nothing else",
+          "[cli][file-limit]") {
   const command_runner folder;
   std::string chain = "40\n\n";
   for (int atom = 0; atom < 40; ++atom) chain += sw::detail::message("C ", atom, " 0 0\n");
