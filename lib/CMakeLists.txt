@@ -131,6 +131,9 @@ if(SPARSEWALK_HAS_CUDA)
                               PROPERTIES COMPILE_DEFINITIONS "SPARSEWALK_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
   target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   sparsewalk_enable_cuda(sparsewalk)
+  # nvcc 12.2 fails on the constrained destructor of libstdc++'s `variant`, which this turns off.
+  set(is_12_2 $<AND:$<COMPILE_LANGUAGE:CUDA>,$<VERSION_GREATER:$<CUDA_COMPILER_VERSION>,12.2>,$<VERSION_LESS:$<CUDA_COMPILER_VERSION>,12.4>>)
+  target_compile_options(sparsewalk PUBLIC $<${is_12_2}:-Xcompiler=-U__cpp_concepts$<COMMA>-D__cpp_concepts=201907L>)
   sparsewalk_find_cuda_headers(cuda_headers)
   target_include_directories(sparsewalk SYSTEM INTERFACE "$<BUILD_INTERFACE:${cuda_headers}>")
   if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not pass cxx_std_20 on to a user's nvcc.
