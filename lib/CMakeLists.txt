@@ -29,6 +29,7 @@ add_library(
   graph/host/gallery.cpp
   graph/host/group_by_key.cpp
   graph/merged_graphs.cpp
+  graph/neighbourhoods.cpp
   graph/real_survey.cpp
   graph/star_layout.cpp
   graph/walk_layout.cpp

@@ -8,14 +8,6 @@
 namespace sparsewalk::detail {
 namespace {
 
-void add_vertices(batch_arrays& arrays, std::int64_t count) {
-  const std::int64_t total = arrays.vertex_offsets.back() + count;
-  if (total > std::numeric_limits<std::int32_t>::max()) {
-    throw invalid_input(message("a batch holds fewer than 2^31 vertices, not ", total));
-  }
-  arrays.vertex_offsets.push_back(static_cast<std::int32_t>(total));
-}
-
 /// Those of the graph that was added last. A batch has none until one of its graphs has some.
 void add_start_weights(batch_arrays& arrays, span<const double> weights) {
   auto& all = arrays.start_weights;
@@ -35,6 +27,14 @@ void append_features(feature_table& to, bool to_has_items, const feature_table& 
 }
 
 }  // namespace
+
+void add_vertices(batch_arrays& arrays, std::int64_t count) {
+  const std::int64_t total = arrays.vertex_offsets.back() + count;
+  if (total > std::numeric_limits<std::int32_t>::max()) {
+    throw invalid_input(message("a batch holds fewer than 2^31 vertices, not ", total));
+  }
+  arrays.vertex_offsets.push_back(static_cast<std::int32_t>(total));
+}
 
 void set_edges(batch_arrays& arrays, const std::vector<directed_edge>& edges) {
   auto& offsets = arrays.edge_offsets;

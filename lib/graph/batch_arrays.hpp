@@ -23,6 +23,13 @@ struct directed_edge {
 /// the same order. Edges that leave one vertex keep their order.
 void set_edges(batch_arrays& arrays, const std::vector<directed_edge>& edges);
 
+/// Begins a new graph, of this many vertices.
+void add_vertices(batch_arrays& arrays, std::int64_t count);
+
+/// See `with_neighbourhoods`. The arrays must be valid.
+void add_neighbourhoods(const host_executor& exec, batch_arrays& arrays, const std::string& name,
+                        int radius);
+
 batch_arrays flatten(const std::vector<labelled_graph>& graphs);
 
 /// No graphs, with the same features.

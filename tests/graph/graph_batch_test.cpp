@@ -128,3 +128,17 @@ TEST_CASE("lists follow their vertices and edges, and are checked", "[graph]") {
   CHECK_REFUSED(invalid_input, "earlier graphs have lists of integers",
                 sw::make_batch({with_lists({{1}, {2}}), broken}));
 }
+
+TEST_CASE("neighbourhoods list the labels at each distance", "[graph]") {
+  const sw::labelled_graph kite{5,
+                                {{0, 1}, {1, 2}, {2, 0}, {2, 3}, {2, 3}, {3, 3}},
+                                {},
+                                {sw::integer_feature("f", {9, 8, 7, 6, 5})}};
+  const auto graphs = sw::make_batch(std::vector(300, kite));
+  const sw::batch_arrays last = sw::with_neighbourhoods(graphs, "f", 2).select({299}).arrays();
+  CHECK(last.vertex_features.at(1) ==
+        sw::integer_list_feature("near1", {{7, 8}, {7, 9}, {6, 8, 9}, {7}, {0}}));
+  CHECK(last.vertex_features.at(2) ==
+        sw::integer_list_feature("near2", {{6}, {6}, {0}, {8, 9}, {0}}));
+  CHECK_REFUSED(invalid_input, "'g' is none", sw::with_neighbourhoods(graphs, "g"));
+}

@@ -135,6 +135,12 @@ template <class Space>
 graph_batch<Space> with_start_weights(const graph_batch<Space>& graphs,
                                       std::vector<double> weights);
 
+/// A new batch whose vertices also have the lists `near1` up to `radius`: the values of an integer
+/// feature at the vertices exactly that many edges away, ascending. An empty list would match
+/// nothing, so it is [0]. Time and memory grow with the lists.
+graph_batch<host_space> with_neighbourhoods(const graph_batch<host_space>& graphs,
+                                            const std::string& name, int radius = 4);
+
 /// A new batch with the graphs of `first` and then those of `second`, whose features must agree.
 template <class Space>
 graph_batch<Space> concatenate(const graph_batch<Space>& first, const graph_batch<Space>& second);
