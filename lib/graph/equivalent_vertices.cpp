@@ -71,6 +71,8 @@ class refinement {
     buckets_.assign(std::bit_ceil<std::size_t>(size()) * 4, -1);
     std::int32_t count = 0;
     for (std::int32_t own = 0; own < size(); ++own) {
+      if (own + 16 < size())
+        __builtin_prefetch(&buckets_[colours_[own + 16] & (buckets_.size() - 1)]);
       for (std::uint64_t at = colours_[own];; ++at) {
         std::int32_t& known = buckets_[at & (buckets_.size() - 1)];
         if (known < 0) known = own;

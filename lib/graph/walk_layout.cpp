@@ -38,6 +38,12 @@ class walked_graph {
     }
   }
 
+  /// Starts to load what later visits need: where one node's edges are, and another's targets.
+  void expect(std::int32_t far, std::int32_t near) const {
+    __builtin_prefetch(&arrays_.edge_offsets[vertex(far)]);
+    __builtin_prefetch(arrays_.targets.data() + arrays_.edge_offsets[vertex(near)]);
+  }
+
  private:
   const batch_arrays& arrays_;
   std::int32_t first_;
@@ -96,6 +102,11 @@ void add_rows(walk_layout& layout, graph_shape& shape, const walked_graph& graph
   for (std::int32_t row = 0; row < shape.rows; ++row) row_of[nodes[row]] = row;
 
   for (std::int32_t row = 0; row < shape.rows; ++row) {
+    if (shape.rows > 1 << 14 && row + 24 < shape.rows) {  // A graph that outgrows the cache.
+      graph.expect(nodes[row + 24], nodes[row + 16]);
+      graph.for_each_edge(nodes[row + 8],
+                          [&](auto other, auto) { __builtin_prefetch(&row_of[other]); });
+    }
     const auto add_edges = [&](bool lower) {
       graph.for_each_edge(nodes[row], [&](std::int32_t other, std::int64_t edge) {
         if ((row_of[other] < row) != lower) return;
@@ -181,6 +192,11 @@ walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int3
       scaled_weights(arrays.targets.size(), 0),
       root_degrees(arrays.vertex_offsets.back(), 1),
       plain_shares(root_degrees) {
+  // Enough for graphs without loops. Growing would touch twice as many fresh pages.
+  links.reserve(arrays.targets.size() / 2);
+  row_targets.reserve(arrays.targets.size());
+  row_edges.reserve(arrays.targets.size());
+  row_offsets.reserve(root_degrees.size() + 1);
   for (std::size_t graph = 0; graph < shapes.size(); ++graph) {
     graph_shape& shape = shapes[graph];
     shape.first_vertex = arrays.vertex_offsets[graph];
