@@ -76,6 +76,7 @@ add_library(
   kernel/microkernel/type_check.cpp
   kernel/pair_job.cpp
   kernel/prepared_kernel.cpp
+  kernel/presets.cpp
   kernel/request.cpp
   kernel/schedule.cpp
   kernel/self_similarities.cpp

@@ -65,3 +65,4 @@
 #include "sparsewalk/kernel/microkernel.hpp"
 #include "sparsewalk/kernel/options.hpp"
 #include "sparsewalk/kernel/pairing.hpp"
+#include "sparsewalk/kernel/presets.hpp"
