@@ -52,7 +52,7 @@ void run_gram(const gram_request& request, const backend_flags& backend);
 struct matrix_request {
   std::string input;
   std::string output;
-  file_format format = file_format::automatic;
+  matrix_read_options reading;
 };
 
 void run_reverse(const matrix_request& request, const backend_flags& backend);
@@ -94,6 +94,7 @@ struct info_request {
   std::string input;
   graph_read_options graphs;
   feature_read_options features;
+  matrix_read_options matrix;
 };
 
 /// Describes the input, or the build if there is none.

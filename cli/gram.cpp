@@ -30,7 +30,7 @@ gram_inputs load_all(const gram_request& request) {
   gram_inputs inputs{load(request.input, request.reading)};
   if (!request.against.empty()) inputs.second = load(request.against, request.reading);
   if (!request.pairs.empty()) {
-    pair_file file = read_pairs(request.pairs);
+    pair_file file = read_pairs(request.pairs, request.reading.table);
     say_all(request.pairs, file.notices);
     if (file.pairs.empty()) throw io_error(shown_name(request.pairs) + " has no pairs");
     inputs.pairs = std::move(file.pairs);
@@ -118,7 +118,8 @@ void run_gram(const gram_request& request, const backend_flags& backend) {
   try {
     std::visit([&](const auto& chosen) { compute(chosen, inputs, request); }, exec);
   } catch (const no_microkernel_error& fault) {
-    throw invalid_input(fault.what() + std::string(" (--vertex-kernel, --edge-kernel)"));
+    throw invalid_input(
+        fault.what() + std::string(" (--vertex-kernel, --edge-kernel), or --preset for molecules"));
   }
 }
 

@@ -10,15 +10,21 @@ namespace {
 
 using detail::message;
 
+/// What a command does with its input: `reverse` moves the values, and the others need one graph.
+enum class weight_use { carried, ignored, added };
+
 /// Runs `work(exec, graph, metadata)` with the input in the chosen backend's memory.
 template <class Work>
-void with_graph(const matrix_request& request, const backend_flags& backend, bool needs_weights,
+void with_graph(const matrix_request& request, const backend_flags& backend, weight_use use,
                 Work work) {
   const any_executor chosen = choose_backend(backend);
   const std::string& input = request.input;
-  const matrix_file file = read_matrix(
-      input,
-      {.format = request.format, .structure_only = !needs_weights, .threads = backend.threads});
+  matrix_read_options reading = request.reading;
+  reading.threads = backend.threads;
+  reading.structure_only = use == weight_use::ignored;
+  reading.uses_weights = use == weight_use::added;
+  reading.as_one_graph = use != weight_use::carried;
+  const matrix_file file = read_matrix(input, reading);
   say_all(input, file.notices);
   try {
     std::visit([&](const auto& exec) { work(exec, copy_to(exec, file.graph), file.metadata); },
@@ -43,7 +49,7 @@ independent_set_options<typename Executor::space> options_for(const Executor& /*
 }  // namespace
 
 void run_reverse(const matrix_request& request, const backend_flags& backend) {
-  with_graph(request, backend, true,
+  with_graph(request, backend, weight_use::carried,
              [&](const auto& exec, const auto& graph, const matrix_metadata& metadata) {
                const auto reversed = copy_to(host_executor{}, reverse(exec, graph));
                say_all(request.output, write_matrix(request.output, reversed.view(), metadata));
@@ -51,7 +57,7 @@ void run_reverse(const matrix_request& request, const backend_flags& backend) {
 }
 
 void run_mis(const set_request& request, const backend_flags& backend) {
-  with_graph(request, backend, false,
+  with_graph(request, backend, weight_use::ignored,
              [&](const auto& exec, const auto& graph, const matrix_metadata& metadata) {
                const auto set =
                    maximal_independent_set(exec, graph, request.k, options_for(exec, request));
@@ -63,7 +69,7 @@ void run_mis(const set_request& request, const backend_flags& backend) {
 
 void run_aggregate(const set_request& request, const backend_flags& backend) {
   with_graph(
-      request, backend, !request.coarse.empty(),
+      request, backend, request.coarse.empty() ? weight_use::ignored : weight_use::added,
       [&](const auto& exec, const auto& graph, const matrix_metadata& metadata) {
         const auto aggregates =
             aggregate(exec, graph, request.k, {.set = options_for(exec, request)});

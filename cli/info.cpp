@@ -11,8 +11,10 @@ using detail::printable;
 
 void print_build(const backend_flags& backend) {
   const std::string cuda = cuda_version();
+  const std::string rdkit = rdkit_version();
   std::cout << "version: " << version() << '\n'
             << "cuda: " << (cuda.empty() ? "not built" : cuda) << '\n'
+            << "rdkit: " << (rdkit.empty() ? "not built" : rdkit) << '\n'
             << "backend: " << describe(host_executor({.threads = backend.threads})) << '\n';
   for (int device = 0; device < cuda_device_count(); ++device) {
     if (backend.device.value_or(device) != device) continue;
@@ -30,6 +32,7 @@ void print_features(const char* kind, const std::vector<feature>& features) {
   std::cout << kind << " features: " << (features.empty() ? "none" : "");
   for (const feature& column : features) {
     std::cout << (&column == features.data() ? "" : ", ") << printable(column.name) << " (";
+    if (column.is_list()) std::cout << "list of ";
     if (column.width > 1) std::cout << column.width << " x ";
     std::cout << (column.is_text ? "text)" : column.is_integer() ? "integer)" : "real)");
   }
@@ -76,13 +79,17 @@ void print_input(const matrix_file& file) {
   std::size_t loops = 0;
   for (std::size_t edge = 0; edge < graph.num_edges(); ++edge)
     loops += graph.sources[edge] == graph.targets[edge] ? 1 : 0;
+  const std::int64_t rows = graph.num_rows;
+  const bool has_two_sets = file.metadata.is_bipartite;
+  const std::int64_t vertices =
+      has_two_sets ? rows + graph.num_columns : std::max<std::int64_t>(rows, graph.num_columns);
   const value_kind values = file.metadata.values;
   std::cout << "format: " << to_string(file.format) << '\n'
             << "graphs: 1\n"
-            << "vertices: " << std::max(graph.num_rows, graph.num_columns) << '\n'
+            << "vertices: " << vertices << '\n'
             << "edges: " << graph.num_edges() << '\n'
             << "shape: " << graph.num_rows << " x " << graph.num_columns << '\n'
-            << "self loops: " << loops << '\n'
+            << "self loops: " << (has_two_sets ? 0 : loops) << '\n'
             << "weights: "
             << (values == value_kind::none   ? "none"
                 : values == value_kind::real ? "real"
@@ -106,7 +113,7 @@ void run_info(const info_request& request, const backend_flags& backend) {
   if (backend.name == "cuda" || backend.device) choose_backend(backend);
   if (request.input.empty()) return print_build(backend);
   std::visit([](const auto& file) { print_input(file); },
-             read_any_file(request.input, request.graphs, request.features));
+             read_any_file(request.input, request.graphs, request.features, request.matrix));
 }
 
 }  // namespace sparsewalk::cli

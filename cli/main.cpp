@@ -17,9 +17,10 @@ constexpr int wrong_call = 2;
 
 CLI::App& add_info(CLI::App& app, info_request& request) {
   CLI::App& info = *app.add_subcommand("info", "Describe an input, or this build and its GPUs");
-  info.add_option("INPUT", request.input, "A file of any format that is read, a TU folder, or -");
+  info.add_option("INPUT", request.input, "A file of any format that is read, a folder, or -");
   add_graph_reading(info, request.graphs, "Any of the other commands' formats");
-  add_table_reading(info, request.features);
+  add_feature_columns(info, request.features);
+  add_edge_columns(info, request.matrix);
   info.footer(R"(Example:
   printf '2\n\nH 0 0 0\nF 0 0 0.92\n' | sparsewalk info -)");
   return info;
@@ -103,6 +104,7 @@ int run(int argc, char** argv) {
     say(fault.what() + suggest(app, {argv + 1, argv + argc}) + " (see --help)");
     return wrong_call;
   }
+  request.reading.threads = described.graphs.threads = backend.threads;
   if (gram.parsed()) run_gram(request, backend);
   if (reverse.parsed()) run_reverse(reversal, backend);
   if (mis.parsed()) run_mis(set, backend);

@@ -91,6 +91,14 @@ std::vector<double> from_property(const graph_file& rows, const graph_file& trai
                            [](const std::string& text) { return finite_number(text).value_or(0); });
     return labels;
   }
+  const auto has_open_comma = [](std::string text) {
+    return std::erase(text, ',') > 0 && finite_number(text).has_value();
+  };
+  if (has_open_comma(*word)) {
+    throw invalid_input(
+        message("the comma in the label ", excerpt(*word),
+                " may mark decimals or group thousands; give a table's decimal mark by --decimal"));
+  }
   // A measurement such as "<0.1" must not turn all the others into classes.
   if (std::ranges::any_of(
           values, [](const std::string& text) { return finite_number(text).has_value(); })) {
@@ -113,6 +121,9 @@ std::vector<double> row_labels(const graph_file& rows, const graph_file& trainin
     name = known.size() == 1 ? known[0] : "label";
     if (std::ranges::count(known, name) > 0) say("the rows are labelled by " + excerpt(name));
   }
+  const auto lower = detail::lower_case;
+  if (std::ranges::count(known, name) == 0 && std::ranges::count(known, lower(name), lower) == 1)
+    name = *std::ranges::find(known, lower(name), lower);
   if (std::ranges::count(known, name) == 0) {
     const std::string listed = detail::joined(known, excerpt);
     throw invalid_input(

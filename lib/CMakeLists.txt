@@ -1,4 +1,5 @@
 find_package(EXPAT REQUIRED)
+find_package(LibCSV REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(ZLIB REQUIRED)
 
@@ -8,6 +9,12 @@ add_library(
   algorithm/host/random_priorities.cpp
   algorithm/host/reverse.cpp
   algorithm/host/serial.cpp
+  chem/atom_graph.cpp
+  chem/bond_graphs.cpp
+  chem/conversion.cpp
+  chem/edge_weight.cpp
+  chem/elements.cpp
+  chem/records.cpp
   core/build_info.cpp
   core/gpu_choice.cpp
   core/host/scan.cpp
@@ -33,32 +40,33 @@ add_library(
   graph/real_survey.cpp
   graph/star_layout.cpp
   graph/walk_layout.cpp
-  io/atom_graph.cpp
+  io/csv_splitter.cpp
   io/dense_writers.cpp
+  io/dimacs.cpp
+  io/edge_layout.cpp
   io/edge_list.cpp
-  io/elements.cpp
   io/feature_files.cpp
-  io/feature_table.cpp
   io/formats.cpp
   io/graphml/attributes.cpp
   io/graphml/conversions.cpp
   io/graphml/document.cpp
   io/hidden_file.cpp
+  io/labelled_table.cpp
   io/matrix_market.cpp
   io/matrix_writers.cpp
+  io/metis.cpp
+  io/molecule_files.cpp
   io/output_file.cpp
   io/pair_list.cpp
-  io/sdf/molecule.cpp
-  io/sdf/records.cpp
-  io/sdf/v2000.cpp
-  io/sdf/v3000.cpp
   io/svmlight.cpp
+  io/table_cells.cpp
   io/table_reader.cpp
   io/table_writer.cpp
   io/text_content.cpp
   io/text_reader.cpp
   io/tu.cpp
   io/xyz.cpp
+  io/xyz_comment.cpp
   kernel/cuda/launch_plan.cpp # Plain C++, so that it is tested without the toolkit too.
   kernel/host/host_backend.cpp
   kernel/host/loops.cpp
@@ -90,12 +98,19 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(sparsewalk PUBLIC cxx_std_20)
-target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> ZLIB::ZLIB)
+target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> ZLIB::ZLIB LibCSV::csv)
 set_target_properties(sparsewalk PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                                             SOVERSION ${PROJECT_VERSION_MAJOR})
 sparsewalk_enable_warnings(sparsewalk)
 # A project that names no build type would otherwise get a library that is many times slower.
 target_compile_options(sparsewalk PRIVATE $<$<CONFIG:>:-O3>)
+
+if(SPARSEWALK_HAS_RDKIT)
+  target_sources(sparsewalk PRIVATE chem/rdkit.cpp)
+  target_link_libraries(sparsewalk PRIVATE RDKitLibraries::all $<BUILD_INTERFACE:Boost::headers>)
+else()
+  target_sources(sparsewalk PRIVATE chem/without_rdkit.cpp)
+endif()
 
 set(cuda_version "")
 if(SPARSEWALK_HAS_CUDA)
@@ -149,5 +164,5 @@ endif()
 set_source_files_properties(
   core/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
                                  "SPARSEWALK_VERSION=\"${PROJECT_VERSION}\";SPARSEWALK_CUDA_VERSION=\"${cuda_version}\"")
-# What the solver inlines must not depend on its neighbours.
-sparsewalk_unite_folders(sparsewalk kernel/host/vector_solver.cpp)
+# What the solver inlines must not depend on its neighbours, and only callers of RDKit should link it.
+sparsewalk_unite_folders(sparsewalk kernel/host/vector_solver.cpp chem/rdkit.cpp)

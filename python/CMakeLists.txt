@@ -12,10 +12,12 @@ nanobind_add_module(
   bindings/features.cpp
   bindings/kernel_calls.cpp
   bindings/microkernels.cpp
-  bindings/module.cpp)
+  bindings/module.cpp
+  bindings/molecules.cpp)
 target_link_libraries(sparsewalk_python PRIVATE sparsewalk::sparsewalk OpenMP::OpenMP_CXX)
-# The CUDA runtime inside must not stand in for that of PyTorch or CuPy.
-target_link_options(sparsewalk_python PRIVATE LINKER:--exclude-libs,ALL)
+# The CUDA runtime inside must not stand in for that of PyTorch or CuPy, and the C++ RDKit, which it
+# never calls, must not be loaded beside Python's.
+target_link_options(sparsewalk_python PRIVATE LINKER:--exclude-libs,ALL,--as-needed)
 sparsewalk_enable_warnings(sparsewalk_python)
 sparsewalk_unite_folders(sparsewalk_python)
 

@@ -12,6 +12,7 @@ set(sources
     cli/dependability_test.cpp
     cli/feature_commands_test.cpp
     cli/graph_commands_test.cpp
+    cli/molecule_commands_test.cpp
     cli/outputs_test.cpp
     core/array_test.cpp
     features/class_statistics_test.cpp
@@ -27,11 +28,12 @@ set(sources
     interop/boost_view_test.cpp
     io/any_format_test.cpp
     io/dense_test.cpp
+    io/edge_list_test.cpp
     io/feature_file_test.cpp
     io/graphml_test.cpp
     io/matrix_file_test.cpp
+    io/molecule_file_test.cpp
     io/output_group_test.cpp
-    io/sdf_test.cpp
     io/tu_test.cpp
     io/xyz_test.cpp
     kernel/bad_input_test.cpp
@@ -97,12 +99,16 @@ foreach(group core graph algorithm features kernel interop cli stress)
   add_test_group(${group}.gpu "[${group}]~[data]~[huge][gpu]")
 endforeach()
 add_test_group(kernel.huge_output.gpu "[huge][gpu]")
-add_test_group(data.cpu "[data]~[gpu]")
+add_test_group(molecules "[rdkit]~[data]")
+add_test_group(data.molecules "[rdkit][data]")
+add_test_group(data.cpu "[data]~[gpu]~[rdkit]")
 add_test_group(data.gpu "[data][gpu]")
 
-add_executable(write_predictions peers/write_predictions.cpp)
-target_link_libraries(write_predictions PRIVATE sparsewalk::sparsewalk)
-sparsewalk_enable_warnings(write_predictions)
+foreach(program print_fingerprints write_predictions)
+  add_executable(${program} peers/${program}.cpp)
+  target_link_libraries(${program} PRIVATE sparsewalk::sparsewalk)
+  sparsewalk_enable_warnings(${program})
+endforeach()
 add_test(NAME data.scikit_learn.cpu COMMAND ${PROJECT_SOURCE_DIR}/scripts/compare ${PROJECT_BINARY_DIR} cpu)
 add_test(NAME data.scikit_learn.gpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/with-gpu $<TARGET_FILE:sparsewalk_cli>
                                             ${PROJECT_SOURCE_DIR}/scripts/compare ${PROJECT_BINARY_DIR} cuda)

@@ -41,16 +41,60 @@ inline void add_format(CLI::App& command, file_format& format, const std::string
       ->type_name("NAME");
 }
 
+inline void add_table_flags(CLI::App& command, table_options& table) {
+  command.add_flag_function(
+      "--header,!--no-header", [&](std::int64_t sum) { table.header = sum > 0; },
+      "Whether a table's first row names its columns");
+  const auto separator = [&](const std::string& text) {
+    const bool is_tab = text == "tab" || text == "\\t";
+    if (!is_tab && text != "blank" && (text.size() != 1 || text == "\""))
+      throw CLI::ValidationError("--separator",
+                                 "must be tab, blank or one character, but is " + text);
+    table.separator = is_tab ? '\t' : text == "blank" ? ' ' : text[0];
+  };
+  command.add_option_function<std::string>("--separator", separator,
+                                           "Between a table's cells: tab, blank or a character");
+  command
+      .add_option_function<std::string>(
+          "--decimal", [&](const std::string& mark) { table.decimal = mark[0]; },
+          "A table's decimal mark; the other may then group thousands")
+      ->check(CLI::IsMember({".", ","}))
+      ->option_text(". or ,");
+}
+
 inline void add_graph_reading(CLI::App& command, graph_read_options& reading,
                               const std::string& formats) {
   add_format(command, reading.format, formats);
+  command
+      .add_option("--smiles", reading.smiles_column, "A table's SMILES, by title or number from 0")
+      ->capture_default_str();
   command.add_flag("--skip-bad-records", reading.skip_bad_records,
-                   "Leave out SDF records that cannot be read, and say which");
+                   "Leave out molecules that cannot be read, and say which");
+  command.add_flag("--explicit-hydrogens", reading.explicit_hydrogens,
+                   "Make hydrogens vertices, and not counts on their atoms");
+  command.add_flag("--geometry", reading.geometry,
+                   "Join the atoms of SDF and MOL2 by distance, as those of XYZ");
+  command
+      .add_option_function<double>(
+          "--cutoff", [&](double cutoff) { reading.distances.cutoff = cutoff; },
+          "Atoms are joined up to this many angstroms (default: by their radii)")
+      ->check(CLI::PositiveNumber);
+  add_parsed(command, "--weight", reading.distances.weight, parse_edge_weight,
+             "How an edge's weight falls with its length: tent, tent(a), bell or bell(a, b)");
+  add_table_flags(command, reading.table);
 }
 
-inline void add_table_reading(CLI::App& command, feature_read_options& reading) {
+inline void add_edge_columns(CLI::App& command, matrix_read_options& reading) {
+  command.add_option("--source-column", reading.source_column,
+                     "An edge list's sources, by title or number from 0");
+  command.add_option("--target-column", reading.target_column, "Its targets");
+  command.add_option("--weight-column", reading.weight_column,
+                     "Its weights, or an attribute of the edges, or none");
+}
+
+inline void add_feature_columns(CLI::App& command, feature_read_options& reading) {
   command.add_option("--label-column", reading.label_column,
-                     "A table's labels, by title or number from 0 (default: the last)");
+                     "A table's labels, by title or number from 0 (default: label, or the last)");
   command
       .add_option("--ignore-column", reading.ignored_columns,
                   "A table's column that is no feature; may be repeated")

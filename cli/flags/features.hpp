@@ -34,7 +34,8 @@ inline CLI::App& add_class_stats(CLI::App& app, statistics_request& request) {
       ->check(CLI::NonNegativeNumber)
       ->capture_default_str();
   add_format(stats, request.reading.format, "svmlight or table");
-  add_table_reading(stats, request.reading);
+  add_feature_columns(stats, request.reading);
+  add_table_flags(stats, request.reading.table);
   stats.final_callback([&] { check_files({request.input}, request.output); });
   stats.footer(R"(Example:
   printf 'kind,size,mass\ncat,1,4\ncat,2,5\ndog,4,20\n' > pets.csv
@@ -75,7 +76,8 @@ inline CLI::App& add_naive_bayes(CLI::App& app, bayes_request& request) {
                   "For categorical: room for those that TRAIN lacks")
       ->check(CLI::Range(1, INT32_MAX));
   add_format(bayes, request.reading.format, "svmlight or table");
-  add_table_reading(bayes, request.reading);
+  add_feature_columns(bayes, request.reading);
+  add_table_flags(bayes, request.reading.table);
   bayes.final_callback([&] { check_files({request.train, request.test}, request.output); });
   bayes.footer(R"(Example:
   printf '1 1:3 2:1\n-1 2:1 3:4\n' > train.svm

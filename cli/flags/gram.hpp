@@ -49,14 +49,24 @@ inline CLI::App& add_gram(CLI::App& app, gram_request& request) {
   CLI::App& gram = *app.add_subcommand("gram", "Compare graphs by the marginalized kernel");
   const CLI::Validator named([](const std::string& path) { return path.empty() ? "is empty" : ""; },
                              "");
-  gram.add_option("INPUT", request.input, "An SDF, MOL, XYZ or GraphML file, a TU folder, or -")
+  gram.add_option("INPUT", request.input,
+                  "SMILES, SDF, MOL2, XYZ or GraphML, a folder of XYZ or TU, or -")
       ->required();
   gram.add_option("-o,--output", request.output, "A .npy, .csv or .libsvm file")
       ->required()
       ->check(writable(check_gram_output));
   gram.add_option("--labels", request.labels,
-                  "For .libsvm: the data field or graph feature that labels the rows");
-  add_graph_reading(gram, request.reading, "tu, xyz, sdf or graphml");
+                  "For .libsvm: the column, data field or graph feature that labels the rows");
+  add_graph_reading(gram, request.reading, "csv, smi, sdf, mol2, xyz, tu or graphml");
+  // CLI11 stores flags in the order that they are added, so the later ones change the preset.
+  const auto preset = [&](const std::string& name) {
+    const bool is_3d = name == "molecules-3d";
+    request.kernel = is_3d ? presets::molecules_3d() : presets::molecules_2d();
+    request.reading.geometry = request.reading.geometry || is_3d;
+  };
+  gram.add_option_function<std::string>("--preset", preset,
+                                        "A kernel for molecules, which the flags below change")
+      ->check(CLI::IsMember({"molecules-2d", "molecules-3d"}));
   add_microkernel(gram, "--vertex-kernel", request.kernel.vertex,
                   "Compares vertices; 1 ignores their features");
   add_microkernel(gram, "--edge-kernel", request.kernel.edge,
@@ -67,7 +77,8 @@ inline CLI::App& add_gram(CLI::App& app, gram_request& request) {
       ->capture_default_str();
   gram.add_option("--lmin", request.kernel.lmin, "1 leaves out the walks of no steps")
       ->check(CLI::IsMember({0, 1}));
-  gram.add_flag("--normalize", request.kernel.normalize, "Scale self-similarities to 1");
+  gram.add_flag("--normalize,!--no-normalize", request.kernel.normalize,
+                "Scale self-similarities to 1");
   auto* against =
       gram.add_option("--against", request.against, "Other graphs, for the columns")->check(named);
   auto* pairs =

@@ -12,9 +12,11 @@ namespace sparsewalk::cli {
 inline void add_graph_input(CLI::App& command, matrix_request& request) {
   command
       .add_option("INPUT", request.input,
-                  "Matrix Market, an edge list or GraphML; - is standard input")
+                  "Matrix Market, an edge list, METIS, DIMACS or GraphML; - is standard input")
       ->required();
-  add_format(command, request.format, "mtx, edges or graphml");
+  add_format(command, request.reading.format, "mtx, edges, metis, dimacs or graphml");
+  add_edge_columns(command, request.reading);
+  add_table_flags(command, request.reading.table);
 }
 
 // CLI11 would wrap a negative number around, and read a leading zero as octal.

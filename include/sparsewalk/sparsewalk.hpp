@@ -16,6 +16,7 @@
 #include "sparsewalk/algorithm/independent_set.hpp"
 #include "sparsewalk/algorithm/reverse.hpp"
 #include "sparsewalk/algorithm/spmv.hpp"
+#include "sparsewalk/chem/atom_graph.hpp"
 #include "sparsewalk/core/array.hpp"
 #include "sparsewalk/core/build_info.hpp"
 #include "sparsewalk/core/error.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "graph/hash.hpp"
@@ -49,6 +50,12 @@ feature real_list_feature(std::string name, const std::vector<feature::reals>& l
   return list_feature(std::move(name), lists, width);
 }
 
+std::int64_t text_code(std::string_view text) {
+  std::uint64_t hash = text.size();
+  for (const char c : text) hash = detail::hash_step(hash, static_cast<unsigned char>(c));
+  return static_cast<std::int64_t>(hash);
+}
+
 const feature* find_feature(const std::vector<feature>& features, std::string_view name) {
   const auto found = std::ranges::find(features, name, &feature::name);
   return found == features.end() ? nullptr : &*found;
@@ -73,6 +80,16 @@ bool may_be_text(const feature& column) {
   const auto is_hash = [](auto value) { return std::abs(static_cast<double>(value)) > 0x1p40; };
   const auto* integers = std::get_if<feature::integers>(&column.values);
   return integers != nullptr && (integers->empty() || std::ranges::any_of(*integers, is_hash));
+}
+
+/// The feature of `others` that is named as a `column` of `table`. It is nearly always in the same
+/// place, which keeps the time linear for thousands of features.
+const feature* namesake(const feature& column, const feature_table& table,
+                        const feature_table& others) {
+  const auto place = static_cast<std::size_t>(&column - table.data());
+  return place < others.size() && others[place].name == column.name
+             ? &others[place]
+             : find_feature(others, column.name);
 }
 
 void append_values(feature& to, const feature& from, std::size_t first, std::size_t last) {
@@ -132,12 +149,13 @@ std::string type_text(const feature& column) {
 }
 
 void check_features(const feature_table& table, std::size_t items, std::string_view owner) {
+  std::set<std::string_view> names;
   for (const feature& column : table) {
     const auto refuse = [&](const auto&... cause) {
       throw invalid_input(message(owner, " feature '", column.name, "' ", cause...));
     };
     if (column.name.empty()) refuse("needs a name");
-    if (find_feature(table, column.name) != &column) refuse("is given twice");
+    if (!names.insert(column.name).second) refuse("is given twice");
     if (column.is_text && !column.is_integer()) refuse("is text, and so needs integer codes");
     if (column.width == 0) refuse("has a width of 0");
     const auto count = std::visit([](const auto& values) { return values.size(); }, column.values);
@@ -186,7 +204,7 @@ feature::reals as_reals(const feature& column) {
 
 void widen_features(feature_table& to, const feature_table& from, std::string_view owner) {
   for (feature& column : to) {
-    const feature* match = find_feature(from, column.name);
+    const feature* match = namesake(column, to, from);
     if (match == nullptr) continue;
     if (!are_comparable(*match, column)) {
       throw invalid_input(message(owner, " feature '", column.name, "' holds ", type_text(*match),
@@ -195,7 +213,7 @@ void widen_features(feature_table& to, const feature_table& from, std::string_vi
     column.is_text = column.is_text || match->is_text;
     if (column.is_integer() && !match->is_integer()) column.values = as_reals(column);
   }
-  const auto is_found = [&](const feature& column) { return find_feature(from, column.name); };
+  const auto is_found = [&](const feature& column) { return namesake(column, to, from); };
   if (to.size() != from.size() || !std::ranges::all_of(to, is_found)) {
     throw invalid_input(message(owner, " features are ", feature_names(from),
                                 ", but earlier graphs have ", feature_names(to)));
@@ -205,13 +223,29 @@ void widen_features(feature_table& to, const feature_table& from, std::string_vi
 void append_items(feature_table& to, const feature_table& from, std::size_t first,
                   std::size_t last) {
   if (first == last) return;
-  for (feature& column : to) append_values(column, *find_feature(from, column.name), first, last);
+  for (feature& column : to) append_values(column, *namesake(column, to, from), first, last);
 }
 
 feature_table gather_items(const feature_table& from, const std::vector<std::size_t>& order) {
   feature_table to = empty_like(from);
-  for (std::size_t column = 0; column < from.size(); ++column) {
-    for (const std::size_t item : order) append_values(to[column], from[column], item, item + 1);
+  for (std::size_t place = 0; place < from.size(); ++place) {
+    const feature& column = from[place];
+    std::vector<std::int64_t>& offsets = to[place].offsets;
+    if (column.is_list()) {
+      offsets.reserve(order.size() + 1);
+      for (const std::size_t item : order)
+        offsets.push_back(offsets.back() + column.offsets[item + 1] - column.offsets[item]);
+    }
+    const auto gather = [&]<class Values>(const Values& values) {
+      Values gathered;
+      gathered.reserve((column.is_list() ? offsets.back() : order.size()) * column.width);
+      for (const std::size_t item : order) {
+        for (auto [at, end] = value_range(column, item); at < end; ++at)
+          gathered.push_back(values[at]);
+      }
+      to[place].values = std::move(gathered);
+    };
+    std::visit(gather, column.values);
   }
   return to;
 }

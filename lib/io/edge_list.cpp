@@ -1,26 +1,35 @@
 #include <algorithm>
+#include <array>
 
+#include "graph/name_table.hpp"
+#include "io/edge_layout.hpp"
 #include "io/matrix_readers.hpp"
-#include "io/name_table.hpp"
-#include "io/table_reader.hpp"
 
 namespace sparsewalk::detail {
 namespace {
 
-/// Numbers ids as they first appear.
+/// Numbers ids as they first appear, a few edges behind the reader.
 class id_table {
  public:
-  std::int32_t number_of(std::string_view id, const text_reader& file) {
-    if (const auto known = ids_.find(id)) return *known;
-    if (id.empty()) file.refuse("an id is empty");
-    if (first_lines_.size() == INT32_MAX) file.refuse("there are more than 2^31 - 1 vertices");
-    first_lines_.push_back(file.line_number());
-    return ids_.add(id);
+  id_table(edge_columns& edges, const text_reader& file) : edges_(edges), file_(file) {}
+
+  void add_edge(std::string_view source, std::string_view target, double weight) {
+    if (source.empty() || target.empty()) file_.refuse("an id is empty");
+    if (first_lines_.size() > INT32_MAX - 2 * waiting_.size())
+      file_.refuse("there are nearly 2^31 vertices, or more");
+    ids_.expect(source);
+    ids_.expect(target);
+    waiting_edge& next = waiting_[num_waiting_++];
+    next.source = source;
+    next.target = target;
+    next.line = file_.line_number();
+    edges_.weights.push_back(weight);
+    if (num_waiting_ == waiting_.size()) number_waiting();
   }
 
   /// Renumbers integer ids in ascending order, and gives all ids by their numbers.
-  std::vector<std::string> finish(edge_columns& edges, const text_reader& file,
-                                  std::vector<std::string>& notices) {
+  std::vector<std::string> finish(std::vector<std::string>& notices) {
+    number_waiting();
     const std::vector<std::string>& names = ids_.names();
     std::vector<std::pair<whole_number, std::int32_t>> integers;
     std::size_t first_name = names.size();
@@ -43,161 +52,182 @@ class id_table {
     std::vector<std::int32_t> renumbered(names.size());
     for (const auto& [value, number] : integers) {
       if (!ascending.empty() && value == integers[ascending.size() - 1].first) {
-        text_reader::refuse_line(file.content().name, first_lines_[number],
+        text_reader::refuse_line(file_.content().name, first_lines_[number],
                                  message(excerpt(names[number]), " and ", excerpt(ascending.back()),
                                          " may or may not be the same vertex"));
       }
       renumbered[number] = static_cast<std::int32_t>(ascending.size());
       ascending.push_back(names[number]);
     }
-    for (std::int32_t& vertex : edges.sources) vertex = renumbered[vertex];
-    for (std::int32_t& vertex : edges.targets) vertex = renumbered[vertex];
+    for (std::int32_t& vertex : edges_.sources) vertex = renumbered[vertex];
+    for (std::int32_t& vertex : edges_.targets) vertex = renumbered[vertex];
     return ascending;
   }
 
  private:
+  struct waiting_edge {
+    std::string source;
+    std::string target;
+    std::size_t line = 0;
+  };
+
+  void number_waiting() {
+    for (const waiting_edge& edge : std::span(waiting_).first(std::exchange(num_waiting_, 0))) {
+      const auto number_of = [&](const std::string& id) {
+        if (const auto known = ids_.find(id)) return *known;
+        first_lines_.push_back(edge.line);
+        return ids_.add(id);
+      };
+      edges_.sources.push_back(number_of(edge.source));
+      edges_.targets.push_back(number_of(edge.target));
+    }
+  }
+
+  edge_columns& edges_;
+  const text_reader& file_;
+  std::array<waiting_edge, 32> waiting_;
+  std::size_t num_waiting_ = 0;
   name_table ids_;
   std::vector<std::size_t> first_lines_;
 };
 
-/// Which columns hold what.
-struct layout {
-  std::size_t width = 0;
-  std::size_t source = 0;
-  std::size_t target = 1;
-  std::optional<std::size_t> weight{};
-  bool has_known_titles = false;
-};
-
-std::optional<std::size_t> find_title(const std::vector<std::string_view>& titles,
-                                      std::initializer_list<std::string_view> spellings) {
-  for (std::size_t column = 0; column < titles.size(); ++column) {
-    std::string word = lower_case(titles[column]);
-    std::erase_if(word, [](char each) { return each == '_' || each == ' '; });
-    if (std::ranges::find(spellings, word) != spellings.end()) return column;
+/// The value of a key in a dictionary as Python prints it, such as `{'weight': np.float64(0.5)}`.
+std::optional<std::string_view> attribute_value(std::string_view text, const std::string& key) {
+  const std::string wanted = '\'' + key + "':";
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (depth == 1 && text.substr(at).starts_with(wanted)) {
+      std::string_view value = text.substr(at + wanted.size());
+      value = trimmed(value.substr(0, value.find_first_of(",})")));
+      return value.starts_with("np.") ? value.substr(value.find('(') + 1) : value;
+    }
+    if (text[at] == '{' || text[at] == '}') depth += text[at] == '{' ? 1 : -1;
+    if (text[at] != '\'' && text[at] != '"') continue;
+    for (const char quote = text[at++]; at < text.size() && text[at] != quote; ++at)
+      at += text[at] == '\\' ? 1 : 0;
   }
   return std::nullopt;
 }
 
-std::optional<layout> layout_by_titles(const std::vector<std::string_view>& titles) {
-  const auto source =
-      find_title(titles, {"source", "from", "src", "sourceid", "fromnodeid", "node1", "id1"});
-  const auto target = find_title(titles, {"target", "to", "dst", "dest", "destination", "targetid",
-                                          "tonodeid", "node2", "id2"});
-  if (!source || !target) return std::nullopt;
-  return layout{titles.size(), *source, *target,
-                titles.size() == 3 ? 3 - *source - *target : find_title(titles, {"weight"}), true};
-}
-
-/// Whether this row has words where the next ones have numbers. It moves on in the table.
-bool is_unknown_header(table_reader& table) {
-  constexpr int sampled_rows = 100;
-  const std::size_t width = table.cells().size();
-  if (std::ranges::any_of(table.cells(),
-                          [&](std::string_view cell) { return table.as_real(cell).has_value(); }) ||
-      !table.next_row())
-    return false;
-  if (width == 3) return table.cells().size() == 3 && table.as_real(table.cells()[2]);
-  for (int row = 0; std::ranges::all_of(
-           table.cells(), [](std::string_view cell) { return parse_whole(cell).has_value(); });
-       ++row) {
-    if (row == sampled_rows || !table.next_row()) return true;
-  }
-  return false;
-}
-
-/// Leaves the table before its first edge.
-layout find_layout(table_reader& table, const text_reader& file,
-                   std::vector<std::string>& notices) {
-  const std::size_t width = std::max<std::size_t>(table.usual_width(), 1);
-  if (!table.next_row()) file.refuse("there are no edges");
-  // A title is words of another width than the table's.
-  while (table.cells().size() != width && !table.as_real(table.cells()[0]) &&
-         !layout_by_titles(table.cells())) {
-    notices.push_back(table.taken_as("a title"));
-    if (!table.next_row()) file.refuse("there are no edges");
-  }
-  const layout found =
-      layout_by_titles(table.cells())
-          .value_or(layout{.width = width,
-                           .weight = width == 3 ? std::optional<std::size_t>(2) : std::nullopt});
-  if (!found.has_known_titles && width != 2 && width != 3) {
-    file.refuse(
-        "an edge list has a source, a target and perhaps a weight, or a header that names them, "
-        "and not ",
-        width, width > 1 ? " columns" : " column");
-  }
-  if (!found.has_known_titles && find_title(table.cells(), {"weight"}) &&
-      find_title(table.cells(), {"source", "target"})) {
-    file.refuse("this header needs both a source and a target");
-  }
-  const std::string header = table.taken_as("a header");
-  const bool has_integer_ids = parse_whole(table.cells()[0]).has_value();
-  if (found.has_known_titles || (table.cells().size() == width && is_unknown_header(table))) {
-    notices.push_back(header);
-  } else if (!has_integer_ids) {
-    notices.clear();  // Above a list of names, a title may as well be an edge that has lost a cell.
-  }
-  table.rewind();
-  for (std::size_t row = 0; row < notices.size(); ++row) table.next_row();
-  if (found.width > 3)
-    notices.push_back(message("only the source",
-                              found.weight ? ", the target and the weight" : " and the target",
-                              " are read of the ", found.width, " columns"));
-  return found;
-}
-
-/// Whether no other edge has an id of the first, as would be so for a header.
-bool first_edge_stands_alone(const edge_columns& edges) {
+/// A first row of two words that are in no other edge may as well be a header.
+bool may_be_header(const edge_columns& edges, const std::vector<std::string>& names) {
   const auto is_first = [](std::int32_t vertex) { return vertex < 2; };
-  return edges.targets[0] == 1 && edges.sources.size() > 1 &&
+  const auto is_word = [](const std::string& id) {
+    return (id[0] | 0x20) >= 'a' && (id[0] | 0x20) <= 'z';
+  };
+  const bool shares_vertices = names.size() < 2 * edges.sources.size();
+  return edges.sources.size() > 1 && edges.targets[0] == 1 && is_word(names[0]) &&
+         is_word(names[1]) && (shares_vertices || names[0].size() > 1) &&
          std::ranges::count_if(edges.sources, is_first) +
                  std::ranges::count_if(edges.targets, is_first) ==
              2;
 }
 
-}  // namespace
-
-bool looks_like_edge_list(text_reader& file) {
-  table_reader table(file);
-  const bool does =
-      table.usual_width() <= 3 || (table.next_row() && layout_by_titles(table.cells()));
+/// `sym`, `asym` or `bip`, where the first line is KONECT's.
+std::string konect_kind(text_reader file) {
   file.rewind();
-  return does;
+  if (!file.next_filled_line() || !file.line().starts_with('%')) return "";
+  const std::string_view rest = trimmed(file.line().substr(1));
+  return std::string(rest.substr(0, rest.find_first_of(" \t")));
 }
 
+/// KONECT counts each of the two sets from 1.
+matrix_file bipartite_matrix(edge_columns& edges, matrix_metadata metadata, const text_reader& file,
+                             bool as_one_graph) {
+  std::vector<std::int32_t> numbers;
+  for (const std::string& id : std::exchange(metadata.names, {}))
+    numbers.push_back(file.index(id, "the id", std::max(1, file.declared(id, "vertices"))));
+  for (std::int32_t& vertex : edges.sources) vertex = numbers[vertex];
+  for (std::int32_t& vertex : edges.targets) vertex = numbers[vertex];
+  const std::int32_t rows = std::ranges::max(edges.sources) + 1;
+  const std::int32_t columns = std::ranges::max(edges.targets) + 1;
+  if (!as_one_graph) {
+    return {
+        edges.to_graph(rows, columns), {metadata.values, {}, 1, true}, file_format::edge_list, {}};
+  }
+  if (rows > INT32_MAX - columns) file.refuse("there are more than 2^31 - 1 vertices");
+  for (std::int32_t& vertex : edges.targets) vertex += rows;
+  edges.add_reverses();
+  for (std::int32_t vertex = 0; vertex < rows + columns; ++vertex)
+    metadata.names.push_back(vertex < rows ? "left" + std::to_string(vertex + 1)
+                                           : "right" + std::to_string(vertex - rows + 1));
+  return {edges.to_graph(rows + columns, rows + columns),
+          std::move(metadata),
+          file_format::edge_list,
+          {}};
+}
+
+}  // namespace
+
 matrix_file parse_edge_list(text_reader& file, const matrix_read_options& options) {
-  table_reader table(file);
-  std::vector<std::string> notices;
-  const layout columns = find_layout(table, file, notices);
+  table_reader table(file, options.table, true);
+  // NetworkX ends every row with a dictionary, in which the weight's flag names a key.
+  text_reader first = file;
+  const bool has_attributes = first.next_line_without("#%") &&
+                              trimmed(first.line()).ends_with('}') && table.usual_width() == 2;
+  const std::string key = options.weight_column.empty() ? "weight" : options.weight_column;
+  matrix_read_options of_columns = options;
+  if (has_attributes) of_columns.weight_column = "none";
+  const edge_layout columns = find_edge_layout(table, file, of_columns);
   const std::size_t last_read =
       std::max({columns.source, columns.target, columns.weight.value_or(0)});
-  id_table ids;
+
   edge_columns edges;
-  std::string doubt;
+  id_table ids(edges, file);
+  matrix_metadata metadata{value_kind::none};
+  std::size_t first_line = 0;
   while (table.next_row()) {
     const auto& cells = table.cells();
-    if (edges.sources.empty() && notices.empty() && !columns.weight && !table.as_real(cells[0])) {
-      doubt = table.taken_as("an edge; if it is a header, name its columns source and target");
-    }
+    if (first_line == 0) first_line = file.line_number();
     if (cells.size() > columns.width || cells.size() <= last_read)
       file.refuse("this row has ", cells.size(), " cells, and others have ", columns.width);
-    const std::string_view weight_cell = columns.weight ? cells[*columns.weight] : "1";
-    const std::optional<double> weight = table.value(weight_cell);
-    if (!weight) file.refuse("expected a weight, not ", excerpt(weight_cell));
-    const std::int32_t source = ids.number_of(table.name(cells[columns.source]), file);
-    edges.add(source, ids.number_of(table.name(cells[columns.target]), file),
-              options.structure_only ? 1 : *weight);
+    std::optional<std::string_view> weight_cell;
+    if (columns.weight) weight_cell = cells[*columns.weight];
+    if (!table.attributes().empty() && !options.structure_only) {
+      if (!has_attributes)
+        file.refuse("NetworkX's rows are two ids and a dictionary; are there blanks in an id?");
+      weight_cell = attribute_value(table.attributes(), key);
+    }
+    double weight = 1;
+    if (weight_cell) {
+      const std::optional<double> value = table.value(*weight_cell);
+      if (!value)
+        file.refuse("expected a weight, not ", excerpt(*weight_cell),
+                    "; --weight-column none reads no weights");
+      weight = file.exact(*weight_cell, *value);
+      metadata.values = value_kind::real;
+    }
+    ids.add_edge(table.name(cells[columns.source]), table.name(cells[columns.target]), weight);
   }
-  table.add_notices(notices);
-  if (edges.sources.empty()) file.refuse("there are no edges");
-  if (!doubt.empty() && first_edge_stands_alone(edges)) notices.push_back(doubt);
-  matrix_metadata metadata{
-      .values = columns.weight && !options.structure_only ? value_kind::real : value_kind::none,
-      .names = ids.finish(edges, file, notices)};
+  if (key != "weight" && key != "none" && metadata.values == value_kind::none &&
+      !options.structure_only)
+    file.refuse("no edge has the attribute ", excerpt(key));
+  std::vector<std::string> notices = table.finish();
+  if (columns.width > (columns.weight ? 3 : 2) && !options.structure_only) {
+    notices.push_back(message("only the source",
+                              columns.weight ? ", the target and the weight" : " and the target",
+                              " are read of the ", columns.width, " columns"));
+  }
+  metadata.names = ids.finish(notices);
+  const bool begins_with_data = columns.has_header || options.table.header || has_attributes ||
+                                (columns.width > 2 && table.is_number(table.ahead()[0].back()));
+  if (!begins_with_data && may_be_header(edges, metadata.names)) {
+    file.point_at(first_line);
+    file.refuse(excerpt(metadata.names[0]), " and ", excerpt(metadata.names[1]),
+                " are in no other edge, and may be titles; say which by --header or --no-header");
+  }
+
+  const std::string kind = konect_kind(file);
+  if (kind == "sym") edges.add_reverses();
   const auto vertices = static_cast<std::int32_t>(metadata.names.size());
-  return {edges.to_graph(vertices, vertices), std::move(metadata), file_format::edge_list,
-          std::move(notices)};
+  matrix_file found = kind == "bip"
+                          ? bipartite_matrix(edges, std::move(metadata), file, options.as_one_graph)
+                          : matrix_file{edges.to_graph(vertices, vertices),
+                                        std::move(metadata),
+                                        file_format::edge_list,
+                                        {}};
+  found.notices = std::move(notices);
+  return found;
 }
 
 }  // namespace sparsewalk::detail

@@ -22,6 +22,10 @@ std::string whole_text(whole_number value) {
 /// Labels are in the order of these. The whole number tells apart those that round to one double.
 using label_key = std::tuple<double, whole_number, std::string>;
 
+/// How labels compare. Codes such as 250.10 and 007 are ordered as numbers, but keep their
+/// spelling.
+enum class label_kind { text, code, number };
+
 std::optional<label_key> numeric_key(const std::string& spelling) {
   const std::optional<double> real = detail::parse_real(spelling);
   if (!real || !std::isfinite(*real)) return std::nullopt;
@@ -32,12 +36,23 @@ std::optional<label_key> numeric_key(const std::string& spelling) {
                    whole ? whole_text(*whole) : detail::exact_text(*real)};
 }
 
-void number_classes(const parsed_rows& rows, bool are_numbers, feature_file& file) {
+label_kind kind_of(const std::string& spelling, bool is_svmlight) {
+  const auto key = numeric_key(spelling);
+  if (!key) return label_kind::text;
+  const double value = std::get<double>(*key);
+  const bool is_padded = spelling.starts_with('0') && spelling.find_first_of("0123456789", 1) == 1;
+  return !is_svmlight && (is_padded || value != std::trunc(value)) ? label_kind::code
+                                                                   : label_kind::number;
+}
+
+void number_classes(const parsed_rows& rows, label_kind kind, feature_file& file) {
   std::map<label_key, std::vector<std::int32_t>> classes;
-  for (const auto& [spelling, number] : rows.spellings)
-    classes[(are_numbers ? numeric_key(spelling) : std::nullopt)
-                .value_or(label_key{0, 0, spelling})]
-        .push_back(number);
+  for (const auto& [spelling, number] : rows.spellings) {
+    label_key key =
+        kind == label_kind::text ? label_key{} : numeric_key(spelling).value_or(label_key{});
+    if (kind != label_kind::number) std::get<std::string>(key) = spelling;
+    classes[key].push_back(number);
+  }
   std::vector<std::int32_t> code_of(rows.spellings.size());
   for (const auto& [key, numbers] : classes) {
     for (const std::int32_t number : numbers)
@@ -48,16 +63,18 @@ void number_classes(const parsed_rows& rows, bool are_numbers, feature_file& fil
 }
 
 /// Numbers svmlight's columns from 0, and gives all files the width of the widest.
-void agree_on_columns(std::vector<parsed_rows>& files, std::optional<int> index_base) {
+void agree_on_columns(std::vector<parsed_rows>& files) {
+  const auto known = std::ranges::find_if(files, [](auto& rows) { return rows.base.has_value(); });
   const bool has_zero = std::ranges::any_of(files, [](const parsed_rows& rows) {
     return std::ranges::find(rows.columns, 0) != rows.columns.end();
   });
-  const int base = index_base.value_or(has_zero ? 0 : 1);
-  if (!index_base) files[0].notices.push_back(message("columns are taken to count from ", base));
+  const int usual = has_zero ? 0 : known == files.end() ? 1 : known->base.value_or(1);
+  if (known == files.end())
+    files[0].notices.push_back(message("columns are taken to count from ", usual));
   std::size_t widest = 0;
   for (parsed_rows& rows : files) {
     for (std::int32_t& column : rows.columns)
-      rows.width = std::max<std::size_t>(rows.width, (column -= base) + 1);
+      rows.width = std::max<std::size_t>(rows.width, (column -= rows.base.value_or(usual)) + 1);
     widest = std::max(widest, rows.width);
   }
   if (widest > files[0].width)
@@ -82,7 +99,7 @@ void note_differing_case(std::vector<parsed_rows>& files) {
   }
 }
 
-feature_file finish(parsed_rows rows, bool is_svmlight, bool are_numbers) {
+feature_file finish(parsed_rows rows, bool is_svmlight, label_kind kind) {
   const auto count = static_cast<std::int32_t>(rows.offsets.size() - 1);
   feature_file file{make_csr(host_executor{}, count, static_cast<std::int32_t>(rows.width),
                              rows.offsets, rows.columns, rows.values),
@@ -93,7 +110,7 @@ feature_file finish(parsed_rows rows, bool is_svmlight, bool are_numbers) {
   if (rows.repeats > 0)
     file.notices.push_back(
         message(rows.repeats, " entries repeat a column of their row, and were added to it"));
-  number_classes(rows, are_numbers, file);
+  number_classes(rows, kind, file);
   return file;
 }
 
@@ -135,17 +152,17 @@ std::vector<feature_file> detail::parse_feature_files(std::vector<text_reader>& 
                     : parse_feature_table(file, options, parsed.empty() ? nullptr : parsed.data()));
     if (parsed.back().offsets.size() == 1) file.refuse("there are no rows");
   }
-  if (is_svmlight) agree_on_columns(parsed, options.index_base);
+  if (is_svmlight) agree_on_columns(parsed);
 
   std::size_t numbers = 0;
   std::string word;
+  label_kind kind = label_kind::number;
   for (const parsed_rows& rows : parsed) {
     for (const auto& each : rows.spellings) {
-      if (numeric_key(each.first)) {
-        ++numbers;
-      } else {
-        word = each.first;
-      }
+      const label_kind own = kind_of(each.first, is_svmlight);
+      kind = std::min(kind, own);
+      numbers += own == label_kind::text ? 0 : 1;
+      if (own == label_kind::text) word = each.first;
     }
   }
   if (numbers > 0 && !word.empty())
@@ -154,8 +171,7 @@ std::vector<feature_file> detail::parse_feature_files(std::vector<text_reader>& 
   if (!word.empty()) note_differing_case(parsed);
   std::vector<feature_file> files;
   files.reserve(parsed.size());
-  for (parsed_rows& rows : parsed)
-    files.push_back(finish(std::move(rows), is_svmlight, word.empty()));
+  for (parsed_rows& rows : parsed) files.push_back(finish(std::move(rows), is_svmlight, kind));
   return files;
 }
 

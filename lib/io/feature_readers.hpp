@@ -17,6 +17,8 @@ struct parsed_rows {
   std::vector<std::int32_t> labels;
   std::vector<std::string> notices;
   std::size_t repeats = 0;
+  /// The number of svmlight's first column, if an option or a comment gives it.
+  std::optional<int> base;
 
   /// Only for a table. Its features have no titles unless it has a header.
   std::size_t width = 0;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "io/edge_layout.hpp"
 #include "io/feature_readers.hpp"
 #include "io/graph_readers.hpp"
-#include "io/graphml/conversions.hpp"
+#include "io/graphml/document.hpp"
 #include "io/matrix_readers.hpp"
 #include "sparsewalk/io/any_file.hpp"
 
@@ -22,12 +24,14 @@ constexpr named_format format_names[]{
     {"auto", automatic},    {"tu", tu},           {"xyz", xyz},           {"sdf", sdf},
     {"mol", sdf},           {"graphml", graphml}, {"mtx", matrix_market}, {"edges", edge_list},
     {"svmlight", svmlight}, {"libsvm", svmlight}, {"table", table},       {"csv", table},
-    {"tsv", table}};
+    {"tsv", table},         {"mol2", mol2},       {"smi", smiles},        {"metis", metis},
+    {"dimacs", dimacs}};
 
 constexpr named_format extensions[]{
-    {".xyz", xyz},         {".extxyz", xyz},       {".sdf", sdf},           {".sd", sdf},
-    {".mol", sdf},         {".graphml", graphml},  {".mtx", matrix_market}, {".svm", svmlight},
-    {".libsvm", svmlight}, {".svmlight", svmlight}};
+    {".xyz", xyz},         {".extxyz", xyz},        {".sdf", sdf},           {".sd", sdf},
+    {".mol", sdf},         {".graphml", graphml},   {".mtx", matrix_market}, {".svm", svmlight},
+    {".libsvm", svmlight}, {".svmlight", svmlight}, {".mol2", mol2},         {".smi", smiles},
+    {".smiles", smiles},   {".graph", metis},       {".metis", metis}};
 
 /// It is never a TU data set, and leaves open whether a table is an edge list.
 file_format format_of(text_reader& file, file_format chosen) {
@@ -46,6 +50,9 @@ file_format format_of(text_reader& file, file_format chosen) {
   for (const std::string_view start : {"<?xml", "<graphml", "<!"}) {
     if (first.starts_with(start)) return graphml;
   }
+  text_reader start = file;
+  if (start.next_line_without("#") && start.line().starts_with("@<TRIPOS>")) return mol2;
+  if (detail::looks_like_dimacs(file)) return dimacs;
   if (detail::looks_like_sdf(file)) return sdf;
   if (detail::looks_like_xyz(file)) return xyz;
   return detail::is_svmlight(file) ? svmlight : table;
@@ -56,26 +63,69 @@ file_format format_of(text_reader& file, file_format chosen) {
                          to_string(found)));
 }
 
-bool is_tu(const fs::path& path, file_format chosen) {
-  if (chosen == tu && path == "-")
+/// The graphs of a folder or a TU data set, if the path is one.
+std::optional<graph_file> parse_folder(const fs::path& path, const graph_read_options& options) {
+  if (options.format == tu && path == "-")
     throw io_error("a TU data set is several files, so it cannot come from standard input");
-  return chosen == tu || (chosen == automatic && detail::is_tu(path));
+  if (options.format == automatic || options.format == xyz) {
+    const std::vector<fs::path> frames = detail::xyz_files_in(path);
+    const bool has_tables = files_of_input(path).back() != path;
+    if (!frames.empty() && (options.format == xyz || !has_tables)) {
+      text_reader first(frames[0]);
+      return detail::parse_xyz(first, options.distances, frames);
+    }
+  }
+  const bool is_tu = options.format == tu || (options.format == automatic && detail::is_tu(path));
+  return is_tu ? std::optional(detail::parse_tu(path)) : std::nullopt;
 }
 
-graph_file parse_graphs(text_reader& file, file_format format, const graph_read_options& options) {
-  if (format == xyz) return detail::parse_xyz(file);
-  if (format == sdf) return detail::parse_sdf(file, options.skip_bad_records);
+graph_file parse_graphs(const detail::molecule_toolkit& toolkit, text_reader& file,
+                        file_format format, const graph_read_options& options) {
+  if (format == xyz) return detail::parse_xyz(file, options.distances);
+  if (format == sdf || format == mol2 || format == smiles || format == table)
+    return detail::parse_molecules(toolkit, file, format, options);
   if (format == graphml) return detail::graphs_of(detail::parse_graphml(file), file);
   refuse_format(file.content().name, format,
-                "labelled graphs (a TU data set, XYZ, SDF or GraphML)");
+                "labelled graphs (molecules, XYZ, a TU data set or GraphML)");
 }
 
-matrix_file parse_matrix(text_reader& file, file_format format,
-                         const matrix_read_options& options) {
+matrix_file parse_edges(text_reader& file, file_format format, const matrix_read_options& options) {
   if (format == matrix_market) return detail::parse_matrix_market(file, options);
   if (format == edge_list || format == table) return detail::parse_edge_list(file, options);
+  if (format == metis) return detail::parse_metis(file, options);
+  if (format == dimacs) return detail::parse_dimacs(file, options);
   if (format == graphml) return detail::matrix_of(detail::parse_graphml(file), file, options);
-  refuse_format(file.content().name, format, "one graph (Matrix Market, an edge list or GraphML)");
+  refuse_format(file.content().name, format,
+                "one graph (Matrix Market, an edge list, METIS, DIMACS or GraphML)");
+}
+
+matrix_file parse_matrix(text_reader& file, file_format format, matrix_read_options options) {
+  options.structure_only = options.structure_only || options.weight_column == "none";
+  matrix_file found = parse_edges(file, format, options);
+  const auto graph = found.graph.view();
+  const auto name = [&](std::int32_t vertex) {
+    return detail::excerpt(found.metadata.name_of(vertex));
+  };
+  for (std::size_t edge = 0; options.uses_weights && edge < graph.num_edges(); ++edge) {
+    if (!std::isnan(graph.payloads[edge])) continue;
+    throw io_error(message(file.content().name, ": the edge ", name(graph.sources[edge]), " -> ",
+                           name(graph.targets[edge]), " has the weight NaN"));
+  }
+  return found;
+}
+
+/// What a table holds, by the options that were given or else by its first rows.
+file_format kind_of_table(text_reader file, const graph_read_options& of_graphs,
+                          const feature_read_options& of_features,
+                          const matrix_read_options& of_matrix) {
+  if (!of_features.label_column.empty() || !of_features.ignored_columns.empty()) return table;
+  if (!(of_matrix.source_column + of_matrix.target_column + of_matrix.weight_column).empty())
+    return edge_list;
+  const detail::table_reader rows(file, of_graphs.table, true);
+  if (of_graphs.smiles_column != "smiles" || has_smiles_title(rows, "smiles")) return smiles;
+  const bool has_ends =
+      rows.usual_width() <= 3 || std::ranges::any_of(rows.ahead(), detail::names_ends);
+  return has_ends && of_graphs.format != table ? edge_list : table;
 }
 
 /// Gives a file's name to a failure for lack of memory.
@@ -102,22 +152,24 @@ file_format parse_file_format(std::string_view name) {
 }
 
 const char* to_string(file_format format) {
-  constexpr std::array names{"automatic",     "TU",        "XYZ",      "SDF",  "GraphML",
-                             "Matrix Market", "edge list", "svmlight", "table"};
+  constexpr std::array names{"automatic",     "TU",        "XYZ",      "SDF",   "GraphML",
+                             "Matrix Market", "edge list", "svmlight", "table", "MOL2",
+                             "SMILES",        "METIS",     "DIMACS"};
   return names.at(static_cast<std::size_t>(format));
 }
 
-graph_file read_graphs(const fs::path& path, const graph_read_options& options) {
+graph_file detail::read_graphs_with(const molecule_toolkit& toolkit, const fs::path& path,
+                                    const graph_read_options& options) {
   return reading(path, [&] {
-    if (is_tu(path, options.format)) return detail::parse_tu(path);
+    if (auto found = parse_folder(path, options)) return std::move(*found);
     text_reader file(path);
-    return parse_graphs(file, format_of(file, options.format), options);
+    return parse_graphs(toolkit, file, format_of(file, options.format), options);
   });
 }
 
 matrix_file read_matrix(const fs::path& path, const matrix_read_options& options) {
   return reading(path, [&] {
-    text_reader file(path, host_executor({.threads = options.threads}));
+    text_reader file(path);
     return parse_matrix(file, format_of(file, options.format), options);
   });
 }
@@ -146,28 +198,28 @@ feature_file read_features(const fs::path& path, const feature_read_options& opt
   return std::move(read_feature_files({path}, options)[0]);
 }
 
-any_file read_any_file(const fs::path& path, const graph_read_options& options,
-                       const feature_read_options& of_features) {
+any_file detail::read_any_file_with(const molecule_toolkit& toolkit, const fs::path& path,
+                                    const graph_read_options& options,
+                                    feature_read_options of_features,
+                                    matrix_read_options of_matrix) {
+  of_features.table = of_matrix.table = options.table;
   return reading(path, [&]() -> any_file {
-    if (is_tu(path, options.format)) return detail::parse_tu(path);
+    if (auto found = parse_folder(path, options)) return std::move(*found);
     std::vector<text_reader> texts{text_reader(path)};
     text_reader& file = texts[0];
-    file_format format = format_of(file, options.format);
-    const bool has_columns_named =
-        !of_features.label_column.empty() || !of_features.ignored_columns.empty();
-    if (format == table && options.format != table && !has_columns_named &&
-        detail::looks_like_edge_list(file))
-      format = edge_list;
-    if (format == svmlight || format == table) {
-      return std::move(detail::parse_feature_files(texts, format == svmlight, of_features)[0]);
-    }
-    if (format == matrix_market || format == edge_list) return parse_matrix(file, format, {});
-    if (format != graphml) return parse_graphs(file, format, options);
+    const file_format format = format_of(file, options.format);
+    const file_format kind =
+        format == table ? kind_of_table(file, options, of_features, of_matrix) : format;
+    if (kind == svmlight || kind == table)
+      return std::move(parse_feature_files(texts, kind == svmlight, of_features)[0]);
+    if (kind == matrix_market || kind == edge_list || kind == metis || kind == dimacs)
+      return parse_matrix(file, kind, of_matrix);
+    if (format != graphml) return parse_graphs(toolkit, file, format, options);
     const detail::graphml_document document = detail::parse_graphml(file);
     const bool is_one_directed =
         document.graphs.size() == 1 &&
-        std::ranges::any_of(document.graphs[0].edges, &detail::graphml_edge::is_directed);
-    if (is_one_directed) return detail::matrix_of(document, file, {});
+        std::ranges::any_of(document.edges, &detail::graphml_edge::is_directed);
+    if (is_one_directed) return detail::matrix_of(document, file, of_matrix);
     return detail::graphs_of(document, file);
   });
 }

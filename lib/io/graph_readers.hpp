@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/text_reader.hpp"
+#include "io/table_reader.hpp"
 #include "sparsewalk/io/graph_file.hpp"
 
 namespace sparsewalk::detail {
@@ -9,9 +9,16 @@ namespace sparsewalk::detail {
 bool is_tu(const std::filesystem::path& path);
 bool looks_like_xyz(text_reader file);
 bool looks_like_sdf(text_reader file);
+/// Whether one of the first rows has the title of the SMILES.
+bool has_smiles_title(const table_reader& table, const std::string& title);
+/// In the order of their names.
+std::vector<std::filesystem::path> xyz_files_in(const std::filesystem::path& folder);
 
 graph_file parse_tu(const std::filesystem::path& path);
-graph_file parse_xyz(text_reader& file);
-graph_file parse_sdf(text_reader& file, bool skips_bad_records);
+graph_file parse_molecules(const molecule_toolkit& toolkit, text_reader& file, file_format format,
+                           const graph_read_options& options);
+/// If a `folder` is listed, `file` is the first of it.
+graph_file parse_xyz(text_reader& file, const atom_graph_options& options,
+                     const std::vector<std::filesystem::path>& folder = {});
 
 }  // namespace sparsewalk::detail

@@ -10,8 +10,6 @@
 namespace sparsewalk::detail {
 namespace {
 
-constexpr auto blanks = text_reader::separators::blanks;
-
 struct header {
   bool is_array = false;
   std::string field;
@@ -19,6 +17,7 @@ struct header {
   std::int32_t rows = 0;
   std::int32_t columns = 0;
   std::int64_t entries = 0;
+  bool keeps_values = true;
 
   [[nodiscard]] bool is_general() const { return symmetry == "general"; }
   [[nodiscard]] bool is_skew() const { return symmetry == "skew-symmetric"; }
@@ -33,16 +32,11 @@ std::string one_of(const text_reader& file, std::string_view word, const char* r
   file.refuse("the banner's ", role, " must be ", listed, ", not ", excerpt(word));
 }
 
-bool next_data_line(text_reader& file) {
-  while (file.next_filled_line()) {
-    if (!trimmed(file.line()).starts_with('%')) return true;
-  }
-  return false;
-}
+bool next_data_line(text_reader& file) { return file.next_line_without("%"); }
 
 header read_banner(text_reader& file) {
   if (!file.next_filled_line()) file.refuse("there is no %%MatrixMarket banner");
-  const auto& words = file.fields(blanks);
+  const auto& words = file.fields();
   const std::string first = lower_case(words[0]);
   if (first != "%%matrixmarket" && first != "%matrixmarket")
     file.refuse("expected the banner %%MatrixMarket, not ", excerpt(words[0]));
@@ -62,24 +56,17 @@ header read_banner(text_reader& file) {
 
 void read_size(text_reader& file, header& head) {
   if (!next_data_line(file)) file.refuse("the file ends before its size line");
-  const auto& numbers = file.fields(blanks);
+  const auto& numbers = file.fields();
   if (numbers.size() != (head.is_array ? 2U : 3U))
     file.refuse("the size line must have the numbers of rows",
                 head.is_array ? " and columns" : ", columns and entries");
-  const auto count = [&](std::size_t at, const char* items, std::int64_t most) {
-    const std::int64_t value = file.integer(numbers[at]);
-    if (value < 0 || value > most)
-      file.refuse("the number of ", items, " must be from 0 to ", most, ", not ", value);
-    return value;
-  };
-  const std::int64_t rows = count(0, "rows", INT32_MAX);
-  const std::int64_t columns = count(1, "columns", INT32_MAX);
+  const std::int64_t rows = head.rows = file.declared(numbers[0], "rows");
+  const std::int64_t columns = head.columns = file.declared(numbers[1], "columns");
   if (!head.is_general() && rows != columns)
     file.refuse("a ", head.symmetry, " matrix must be square, not ", rows, " x ", columns);
-  head.rows = static_cast<std::int32_t>(rows);
-  head.columns = static_cast<std::int32_t>(columns);
   if (!head.is_array) {
-    head.entries = count(2, "entries", INT64_MAX);
+    head.entries = file.integer(numbers[2]);
+    if (head.entries < 0) file.refuse("there cannot be ", head.entries, " entries");
   } else {
     head.entries =
         head.is_general() ? rows * columns : rows * (head.is_skew() ? rows - 1 : rows + 1) / 2;
@@ -136,7 +123,6 @@ class alignas(128) entry_reader {
   bool has_more = false;
   bool has_upper = false;
   bool has_lower = false;
-  std::size_t rounded = 0;
 
  private:
   /// Nearly every line is numbers in range with one blank between them, and that takes one pass.
@@ -174,16 +160,18 @@ class alignas(128) entry_reader {
   }
 
   void read_any_line(entry_arrays& to) {
-    const auto& fields = file_.fields(blanks);
+    const auto& fields = file_.fields();
     if (fields.size() != index_fields_ + value_fields_)
       file_.refuse("an entry must have ", index_fields_ + value_fields_, " fields, not ",
                    fields.size());
     const auto [row, column] = head_.is_array
                                    ? next_cell()
-                                   : std::pair{index(fields[0], "row", head_.rows),
-                                               index(fields[1], "column", head_.columns)};
+                                   : std::pair{file_.index(fields[0], "row", head_.rows),
+                                               file_.index(fields[1], "column", head_.columns)};
     double weight = 1;
-    for (std::size_t at = fields.size(); at-- > index_fields_;) weight = value(fields[at]);
+    // Of a complex number it only matters whether it is zero.
+    for (std::size_t at = index_fields_; at < fields.size(); ++at)
+      weight = at == index_fields_ ? value(fields[at]) : std::hypot(weight, value(fields[at]));
     if (is_skew_ && row == column && weight != 0)
       file_.refuse("a skew-symmetric matrix has only zeros on its diagonal");
     add(to, row, column, weight);
@@ -197,16 +185,11 @@ class alignas(128) entry_reader {
       to.values[next_++] = value;
     };
     ++entries;
+    if (head_.is_array && weight == 0) return;
     store(row, column, weight);
     if (is_general_ || row == column) return;
     store(column, row, is_skew_ ? -weight : weight);
     (row < column ? has_upper : has_lower) = true;
-  }
-
-  std::int32_t index(std::string_view field, const char* name, std::int32_t count) const {
-    const std::int64_t number = file_.integer(field);
-    if (number < 1 || number > count) file_.refuse(name, ' ', number, " is not from 1 to ", count);
-    return static_cast<std::int32_t>(number - 1);
   }
 
   /// An array goes down each column, and has only its lower triangle unless it is general.
@@ -224,8 +207,7 @@ class alignas(128) entry_reader {
     if (!is_integer_) return number;
     if (!std::isfinite(number) || number != std::trunc(number))
       file_.refuse("the banner says integer, but a value is ", excerpt(field));
-    rounded += std::abs(number) >= 0x1p53 ? 1 : 0;
-    return number;
+    return head_.keeps_values ? file_.exact(field, number) : number;
   }
 
   text_reader file_;
@@ -268,16 +250,10 @@ void check_count(text_reader& file, const header& head, const std::vector<entry_
 
 std::vector<std::string> notices_of(const header& head, const std::vector<entry_reader>& readers) {
   std::vector<std::string> said;
-  if (head.is_array) said.emplace_back("this is a dense array: every value is an edge, zeros too");
   if (std::ranges::any_of(readers, &entry_reader::has_upper) &&
       std::ranges::any_of(readers, &entry_reader::has_lower))
     said.push_back("this " + head.symmetry +
                    " matrix has entries in both triangles; all were mirrored");
-  std::size_t rounded = 0;
-  for (const entry_reader& reader : readers) rounded += reader.rounded;
-  if (rounded > 0)
-    said.push_back(
-        message(rounded, " integers are past 2^53, and may have been rounded to double precision"));
   return said;
 }
 
@@ -287,6 +263,7 @@ matrix_file parse_matrix_market(text_reader& file, const matrix_read_options& op
   header head = read_banner(file);
   if (head.field == "complex" && !options.structure_only)
     file.refuse("the values are complex, and only real ones can be kept");
+  head.keeps_values = !options.structure_only;
   read_size(file, head);
 
   const host_executor exec({.threads = options.threads});

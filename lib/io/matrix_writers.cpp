@@ -67,6 +67,10 @@ std::vector<std::string> write_matrix_market(const fs::path& path, const edges_v
 std::vector<std::string> write_edge_list(const fs::path& path, const edges_view& graph,
                                          const matrix_metadata& metadata) {
   detail::table_writer table(path);
+  if (metadata.is_bipartite) {
+    table.add_plain("% bip");
+    table.end_row();
+  }
   for (std::size_t edge = 0; edge < graph.num_edges(); ++edge) {
     table.add_name(metadata.name_of(graph.sources[edge]));
     table.add_name(metadata.name_of(graph.targets[edge]));
@@ -80,7 +84,7 @@ std::vector<std::string> write_edge_list(const fs::path& path, const edges_view&
   std::vector<std::string> notices = table.commit();
   if (const auto lost = std::count(has_edge.begin(), has_edge.end(), false); lost > 0)
     notices.push_back(message("an edge list leaves out the ", lost, " vertices that have no edge"));
-  if (graph.num_rows != graph.num_columns)
+  if (graph.num_rows != graph.num_columns && !metadata.is_bipartite)
     notices.push_back(
         message("an edge list does not keep the shape ", graph.num_rows, " x ", graph.num_columns));
   return notices;
@@ -120,12 +124,14 @@ std::vector<std::string> write_vertices(const fs::path& path, const matrix_metad
 std::vector<std::string> write_labels(const fs::path& path, const std::vector<std::string>& classes,
                                       std::span<const std::int32_t> codes) {
   detail::table_writer table(path);
+  const bool is_tsv = detail::lower_case(path.extension().string()) == ".tsv";
   for (const std::int32_t code : codes) {
     if (static_cast<std::size_t>(code) >= classes.size())
       throw invalid_input(
           message("the code ", code, " is not from 0 up to the ", classes.size(), " classes"));
-    // A line of text is one label whatever it holds.
-    table.is_csv() ? table.add_name(classes[code]) : table.add_plain(classes[code]);
+    // A line of a .txt file is one label whatever it holds.
+    const bool may_split = is_tsv && classes[code].find_first_of("\t\"") != std::string::npos;
+    table.is_csv() || may_split ? table.add_name(classes[code]) : table.add_plain(classes[code]);
     table.end_row();
   }
   return table.commit();

@@ -1,30 +1,33 @@
 #include "sparsewalk/io/pair_list.hpp"
 
-#include <algorithm>
-
 #include "io/table_reader.hpp"
 
 namespace sparsewalk {
 
-pair_file read_pairs(const std::filesystem::path& path) {
+pair_file read_pairs(const std::filesystem::path& path, const table_options& options) {
   detail::text_reader file(path);
-  detail::table_reader table(file);
+  detail::table_reader table(file, options);
   const auto index = [&](std::string_view cell) {
     const std::int64_t value = file.integer(cell);
     if (value < 0) file.refuse("graphs are counted from 0, so ", value, " is no index");
     return static_cast<std::size_t>(value);
   };
-  const auto is_number = [&](std::string_view cell) { return table.as_real(cell).has_value(); };
+  const auto& ahead = table.ahead();
+  while (ahead.size() > 1 && !table.has_number(ahead[0]) && !table.has_number(ahead[1]))
+    table.skip("a title");
+  const auto titles =
+      table.take_header(!ahead.empty() && (!table.has_number(ahead[0]) ||
+                                           (ahead[0].size() == 3 && table.has_row_names())));
+  const std::size_t first =
+      !titles.empty() && titles[0].empty() ? 1 : 0;  // Past the rows' numbers.
   pair_file found;
   while (table.next_row()) {
     const auto& cells = table.cells();
-    if (found.pairs.empty() && found.notices.size() < 2 && std::ranges::none_of(cells, is_number)) {
-      found.notices.push_back(table.taken_as("a header"));
-      continue;
-    }
-    if (cells.size() != 2) file.refuse("expected two indices, not ", detail::excerpt(file.line()));
-    found.pairs.push_back({index(cells[0]), index(cells[1])});
+    if (cells.size() != first + 2)
+      file.refuse("expected two indices, not ", detail::excerpt(file.line()));
+    found.pairs.push_back({index(cells[first]), index(cells[first + 1])});
   }
+  found.notices = table.finish();
   return found;
 }
 

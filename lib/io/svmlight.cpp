@@ -14,7 +14,7 @@ bool is_pair(std::string_view field) { return field.find(':') != std::string_vie
 std::vector<std::string_view> next_fields(text_reader& file) {
   std::vector<std::string_view> kept;
   while (kept.empty() && file.next_filled_line()) {
-    for (const std::string_view field : file.fields(text_reader::separators::blanks)) {
+    for (const std::string_view field : file.fields()) {
       if (!field.starts_with('#')) kept.push_back(field.substr(0, field.find('#')));
       if (field.find('#') != std::string_view::npos) break;
     }
@@ -29,6 +29,23 @@ void read_label(const text_reader& file, std::string_view label, parsed_rows& ro
   if (!number || !std::isfinite(*number))
     file.refuse("expected a number as the label, not ", excerpt(label));
   rows.add_label(label);
+}
+
+/// scikit-learn says in a comment how it counts columns.
+std::optional<int> declared_base(text_reader file) {
+  while (file.next_filled_line() && file.line().starts_with('#')) {
+    const std::string_view comment = trimmed(file.line());
+    if (comment.ends_with("indices are zero-based")) return 0;
+    if (comment.ends_with("indices are one-based")) return 1;
+  }
+  return std::nullopt;
+}
+
+void refuse_empty_lines(text_reader& file) {
+  for (file.rewind(); file.next_line();) {
+    if (trimmed(file.line()).empty())
+      file.refuse("with no labels, an empty line may be a row of zeros; remove it, or write 1:0");
+  }
 }
 
 }  // namespace
@@ -50,6 +67,7 @@ bool is_svmlight(text_reader& file) {
 
 parsed_rows parse_svmlight(text_reader& file, std::optional<int> index_base) {
   parsed_rows rows;
+  rows.base = index_base ? index_base : declared_base(file);
   bool has_queries = false;
   for (auto fields = next_fields(file); !fields.empty(); fields = next_fields(file)) {
     const bool has_label = !is_pair(fields[0]);
@@ -65,8 +83,8 @@ parsed_rows parse_svmlight(text_reader& file, std::optional<int> index_base) {
         continue;
       }
       const std::int64_t column = file.integer(pair.substr(0, colon));
-      if (column < index_base.value_or(0) || column >= INT32_MAX)
-        file.refuse("column ", column, " is not from ", index_base.value_or(0), " to 2^31 - 2");
+      if (column < rows.base.value_or(0) || column >= INT32_MAX)
+        file.refuse("column ", column, " is not from ", rows.base.value_or(0), " to 2^31 - 2");
       rows.columns.push_back(static_cast<std::int32_t>(column));
       rows.values.push_back(file.real(pair.substr(colon + 1)));
       if (!std::isfinite(rows.values.back()))
@@ -74,6 +92,7 @@ parsed_rows parse_svmlight(text_reader& file, std::optional<int> index_base) {
     }
     rows.end_row(file);
   }
+  if (rows.labels.empty() && rows.offsets.size() > 1) refuse_empty_lines(file);
   if (has_queries) rows.notices.emplace_back("query ids (qid) are not used");
   return rows;
 }

@@ -1,227 +1,296 @@
+// A table's rows: its separator, comments, titles and header.
+
 #include "io/table_reader.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
+#include <set>
 
 namespace sparsewalk::detail {
 namespace {
 
 constexpr std::size_t sampled_rows = 100;
+constexpr std::size_t sampled_cells = 1 << 20;
 
-constexpr const char* open_quote = "a quote is not closed";
-// A row that goes on past these is taken for a stray quote.
-constexpr int max_lines_in_row = 256;
-constexpr std::size_t max_joined_bytes = 1 << 20;
+/// A sign that is followed by a blank, or by another sign, can only begin a comment.
+bool is_plain_comment(std::string_view line) {
+  return is_marked(line) && line.find_first_not_of(" \t#%", 1) != 1;
+}
 
-/// Appends the text inside the quotes that `rest` begins with. False if they are not closed.
-bool take_quoted(std::string_view& rest, std::string& out) {
-  while (rest.starts_with('"')) {
-    const std::size_t close = rest.find('"', 1);
-    if (close == std::string_view::npos) return false;
-    out += rest.substr(1, close - 1);
-    rest.remove_prefix(close + 1);
-    if (rest.starts_with('"')) out += '"';
-  }
-  return true;
+void drop_empty_end(std::vector<std::string_view>& cells) {
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
 }
 
 }  // namespace
 
-// A spreadsheet's errors begin with the same sign, but are cells.
-bool is_comment(std::string_view text) {
+bool is_marked(std::string_view line) {
   constexpr std::string_view errors[]{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
                                       "#NUM!",   "#REF!", "#VALUE!"};
-  if (!text.starts_with('#')) return text.starts_with('%');
-  return std::ranges::none_of(errors,
-                              [&](std::string_view error) { return text.starts_with(error); });
+  if (!line.starts_with('#')) return line.starts_with('%');
+  return std::ranges::none_of(errors, [&](auto error) { return line.starts_with(error); });
 }
 
-bool is_like_formula(std::string_view cell) {
-  const std::string_view bare = cell.substr(std::min(cell.find_first_not_of("' \t"), cell.size()));
-  if (bare.find_first_of("=+-@") != 0) return false;
-  return !std::isfinite(parse_real(bare).value_or(NAN));
+/// How well a separator splits the first rows.
+struct table_reader::fit {
+  char separator;
+  /// The rows that split into the commonest number of cells. One that may be a comment counts 1,
+  /// and any other 1,000.
+  std::size_t votes = 0;
+  std::size_t width = 0;
+  std::size_t rows_of_numbers = 0;
+  bool has_decimal_commas = false;
+  bool begins_with_numbers = false;
+};
+
+table_reader::table_reader(text_reader& file, const table_options& options, bool has_attributes)
+    : file_(file), options_(options), has_attributes_(has_attributes) {
+  if (options.decimal.value_or('.') != '.' && options.decimal != ',')
+    throw invalid_input("the decimal mark must be a point or a comma");
+  if (std::string_view("\"\r\n").find(options.separator.value_or(' ')) != std::string_view::npos)
+    throw invalid_input("the separator cannot be a quote or a line break");
+  file.rewind();
+  names_separator_ = file.next_line() && file.line().size() == 5 && file.line().starts_with("sep=");
+  choose_separator(options.separator  ? std::string(1, *options.separator)
+                   : names_separator_ ? std::string(file.line().substr(4))
+                                      : "\t;, ");
+  take_sample();
 }
 
-table_reader::table_reader(text_reader& file)
-    : file_(file), is_csv_(plain_name(file.path()).ends_with(".csv")) {
-  std::string_view candidates = "\t;, ";
-  if (file.next_line() && file.line().size() == 5 && file.line().starts_with("sep=")) {
-    candidates = file.line().substr(4);
-    skipped_lines_ = 1;
-  }
-  fit best{.separator = candidates.back()};
-  for (const char candidate : candidates) {
-    const fit tried = try_separator(candidate);
-    // Blanks are also inside names, so they win a tie only by making more numbers: "1 2<tab>0.5".
-    const bool wins_tie = candidate == ' ' && best.separator == '\t' &&
-                          tried.numbers > best.numbers && tried.numbers == tried.cells;
-    if (tried.rows > best.rows || (tried.rows == best.rows && wins_tie)) best = tried;
-  }
-  separator_ = best.separator;
-  usual_width_ = best.width;
-  if (best.rows > 1) find_spacers();
-  rewind();
+void table_reader::rewind() {
+  file_.rewind();
+  rows_ = 0;
+  if (names_separator_) file_.next_line();
 }
 
-void table_reader::find_spacers() {
-  rewind();
-  std::vector<bool> is_used(usual_width_);
-  const char* fault = nullptr;
-  for (std::size_t row = 0; row < sampled_rows && next_split_line(fault); ++row) {
-    // A row of one cell is a title, which may stand anywhere.
-    for (std::size_t column = 0;
-         cells_.size() > 1 && column < std::min(cells_.size(), usual_width_); ++column) {
-      if (!cells_[column].empty()) is_used[column] = true;
-    }
+const char* table_reader::split() {
+  std::string_view line = file_.line();
+  attributes_ = {};
+  if (has_attributes_ && trimmed(line).ends_with('}')) {
+    const std::size_t open = std::min(line.find("{}"), line.find("{'"));
+    if (open != std::string_view::npos) attributes_ = line.substr(open);
+    line = line.substr(0, open);
   }
-  for (std::size_t column = 0; column < is_used.size(); ++column) {
-    if (!is_used[column]) spacers_.push_back(column);
-  }
-  usual_width_ -= spacers_.size();
-}
-
-const char* table_reader::drop_spacers() {
-  if (spacers_.empty() || cells_.size() < 2) return nullptr;
-  auto spacer = spacers_.begin();
-  std::size_t kept = 0;
-  for (std::size_t column = 0; column < cells_.size(); ++column) {
-    if (spacer == spacers_.end() || *spacer != column) {
-      cells_[kept++] = cells_[column];
-      continue;
-    }
-    if (!cells_[column].empty())
-      return "there is a value in a column that is empty in the first rows";
-    ++spacer;
-  }
-  cells_.resize(kept);
-  return nullptr;
+  const char* fault = splitter_.split(line, separator_, file_);
+  auto& cells = splitter_.cells;
+  if (separator_ == ' ' && cells.size() > 2)  // A comment may end the row.
+    cells.erase(std::find(cells.begin() + 2, cells.end(), "#"), cells.end());
+  return fault;
 }
 
 table_reader::fit table_reader::try_separator(char separator) {
   separator_ = separator;
   rewind();
-  fit found{.separator = separator};
-  std::map<std::size_t, std::size_t> rows_by_width;
-  const char* fault = nullptr;
-  for (std::size_t row = 0; row < sampled_rows && next_split_line(fault); ++row) {
-    if (fault != nullptr || cells_.size() < 2) continue;
-    found.cells += cells_.size();
-    found.numbers += std::ranges::count_if(
-        cells_, [&](std::string_view cell) { return as_real(cell).has_value(); });
-    if (const std::size_t rows = ++rows_by_width[cells_.size()]; rows >= found.rows) {
-      found.rows = rows;
-      found.width = cells_.size();
-    }
+  fit found{separator};
+  std::map<std::size_t, std::size_t> votes;
+  std::map<std::size_t, std::size_t> filled_widths;
+  for (std::size_t seen = 0; rows_ < sampled_rows && seen < sampled_cells;) {
+    if (!file_.next_filled_line()) break;
+    const std::string_view line = trimmed(file_.line());
+    if (is_plain_comment(line)) continue;
+    const std::size_t vote = is_marked(line) ? 1 : 1000;
+    rows_ += vote > 1 ? 1 : 0;
+    // A quote in what may be a comment must not take in the lines below it.
+    const bool may_split = vote > 1 || std::ranges::count(line, '"') % 2 == 0;
+    if (!may_split || split() != nullptr) continue;
+    auto& cells = splitter_.cells;
+    seen += cells.size();
+    const std::size_t width = cells.size();
+    drop_empty_end(cells);
+    if (cells.empty()) continue;
+    if (width > 1) found.votes = std::max(found.votes, votes[width] += vote);
+    // Of two widths that are as common, the later is no title's.
+    if ((filled_widths[cells.size()] += vote) >= filled_widths[found.width])
+      found.width = cells.size();
+    if (vote == 1) continue;
+    const auto is_numeric = [&](std::string_view cell) { return is_number(cell); };
+    found.rows_of_numbers += std::ranges::all_of(cells, is_numeric) ? 1 : 0;
+    found.has_decimal_commas |= is_number(cells.back()) && cells.back().find(',') != line.npos;
+    found.begins_with_numbers = is_number(cells[0]);
   }
   return found;
 }
 
-void table_reader::rewind() {
-  file_.rewind();
-  has_rows_ = false;
-  inner_comments_ = 0;
-  for (std::size_t line = 0; line < skipped_lines_; ++line) file_.next_line();
-}
-
-const char* table_reader::split() {
-  std::string_view rest = file_.line();
-  const auto ends_cell = [&](char c) { return separator_ == ' ' ? is_blank(c) : c == separator_; };
-  const auto skip_padding = [&] {
-    while (!rest.empty() && (rest[0] == ' ' || (rest[0] == '\t' && separator_ != '\t')))
-      rest.remove_prefix(1);
-  };
-  cells_.clear();
-  unquoted_.clear();
-  unquoted_.reserve(rest.size());  // So that earlier cells stay where they are.
-  for (skip_padding(); !rest.empty(); skip_padding()) {
-    // A comment may follow cells between blanks, but a name or a title may begin with its sign.
-    if (cells_.empty() ? is_comment(rest)
-                       : separator_ == ' ' && cells_.size() >= 2 && rest.starts_with("# "))
-      break;
-    const bool is_quoted = rest.starts_with('"');
-    const std::size_t start = unquoted_.size();
-    if (is_quoted && !take_quoted(rest, unquoted_)) return open_quote;
-    const std::size_t end = std::ranges::find_if(rest, ends_cell) - rest.begin();
-    const std::string_view plain = trimmed(rest.substr(0, end));
-    if (is_quoted && !plain.empty()) return "there is text after a closing quote";
-    cells_.push_back(is_quoted ? std::string_view(unquoted_).substr(start) : plain);
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-  }
-  while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-  return nullptr;
-}
-
-const char* table_reader::split_whole_row() {
-  const char* fault = split();
-  for (int lines = 1; fault == open_quote && lines < max_lines_in_row; ++lines) {
-    if (separator_ == ' ' || file_.line().size() > max_joined_bytes || !file_.extend_line()) break;
-    fault = split();
-  }
-  return fault == nullptr ? drop_spacers() : fault;
-}
-
-bool table_reader::next_split_line(const char*& fault) {
-  while (file_.next_filled_line()) {
-    fault = split_whole_row();
-    if (fault != nullptr || !cells_.empty()) {
-      has_rows_ = true;
-      return true;
+void table_reader::choose_separator(std::string_view candidates) {
+  fit best{candidates[0]};
+  for (const char candidate : candidates) {
+    const fit tried = try_separator(candidate);
+    // Blanks are also inside names, so they win a tie only by making numbers: "1 2<tab>0.5".
+    const bool blanks_tie = candidate == ' ' && tried.votes == best.votes && best.votes > 0;
+    if (candidate == candidates[0] || tried.votes > best.votes ||
+        (blanks_tie && tried.rows_of_numbers > best.rows_of_numbers)) {
+      best = tried;
+    } else if (blanks_tie && best.separator == ',' && tried.has_decimal_commas) {
+      file_.refuse("commas may separate the cells, or be decimal marks; say which by --separator");
     }
-    inner_comments_ += has_rows_ && is_comment(trimmed(file_.line())) ? 1 : 0;
+  }
+  separator_ = best.separator;
+  usual_width_ = best.width;
+  begins_with_numbers_ = best.begins_with_numbers;
+}
+
+void table_reader::take_sample() {
+  const auto sample = [&] {
+    rewind();
+    ahead_.clear();
+    for (std::size_t seen = 0;
+         rows_ < sampled_rows && (rows_ < 2 || seen < sampled_cells) && next_row();
+         seen += cells().size())
+      ahead_.emplace_back(cells().begin(), cells().end());
+  };
+  const text_reader without_notes = file_;
+  sample();
+  std::vector is_spacer(ahead_.size() > 1 ? usual_width_ : 0, true);
+  for (const table_row& row : ahead_) {
+    // A row of one cell is a title, which may stand anywhere.
+    for (std::size_t at = 0; row.size() > 1 && at < std::min(row.size(), is_spacer.size()); ++at)
+      is_spacer[at] = is_spacer[at] && row[at].empty();
+  }
+  if (usual_width_ > 1 && std::count(is_spacer.begin(), is_spacer.end(), true) > 0) {
+    is_spacer_ = std::move(is_spacer);
+    usual_width_ = std::count(is_spacer_.begin(), is_spacer_.end(), false);
+    sample();
+  }
+  file_ = without_notes;
+  rewind();
+}
+
+/// For a line such as `#python,bob` or `%GC,len,kind`, which is a row if it fits the table.
+bool table_reader::is_marked_row() {
+  const std::string_view line = trimmed(file_.line());
+  if (is_plain_comment(line) || std::ranges::count(line, '"') % 2 != 0 || split() != nullptr)
+    return false;
+  const std::size_t width = std::max(usual_width_, is_spacer_.size());
+  if (cells().size() < std::max<std::size_t>(width, 2) ||
+      (separator_ == ' ' && cells().size() > width))
+    return false;
+  if (begins_with_numbers_) {
+    const auto numbers = std::ranges::count_if(cells(), [&](auto cell) { return is_number(cell); });
+    return rows_ == 0 && cells().size() == width &&
+           !is_number(cells()[0].substr(cells()[0].empty() ? 0 : 1)) &&
+           std::cmp_less(2 * numbers, width);
+  }
+  if (separator_ != ' ') return true;
+  file_.refuse(excerpt(line),
+               " may be a comment or a row; put a blank after the sign, or the name in quotes");
+}
+
+bool table_reader::next_row() {
+  auto& cells = splitter_.cells;
+  while (file_.next_filled_line()) {
+    const std::string_view line = file_.line();
+    if (!is_marked(trimmed(line))) {
+      if (const char* fault = split()) file_.refuse(fault);
+    } else if (!is_marked_row()) {
+      if (rows_ > 0) file_.note("a line that begins with # or % is taken as a comment");
+      continue;
+    }
+    drop_empty_end(cells);
+    // Between blanks, R and pandas write nothing for the title of the rows' names.
+    const bool may_lack_a_title =
+        rows_ == 0 && cells.size() + 1 == usual_width_ && cells.size() > 1;
+    if (may_lack_a_title && !is_number(cells[0]) &&
+        ((line.starts_with('"') && line.ends_with('"')) || line.find_first_not_of(' ') == 1)) {
+      cells.emplace(cells.begin());
+    }
+    std::size_t kept = 0;
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      if (cells.size() == 1 || at >= is_spacer_.size() || !is_spacer_[at]) {
+        cells[kept++] = cells[at];
+      } else if (!cells[at].empty()) {
+        file_.refuse("there is a value in a column that is empty in the first rows");
+      }
+    }
+    cells.resize(kept);
+    if (cells.empty()) continue;
+    ++rows_;
+    return true;
   }
   return false;
 }
 
-bool table_reader::next_row() {
-  const char* fault = nullptr;
-  const bool found = next_split_line(fault);
-  if (fault != nullptr) file_.refuse(fault);
-  return found;
-}
-
-void table_reader::add_notices(std::vector<std::string>& notices) const {
-  if (inner_comments_ > 0)
-    notices.push_back(
-        message(inner_comments_,
-                " lines below the first row begin with # or %, and are taken as comments"));
-  file_.add_notes(notices);
-}
-
-std::string table_reader::taken_as(std::string_view role) const {
-  return message("line ", file_.line_number(), ", ", excerpt(file_.line()), ", is taken as ", role);
-}
-
-std::string_view table_reader::name(std::string_view cell) {
-  if (std::ranges::any_of(cell, [](char c) { return c == '\n' || c == '\r'; })) {
-    file_.refuse("the name ", excerpt(cell), " holds a line break; is a quote missing?");
+bool table_reader::holds_numbers(std::size_t column, std::size_t first) const {
+  int lead = 0;
+  bool has_any = false;
+  for (std::size_t row = first; row < ahead_.size(); ++row) {
+    if (column >= ahead_[row].size() || ahead_[row][column].empty()) continue;
+    lead += is_number(ahead_[row][column]) ? 1 : -1;
+    has_any = true;
   }
-  if (!is_csv_ || !cell.starts_with('\'') || !is_like_formula(cell)) return cell;
-  file_.note("an apostrophe that keeps a name from being a formula is left out");
-  return cell.substr(1);
+  return has_any && lead >= 0;
 }
 
-std::optional<double> table_reader::value(std::string_view cell) {
-  const std::optional<double> number = as_real(cell);
-  const std::size_t mark =
-      separator_ == ',' || !number ? std::string_view::npos : cell.find_first_of(".,");
-  if (mark == std::string_view::npos) return number;
-  if (cell[mark] == ',') file_.note("commas in numbers are taken as decimal marks");
-  if (decimal_mark_ == 0) decimal_mark_ = cell[mark];
-  if (decimal_mark_ != cell[mark]) {
-    file_.refuse(excerpt(cell), " has a '", cell[mark], "', but earlier numbers have a '",
-                 decimal_mark_, "'; write all with one decimal mark, and do not group thousands");
+table_row table_reader::skip(std::string_view role) {
+  if (ahead_.empty() || !next_row()) file_.refuse("there are no rows");
+  notices_.push_back(
+      message("line ", file_.line_number(), ", ", excerpt(file_.line()), ", is taken as ", role));
+  table_row skipped = std::move(ahead_.front());
+  ahead_.pop_front();
+  return skipped;
+}
+
+void table_reader::skip_titles(const std::function<bool(const table_row&)>& is_header) {
+  const auto is_words = [&](const table_row& row) { return !is_number(row[0]); };
+  const auto is_misfit = [&](const table_row& row) {
+    // A row that is wider than the rest is a header above empty columns, unless it is a sentence.
+    const bool fits = row.size() == usual_width_ ||
+                      (row.size() > usual_width_ && separator_ != ' ' && !has_number(row));
+    return !fits && is_words(row) && !is_header(row);
+  };
+  const auto header = std::ranges::find_if(ahead_, is_header);
+  auto first = std::ranges::find_if_not(ahead_, is_misfit);
+  // A title may be as wide as the table, but then so may a row of names.
+  const auto has_no_number = [&](const table_row& row) { return !has_number(row); };
+  if (ahead_.end() - header > 1 && std::all_of(ahead_.begin(), header, is_words) &&
+      (!is_words(header[1]) ||
+       (has_number(header[1]) && std::all_of(ahead_.begin(), header, has_no_number))))
+    first = header;
+  // Above rows that begin with names, a title may as well be a row that has lost a cell.
+  const bool is_clear =
+      first != ahead_.end() &&
+      (first == header || options_.header.value_or(false) || !is_words(*first) ||
+       first->front().empty() || (!has_number(*first) && has_number(ahead_.back())));
+  for (auto titles = is_clear ? first - ahead_.begin() : 0; titles > 0; --titles) skip("a title");
+}
+
+bool table_reader::has_row_names() const {
+  const table_row& first = ahead_[0];
+  if (!first[0].empty() && first[0] != "Unnamed: 0") return false;
+  // Beside titles that are numbers, the empty cell may as well be a gap in a row of data.
+  const auto is_title = [&](const std::string& cell) {
+    return !is_number(cell) || parse_whole(cell);
+  };
+  std::set<std::string_view> names;
+  for (const table_row& row : ahead_) names.insert(row[0]);
+  return !has_number(first) ||
+         (std::ranges::all_of(first, is_title) && names.size() == ahead_.size());
+}
+
+table_row table_reader::take_header(bool seems_to_have_one) {
+  if (!options_.header.value_or(seems_to_have_one)) return {};
+  table_row titles = skip("a header");
+  // pandas gives this title to the rows' numbers when it reads them back.
+  for (std::string& title : titles) {
+    if (title.starts_with("Unnamed: ")) title.clear();
   }
-  return number;
+  return titles;
 }
 
-std::optional<double> table_reader::as_real(std::string_view cell) const {
-  const std::size_t comma = cell.find(',');
-  if (comma == std::string_view::npos) return parse_real(cell);
-  if (separator_ == ',') return std::nullopt;
-  std::string with_point(cell);
-  with_point[comma] = '.';
-  return parse_real(with_point);
+std::size_t table_reader::find_column(const table_row& titles, const std::string& name,
+                                      std::string_view purpose) const {
+  const std::size_t width = titles.empty() ? usual_width_ : titles.size();
+  const bool has_exact = std::ranges::count(titles, name) > 0;
+  const auto matches = [&](const std::string& title) {
+    return has_exact ? title == name : lower_case(title) == lower_case(name);
+  };
+  const auto count = std::ranges::count_if(titles, matches);
+  if (count == 1) return std::ranges::find_if(titles, matches) - titles.begin();
+  if (count > 1)
+    file_.refuse(count, " columns are titled ", excerpt(name), "; number one from 0 ", purpose);
+  const whole_number number = parse_whole(name).value_or(-1);
+  if (number >= 0 && number < static_cast<whole_number>(width))
+    return static_cast<std::size_t>(number);
+  file_.refuse("there is no column ", excerpt(name), ' ', purpose, " among the ", width, " columns",
+               suggestion(name, titles));
 }
 
 }  // namespace sparsewalk::detail

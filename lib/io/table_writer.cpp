@@ -49,7 +49,7 @@ std::vector<std::string> table_writer::commit() {
 std::string quoted_if_needed(std::string_view cell) {
   if (cell.find_first_of("\r\n") != std::string_view::npos || cell.empty())
     throw invalid_input("a name cannot be empty or hold a line break");
-  if (cell.find_first_of(" \t,;\"") == std::string_view::npos && !is_comment(cell))
+  if (cell.find_first_of(" \t,;\"{") == std::string_view::npos && !is_marked(cell))
     return std::string(cell);
   std::string quoted = "\"";
   for (const char each : cell) quoted.append(each == '"' ? 2 : 1, each);

@@ -1,172 +1,94 @@
 #include "io/text_content.hpp"
 
-#include <fcntl.h>
 #include <iconv.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 #include <memory>
 #include <system_error>
 
-#include "sparsewalk/detail/host/tasks.hpp"
-#include "sparsewalk/detail/search.hpp"
 #include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
 namespace {
 
-constexpr std::size_t block_bytes = std::size_t{1} << 21;
-constexpr std::size_t first_capacity = std::size_t{1} << 14;
+constexpr std::size_t block_bytes = std::size_t{1} << 20;
+constexpr std::size_t max_line_bytes = std::size_t{1} << 26;
+// Real data shrinks to a tenth or so, and a file made to fill the memory to a thousandth.
+constexpr std::size_t max_inflation = 100;
+constexpr std::size_t free_inflated_bytes = std::size_t{1} << 28;
 
-bool is_utf16(std::string_view start) {
-  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+template <class... Parts>
+[[noreturn]] void refuse_content(const text_content& content, const Parts&... cause) {
+  throw io_error(message("cannot read ", content.name, ": ", cause...));
+}
+
+bool is_utf16(const text_content& content) {
+  return content.text().starts_with("\xFF\xFE") || content.text().starts_with("\xFE\xFF");
 }
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
-class loader {
- public:
-  loader(const std::filesystem::path& path, const host_executor& exec)
-      : content_{path == "-" ? "standard input" : printable(path.string())},
-        exec_(exec),
-        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (descriptor_ < 0) refuse_by_errno();
-  }
-  loader(const loader&) = delete;
-  loader& operator=(const loader&) = delete;
-  ~loader() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
+void check_is_text(const text_content& content, std::string_view part) {
+  if (part.find('\0') != std::string_view::npos)
+    refuse_content(content, "it is not UTF-8 or ASCII text; of archives, only gzip is read");
+}
 
-  text_content load() {
-    if (!read_large_plain_file()) read_stream();
-    if (is_utf16(held())) convert_from_utf16();
-    return std::move(content_);
-  }
+void make_room(text_content& content, std::size_t bytes) try {
+  array<char> larger(host_executor{}, bytes);
+  std::copy_n(content.bytes.data(), content.size, larger.data());
+  content.bytes = std::move(larger);
+} catch (const out_of_memory& fault) {
+  throw out_of_memory(message("cannot read ", content.name, ": ", fault.what()));
+}
 
- private:
-  [[noreturn]] void refuse(std::string_view cause) const {
-    throw io_error(message("cannot read ", content_.name, ": ", cause));
-  }
-  [[noreturn]] void refuse_by_errno() const { refuse(std::generic_category().message(errno)); }
-
-  [[nodiscard]] std::string_view held() const { return {content_.bytes.data(), content_.size}; }
-
-  void check_is_text(std::string_view block) const {
-    if (block.find('\0') == std::string_view::npos) return;
-    refuse("it is not UTF-8 or ASCII text; of archives, only gzip is read");
-  }
-
-  /// Takes in the next bytes. They are far fewer than the limit, so only a line that runs on from
-  /// earlier ones can pass it.
-  void accept(std::size_t count) {
-    const std::string_view block(content_.bytes.data() + content_.size, count);
-    const std::size_t before = std::exchange(content_.size, content_.size + count);
-    const std::size_t first_end = std::ranges::find_if(block, is_line_end) - block.begin();
-    if (before + first_end - line_start_ > max_line_bytes && !content_.text().starts_with('<')) {
-      throw io_error(message(content_.name, ", line ",
-                             count_line_ends(held().substr(0, line_start_)) + 1,
-                             ": a line may have at most ", max_line_bytes >> 20, " MiB"));
+/// zlib passes a file that is not compressed through unchanged.
+void read_bytes(gzFile file, std::size_t size_on_disk, text_content& content) {
+  make_room(content, std::min(block_bytes, size_on_disk + 1));
+  for (std::size_t line_start = 0;;) {
+    if (content.size == content.bytes.size())
+      make_room(content, std::max(2 * content.size, size_on_disk + 1));
+    char* next = content.bytes.data() + content.size;
+    const int count =
+        gzread(file, next, std::min(block_bytes, content.bytes.size() - content.size));
+    if (count <= 0) return;
+    const std::string_view block(next, count);
+    content.size += count;
+    if (!is_utf16(content)) check_is_text(content, block);
+    const auto line_end = std::find_if(block.rbegin(), block.rend(), is_line_end);
+    if (line_end != block.rend()) line_start = content.size - (line_end - block.rbegin());
+    // The lines of XML mean nothing.
+    if (content.size - line_start > max_line_bytes && !content.text().starts_with('<')) {
+      throw io_error(message(content.name, ", line ", count_line_ends(content.text()) + 1,
+                             ": a line may have at most 64 MiB"));
     }
-    if (first_end < count) line_start_ = before + block.find_last_of("\r\n") + 1;
-  }
-
-  void grow(std::size_t capacity) {
-    try {
-      array<char> larger(exec_, capacity);
-      std::ranges::copy(held(), larger.data());
-      content_.bytes = std::move(larger);
-    } catch (const out_of_memory& fault) {
-      throw out_of_memory(message("cannot read ", content_.name, ": ", fault.what()));
+    const std::size_t packed = std::max<z_off_t>(gzoffset(file), 0);  // A pipe has no offset.
+    if (gzdirect(file) == 0 && content.size > free_inflated_bytes + max_inflation * packed) {
+      refuse_content(content, "gzip may inflate to at most 256 MiB, plus ", max_inflation,
+                     " times what has been read of a file; decompress it first");
     }
   }
+}
 
-  /// On several threads, since filling fresh pages takes longer than parsing them.
-  bool read_large_plain_file() {
-    struct stat status{};
-    char start[2]{};
-    if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return false;
-    const auto size = static_cast<std::size_t>(status.st_size);
-    if (size <= block_bytes || lseek(descriptor_, 0, SEEK_CUR) != 0 ||
-        pread(descriptor_, start, 2, 0) != 2 || is_utf16({start, 2}) ||
-        std::string_view(start, 2) == "\x1F\x8B") {
-      return false;
-    }
-    try {
-      grow(size);
-    } catch (const out_of_memory&) {
-      return false;  // Reading it in order may find a better reason to refuse it.
-    }
-    while (content_.size < size) {
-      const std::size_t end = std::min(size, content_.size + max_line_bytes);
-      run_tasks(exec_, divide_up(end - content_.size, block_bytes), [&](std::size_t block) {
-        const std::size_t first = content_.size + block * block_bytes;
-        read_range(first, std::min(end, first + block_bytes));
-      });
-      while (content_.size < end) accept(std::min(block_bytes, end - content_.size));
-    }
-    return true;
-  }
-
-  void read_range(std::size_t first, std::size_t last) {
-    for (std::size_t at = first; at < last;) {
-      const ssize_t count =
-          pread(descriptor_, content_.bytes.data() + at, last - at, static_cast<off_t>(at));
-      if (count < 0 && errno != EINTR) refuse_by_errno();
-      if (count == 0) refuse("it shrank while it was being read");
-      at += std::max<ssize_t>(count, 0);
-    }
-    check_is_text({content_.bytes.data() + first, last - first});
-  }
-
-  void read_stream() {
-    // zlib passes a file that is not compressed through unchanged.
-    const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzdopen(descriptor_, "rb"), &gzclose);
-    if (!file) refuse_by_errno();
-    descriptor_ = -1;
-    for (int count = 1; count > 0;) {
-      // A little past each power of two, so that the limit on a line is met before the next
-      // doubling.
-      if (content_.size == content_.bytes.size()) grow(2 * content_.size + first_capacity);
-      char* next = content_.bytes.data() + content_.size;
-      count =
-          gzread(file.get(), next, std::min(block_bytes, content_.bytes.size() - content_.size));
-      if (count <= 0) break;
-      accept(count);
-      if (!is_utf16(held())) check_is_text({next, next + count});
-    }
-    int status = Z_OK;
-    gzerror(file.get(), &status);
-    if (status == Z_ERRNO) refuse_by_errno();
-    if (status != Z_OK) refuse("its compressed data is damaged or cut short");
-  }
-
-  void convert_from_utf16() {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) refuse("it is UTF-16; save it as UTF-8");
-    const std::unique_ptr<void, decltype(&iconv_close)> owner(converter, &iconv_close);
-    array<char> wide = std::exchange(content_.bytes, array<char>(exec_, 0));
-    std::size_t unread = std::exchange(content_.size, 0);
-    std::size_t room = unread / 2 * 3;
-    grow(room);
-    char* from = wide.data();
-    char* to = content_.bytes.data();
-    if (iconv(converter, &from, &unread, &to, &room) != 0)
-      refuse("its UTF-16 text is damaged or cut short");
-    content_.size = to - content_.bytes.data();
-    content_.was_converted = true;
-    check_is_text(held());
-  }
-
-  text_content content_;
-  const host_executor& exec_;
-  int descriptor_;
-  std::size_t line_start_ = 0;
-};
+void convert_from_utf16(text_content& content) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    refuse_content(content, "it is UTF-16; save it as UTF-8");
+  const std::unique_ptr<void, decltype(&iconv_close)> owner(converter, &iconv_close);
+  array<char> wide = std::exchange(content.bytes, array<char>(host_executor{}, 0));
+  std::size_t unread = std::exchange(content.size, 0);
+  std::size_t room = unread / 2 * 3;
+  make_room(content, room);
+  char* from = wide.data();
+  char* to = content.bytes.data();
+  if (iconv(converter, &from, &unread, &to, &room) != 0)
+    refuse_content(content, "its UTF-16 text is damaged or cut short");
+  content.size = to - content.bytes.data();
+  content.was_converted = true;
+  check_is_text(content, content.text());
+}
 
 }  // namespace
 
@@ -176,8 +98,20 @@ std::string_view text_content::text() const {
   return all.substr(all.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
-text_content read_text(const std::filesystem::path& path, const host_executor& exec) {
-  return loader(path, exec).load();
+text_content read_text(const std::filesystem::path& path) {
+  text_content content{path == "-" ? "standard input" : printable(path.string())};
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
+      path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), &gzclose);
+  if (!file) refuse_content(content, std::generic_category().message(errno));
+  std::error_code is_no_file;
+  const std::size_t size = file_size(path == "-" ? "/dev/stdin" : path, is_no_file);
+  read_bytes(file.get(), is_no_file ? 0 : size, content);
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) refuse_content(content, std::generic_category().message(errno));
+  if (status != Z_OK) refuse_content(content, "its compressed data is damaged or cut short");
+  if (is_utf16(content)) convert_from_utf16(content);
+  return content;
 }
 
 std::size_t count_line_ends(std::string_view text) {

@@ -9,9 +9,6 @@
 
 namespace sparsewalk::detail {
 
-/// XML is exempt, since its lines mean nothing.
-inline constexpr std::size_t max_line_bytes = std::size_t{1} << 26;
-
 /// A whole file, with gzip undone and UTF-16 turned into UTF-8.
 struct text_content {
   /// For messages.
@@ -24,9 +21,9 @@ struct text_content {
   [[nodiscard]] std::string_view text() const;
 };
 
-/// The path "-" is standard input. What is not text, or has too long a line, is refused as soon as
+/// The path "-" is standard input. What is not text, or is past a limit, is refused as soon as
 /// it is met. Throws `io_error` and `out_of_memory`.
-text_content read_text(const std::filesystem::path& path, const host_executor& exec);
+text_content read_text(const std::filesystem::path& path);
 
 /// The line endings in some text: LF, CRLF or CR.
 std::size_t count_line_ends(std::string_view text);

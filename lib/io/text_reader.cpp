@@ -1,10 +1,8 @@
 #include "io/text_reader.hpp"
 
 #include <algorithm>
-
 #include <charconv>
 #include <cmath>
-
 #include <system_error>
 #include <utility>
 
@@ -28,8 +26,9 @@ std::string_view read_number(const text_reader& file, std::string_view field, Nu
 
 }  // namespace
 
-text_reader::text_reader(const std::filesystem::path& path, const host_executor& exec)
-    : path_(path), content_(std::make_shared<const text_content>(read_text(path, exec))) {
+void text_reader::open(const std::filesystem::path& path) {
+  path_ = path;
+  content_ = std::make_shared<const text_content>(read_text(path));
   rewind();
 }
 
@@ -41,7 +40,7 @@ bool text_reader::next_line() {
            std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; })};
   rest_.remove_prefix(line_.size());
   rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
-  line_number_ += 1 + std::exchange(joined_lines_, 0);
+  ++line_number_;
   return true;
 }
 
@@ -52,28 +51,28 @@ bool text_reader::next_filled_line() {
   return false;
 }
 
-bool text_reader::extend_line() {
-  const char* start = line_.data();
-  const std::size_t number = line_number_;
-  if (!next_line()) return false;
-  line_ = {start, line_.data() + line_.size()};
-  joined_lines_ = std::exchange(line_number_, number) - number;
-  return true;
+bool text_reader::next_line_without(std::string_view comment_signs) {
+  while (next_filled_line()) {
+    if (comment_signs.find(trimmed(line_)[0]) == std::string_view::npos) return true;
+  }
+  return false;
 }
 
-const std::vector<std::string_view>& text_reader::fields(separators between) {
-  const char comma = between == separators::blanks_or_comma ? ',' : ' ';
-  const char* const end = line_.data() + line_.size();
+const std::vector<std::string_view>& text_reader::fields(char separator) {
+  // Spreadsheets pad rows with empty cells.
+  const char* const end = std::find_if_not(line_.rbegin(), line_.rend(), [&](char c) {
+                            return is_blank(c) || c == separator;
+                          }).base();
   const auto past_blanks = [&](const char* at) { return std::find_if_not(at, end, is_blank); };
   fields_.clear();
   const char* at = past_blanks(line_.data());
   for (bool has_more = at != end; has_more;) {
-    const char* last = std::find_if(at, end, [&](char c) { return is_blank(c) || c == comma; });
+    const char* last = std::find_if(at, end, [&](char c) { return is_blank(c) || c == separator; });
     if (last == at) refuse("field ", fields_.size() + 1, " is empty");
     fields_.emplace_back(at, last);
     at = past_blanks(last);
     has_more = at != end;
-    if (has_more && *at == comma) at = past_blanks(at + 1);
+    if (has_more && *at == separator) at = past_blanks(at + 1);
   }
   return fields_;
 }
@@ -106,6 +105,30 @@ double text_reader::real(std::string_view field) const {
                                                         'e', rest.substr(mark)));
   if (!respelled) refuse("expected a number, not ", excerpt(field));
   return *respelled;
+}
+
+std::int32_t text_reader::declared(std::string_view field, std::string_view items) const {
+  const std::int64_t count = integer(field);
+  if (count < 0 || count > INT32_MAX)
+    refuse("the number of ", items, " must be from 0 to 2^31 - 1, not ", count);
+  // Algorithms take memory for each, so a few bytes must not stand for billions.
+  if (std::cmp_greater(count, (1 << 26) + content_->size))
+    refuse(count, ' ', items, " are too many: a file may have 2^26, and one more for each byte");
+  return static_cast<std::int32_t>(count);
+}
+
+std::int32_t text_reader::index(std::string_view field, std::string_view item,
+                                std::int32_t count) const {
+  const std::int64_t number = integer(field);
+  if (number < 1 || number > count) refuse(item, ' ', number, " is not from 1 to ", count);
+  return static_cast<std::int32_t>(number - 1);
+}
+
+double text_reader::exact(std::string_view field, double value) const {
+  const bool may_be_rounded = std::abs(value) >= 0x1p53 && std::abs(value) < 0x1p67;
+  if (may_be_rounded && parse_whole(field).value_or(value) != static_cast<whole_number>(value))
+    refuse("the integer ", field, " would be rounded, since values have double precision");
+  return value;
 }
 
 void text_reader::refuse_line(std::string_view name, std::size_t line, std::string_view cause) {

@@ -19,14 +19,17 @@ namespace sparsewalk::detail {
 /// text, and move through it on their own.
 class text_reader {
  public:
-  explicit text_reader(const std::filesystem::path& path, const host_executor& exec = {});
+  explicit text_reader(const std::filesystem::path& path) { open(path); }
+
+  /// Goes on with another file, and keeps the notes.
+  void open(const std::filesystem::path& path);
 
   /// Moves to the next line, and returns whether there was one.
   bool next_line();
   /// The same, past blank lines.
   bool next_filled_line();
-  /// Makes the next line a part of this one, and returns whether there was one.
-  bool extend_line();
+  /// The same, past lines that begin with one of these.
+  bool next_line_without(std::string_view comment_signs);
   /// Goes back to before the first line.
   void rewind();
 
@@ -41,24 +44,27 @@ class text_reader {
   void continue_with(std::string_view text, std::size_t line_number) {
     rest_ = text;
     line_number_ = line_number;
-    joined_lines_ = 0;
   }
   /// For errors and notices about a line that was read earlier.
   void point_at(std::size_t line_number) { line_number_ = line_number; }
-  /// What errors say after the line, such as "record 3: ".
-  void set_context(std::string context) { context_ = std::move(context); }
 
-  enum class separators { blanks, blanks_or_comma };
-  /// The current line's fields. They last until the next call.
-  const std::vector<std::string_view>& fields(separators between);
+  /// The current line's fields, between blanks or `separator`. They last until the next call.
+  const std::vector<std::string_view>& fields(char separator = ' ');
 
   /// Takes "3.0" and "3e+00" too, as numeric tools write them.
   [[nodiscard]] std::int64_t integer(std::string_view field) const;
   [[nodiscard]] double real(std::string_view field) const;
+  /// A number of rows or vertices, which need not all appear in the file.
+  [[nodiscard]] std::int32_t declared(std::string_view field, std::string_view items) const;
+  /// Of an item that the file counts from 1.
+  [[nodiscard]] std::int32_t index(std::string_view field, std::string_view item,
+                                   std::int32_t count) const;
+  /// A field's value, unless that rounds an integer.
+  [[nodiscard]] double exact(std::string_view field, double value) const;
 
   template <class... Parts>
   [[noreturn]] void refuse(const Parts&... cause) const {
-    refuse_line(content_->name, line_number_, message(context_, cause...));
+    refuse_line(content_->name, line_number_, message(cause...));
   }
   [[noreturn]] static void refuse_line(std::string_view name, std::size_t line,
                                        std::string_view cause);
@@ -79,8 +85,6 @@ class text_reader {
   std::string_view rest_;
   std::string_view line_;
   std::size_t line_number_ = 0;
-  std::size_t joined_lines_ = 0;
-  std::string context_;
   std::vector<std::string_view> fields_;
   std::map<std::string, tally, std::less<>> notes_;
 };

@@ -42,7 +42,8 @@ fs::path find_edge_file(const fs::path& path) {
       throw io_error(message(folder.string(), " has several _A.txt files; name the one to read"));
     }
   }
-  throw io_error(message(path.string(), " is not a TU data set: it has no _A.txt file"));
+  throw io_error(
+      message(path.string(), " has no XYZ files, and is not a TU data set: it has no _A.txt file"));
 }
 
 template <class Number>
@@ -52,13 +53,17 @@ struct number_rows {
   std::vector<Number> values{};
   /// Each row's line in the file.
   std::vector<std::size_t> lines{};
+  char separator = ',';
 
-  /// With no `required_columns`, the first row sets them.
-  explicit number_rows(const fs::path& from, std::size_t required_columns = 0)
+  /// With no `required_columns`, the first row sets them. Beside semicolons, in this table or in
+  /// that of the edges, a comma is a decimal mark.
+  number_rows(const fs::path& from, char of_edges, std::size_t required_columns = 0)
       : path(from), columns(required_columns) {
     text_reader file(path);
+    if (of_edges == ';' || file.rest().find(';') != std::string_view::npos) separator = ';';
     while (file.next_filled_line()) {
-      const auto& fields = file.fields(text_reader::separators::blanks_or_comma);
+      const auto& fields = file.fields(separator);
+      if (fields.empty()) continue;
       if (columns == 0) columns = fields.size();
       if (fields.size() != columns) {
         file.refuse("expected ", columns, columns == 1 ? " value, not " : " values, not ",
@@ -68,7 +73,9 @@ struct number_rows {
         if constexpr (std::is_integral_v<Number>) {
           values.push_back(file.integer(field));
         } else {
-          values.push_back(file.real(field));
+          std::string plain(field);
+          std::ranges::replace(plain, ',', '.');
+          values.push_back(file.real(plain));
         }
       }
       lines.push_back(file.line_number());
@@ -100,8 +107,10 @@ class tu_reader {
   }
 
   graph_file read() {
+    const number_rows<std::int64_t> edges(edge_file_, ',', 2);
+    separator_ = edges.separator;
     read_vertices();
-    read_edges();
+    read_edges(edges);
     return {make_batch(std::move(arrays_)), file_format::tu, std::move(notices_)};
   }
 
@@ -126,7 +135,7 @@ class tu_reader {
     };
     feature_table features;
     if (const auto path = find_table(kind + "_labels")) {
-      const number_rows<std::int64_t> labels(*path);
+      const number_rows<std::int64_t> labels(*path, separator_);
       check_rows(labels);
       const std::size_t columns = std::max<std::size_t>(labels.columns, 1);
       for (std::size_t column = 0; column < columns; ++column) {
@@ -138,7 +147,7 @@ class tu_reader {
       }
     }
     if (const auto path = find_table(kind + "_attributes")) {
-      number_rows<double> attributes(*path);
+      number_rows<double> attributes(*path, separator_);
       check_rows(attributes);
       features.push_back(real_feature("attribute", std::move(attributes.values),
                                       std::max<std::size_t>(attributes.columns, 1)));
@@ -148,7 +157,8 @@ class tu_reader {
 
   void read_vertices() {
     const number_rows<std::int64_t> indicator(
-        find_table("graph_indicator").value_or(prefix_.string() + "_graph_indicator.txt"), 1);
+        find_table("graph_indicator").value_or(prefix_.string() + "_graph_indicator.txt"),
+        separator_, 1);
     graph_of_ = indicator.values;
     std::size_t vertices = indicator.rows();
     if (!std::in_range<std::int32_t>(vertices)) {
@@ -199,8 +209,7 @@ class tu_reader {
     return {place_of_[u - 1], place_of_[v - 1], row};
   }
 
-  void read_edges() {
-    const number_rows<std::int64_t> list(edge_file_, 2);
+  void read_edges(const number_rows<std::int64_t>& list) {
     std::size_t rows = list.rows();
     if (rows == 0) notices_.emplace_back("the data set has no edges");
     arrays_.edge_features = read_features("edge", rows, "edges");
@@ -240,6 +249,7 @@ class tu_reader {
 
   fs::path edge_file_;
   fs::path prefix_;
+  char separator_ = ',';
   batch_arrays arrays_;
   std::vector<std::string> notices_;
   /// By the vertex's line, from 0: its graph as written, and its number in the batch.
@@ -259,11 +269,13 @@ graph_file detail::parse_tu(const fs::path& path) { return tu_reader(path).read(
 
 std::vector<fs::path> files_of_input(const fs::path& path) {
   if (path == "-") return {"/dev/stdin"};
+  std::vector<fs::path> files = detail::xyz_files_in(path);
   try {
-    return tu_reader(path).tables();
+    for (const fs::path& table : tu_reader(path).tables()) files.push_back(table);
   } catch (const io_error&) {
-    return {path};
+    files.push_back(path);
   }
+  return files;
 }
 
 }  // namespace sparsewalk

@@ -1,9 +1,7 @@
-// Batches of labelled graphs: from arrays, atoms and files, and back to arrays.
+// Batches of labelled graphs: from arrays, and back to arrays.
 
 #include "any_array.hpp"
 #include "any_batch.hpp"
-#include "sparsewalk/io/graphml.hpp"
-#include "sparsewalk/io/xyz.hpp"
 
 namespace sparsewalk::python {
 namespace {
@@ -52,39 +50,6 @@ nb::tuple to_arrays(const any_batch& batch) {
                         from_features(arrays.edge_features), from_features(arrays.graph_features));
 }
 
-/// Each molecule has its atomic numbers and its positions.
-any_batch from_atoms(const std::vector<std::pair<any_array, any_array>>& molecules) {
-  std::vector<labelled_graph> graphs;
-  for (const auto& [numbers, positions] : molecules) {
-    try {
-      const auto points = positions.elements<double, host_space>();
-      std::vector<std::array<double, 3>> places(points.size() / 3);
-      for (std::size_t at = 0; at < 3 * places.size(); ++at) places[at / 3][at % 3] = points[at];
-      graphs.push_back(atom_graph(to_vector<int>(numbers), places));
-    } catch (const invalid_input& fault) {
-      throw invalid_input("molecule " + std::to_string(graphs.size()) + ": " + fault.what());
-    }
-  }
-  return {make_batch(graphs)};
-}
-
-nb::tuple read(const nb::bytes& path, const std::string& format, bool skip_bad_records) {
-  const std::string name(path.c_str(), path.size());
-  const graph_file file = [&] {
-    const nb::gil_scoped_release released;
-    return read_graphs(name, {parse_file_format(format), skip_bad_records});
-  }();
-  nb::list notices;
-  for (const std::string& notice : file.notices) notices.append(lenient_text(notice));
-  nb::list descriptions;
-  for (const auto& [title, properties] : file.descriptions) {
-    const nb::dict fields;
-    for (const auto& [key, value] : properties) fields[lenient_text(key)] = lenient_text(value);
-    descriptions.append(nb::make_tuple(lenient_text(title), fields));
-  }
-  return nb::make_tuple(any_batch{file.graphs}, notices, descriptions, file.skipped);
-}
-
 any_batch select(const any_batch& batch, const any_array& indices) {
   const auto chosen = indices.elements<std::int64_t, host_space>();
   return std::visit(
@@ -108,7 +73,6 @@ any_array sizes(const any_batch& batch) {
 void bind_batches(nb::module_& module) {
   nb::class_<any_batch>(module, "Batch")
       .def_static("from_arrays", &from_arrays, without_gil{})
-      .def_static("from_atoms", &from_atoms, without_gil{})
       .def("to_arrays", &to_arrays)
       .def("sizes", &sizes)
       .def("select", &select)
@@ -122,12 +86,17 @@ void bind_batches(nb::module_& module) {
           },
           without_gil{})
       .def(
+          "with_neighbourhoods",
+          [](const any_batch& batch, const std::string& name, int radius) {
+            return any_batch{with_neighbourhoods(batch.in(), name, radius)};
+          },
+          without_gil{})
+      .def(
           "upload",
           [](const any_batch& batch, const any_executor& gpu) {
             return any_batch{copy_to(std::get<cuda_executor>(gpu.chosen), batch.in())};
           },
           without_gil{});
-  module.def("read_graphs", &read);
   module.def("text_code", [](const std::string& text) { return text_code(text); });
 }
 

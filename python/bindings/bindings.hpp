@@ -37,6 +37,7 @@ inline nb::str lenient_text(const std::string& text) {
 
 void bind_arrays(nb::module_& module);
 void bind_batches(nb::module_& module);
+void bind_molecules(nb::module_& module);
 void bind_microkernels(nb::module_& module);
 void bind_kernel_calls(nb::module_& module);
 void bind_algorithms(nb::module_& module);

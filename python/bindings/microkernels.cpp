@@ -1,7 +1,7 @@
 // Microkernels, and the definition of a marginalized kernel.
 
 #include "bindings.hpp"
-#include "sparsewalk/kernel/definition.hpp"
+#include "sparsewalk/kernel/presets.hpp"
 
 namespace sparsewalk::python {
 namespace {
@@ -68,6 +68,10 @@ void bind_microkernels(nb::module_& module) {
       .def_ro("edge", &marginalized_kernel::edge, nb::rv_policy::copy)
       .def_ro("start", &marginalized_kernel::start, nb::rv_policy::copy)
       .def_ro("q", &marginalized_kernel::q)
+      .def_ro("normalize", &marginalized_kernel::normalize)
+      .def_ro("q_bounds", &marginalized_kernel::q_bounds, nb::rv_policy::copy)
+      .def_static("molecules_2d", &presets::molecules_2d)
+      .def_static("molecules_3d", &presets::molecules_3d)
       .def("hyperparameters", &marginalized_kernel::hyperparameters)
       .def("set_free_values", &marginalized_kernel::set_free_values)
       .def("set_hyperparameter", &marginalized_kernel::set_hyperparameter);

@@ -86,6 +86,7 @@ NB_MODULE(_core, module) {
   bind_executors(module);
   bind_arrays(module);
   bind_batches(module);
+  bind_molecules(module);
   bind_microkernels(module);
   bind_kernel_calls(module);
   bind_algorithms(module);

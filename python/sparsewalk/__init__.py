@@ -12,7 +12,14 @@ from sparsewalk._backends import gpu_count, release_gpu_memory
 from sparsewalk._storage import Description
 from sparsewalk.algorithms import Aggregation, aggregate, coarsen, maximal_independent_set, reverse
 from sparsewalk.attribution import attribute_to_vertices
-from sparsewalk.converters import from_adjacency, from_arrays, from_networkx, from_pyg, read_graphs
+from sparsewalk.converters import (
+    from_adjacency,
+    from_arrays,
+    from_networkx,
+    from_pyg,
+    read_graphs,
+    with_neighbourhoods,
+)
 from sparsewalk.errors import (
     ConvergenceError,
     DeviceError,
@@ -92,4 +99,5 @@ __all__ = [
     "read_graphs",
     "release_gpu_memory",
     "reverse",
+    "with_neighbourhoods",
 ]

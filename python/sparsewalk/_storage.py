@@ -21,7 +21,7 @@ class Description:
     """Its place in the file, from 0, which counts skipped records too."""
     title: str = ""
     properties: dict[str, str] = field(default_factory=dict)
-    """An SDF record's data fields, or a GraphML graph's attributes."""
+    """A table's other columns, an SDF record's data fields, or the attributes of XYZ or GraphML."""
 
 
 class FlatGraphs(NamedTuple):

@@ -2,9 +2,7 @@
 
 import os
 import sys
-import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -12,27 +10,68 @@ import scipy.sparse
 
 from sparsewalk import _core
 from sparsewalk._assembly import assemble, flatten
-from sparsewalk._checks import reals
+from sparsewalk._checks import reals, whole_number
 from sparsewalk._libraries import to_numpy
-from sparsewalk._storage import Description, Storage
-from sparsewalk.errors import FileNotice, InvalidInputError
-from sparsewalk.graphs import GraphArrays, Graphs
+from sparsewalk._rdkit import FeatureFunctions
+from sparsewalk._reading import MoleculeReader
+from sparsewalk._storage import Storage
+from sparsewalk.errors import InvalidInputError
+from sparsewalk.graphs import GraphArrays, Graphs, GraphsLike, as_graphs
 
 
 def read_graphs(
-    path: str | os.PathLike[str], format: str = "auto", *, skip_bad_records: bool = False
+    path: str | os.PathLike[str],
+    format: str = "auto",
+    *,
+    skip_bad_records: bool = False,
+    smiles: str | int = "smiles",
+    header: bool | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    explicit_hydrogens: bool = False,
+    geometry: bool = False,
+    cutoff: float | None = None,
+    weight: str = "tent",
+    atom_features: FeatureFunctions | None = None,
+    bond_features: FeatureFunctions | None = None,
+    n_jobs: int | None = None,
 ) -> Graphs:
-    """Reads a TU data set, or an SDF, MOL, XYZ or GraphML file, which may be gzipped.
+    """Reads a table of SMILES, .smi, SDF, MOL2, XYZ or GraphML, or a folder of XYZ or TU.
 
     Whatever was guessed, merged or left out comes as a `FileNotice` warning. With
-    `skip_bad_records`, so does each SDF record that cannot be read.
+    `skip_bad_records`, so does each molecule that cannot be read. Where an error names a flag of
+    the command, such as `--decimal`, the keyword has the same name.
+
+    `smiles` is a table's column, by its title or its number from 0. `header`, `separator` and
+    `decimal` settle what a table leaves open. `geometry` joins the atoms of SDF and MOL2 by their
+    distances, as `from_atoms` does with `cutoff` and `weight`. The rest are those of `from_rdkit`.
     """
-    batch, notices, texts, skipped = _core.read_graphs(os.fsencode(path), format, skip_bad_records)
-    for notice in notices:
-        warnings.warn(f"{os.fspath(path)}: {notice}", FileNotice, stacklevel=2)
-    gaps = set(skipped)
-    records = (record for record in count() if record not in gaps)
-    return Graphs(Storage(batch, [Description(next(records), *text) for text in texts]))
+    options = _core.Reading(
+        format,
+        bool(skip_bad_records),
+        bool(explicit_hydrogens),
+        bool(geometry),
+        cutoff,
+        weight,
+        str(smiles),
+        header,
+        separator,
+        decimal,
+    )
+    reader = MoleculeReader(explicit_hydrogens, geometry, atom_features, bond_features, n_jobs)
+    found = _core.read_graphs(os.fsencode(path), options, reader.parse)
+    return reader.graphs_of(found, os.fspath(path))
+
+
+def with_neighbourhoods(graphs: GraphsLike, feature: str = "label", radius: int = 4) -> Graphs:
+    """The graphs with the lists `near1` up to `radius`, as molecules have them.
+
+    Each holds an integer or text `feature` of the vertices exactly that many edges away, ascending,
+    or [0] if there are none.
+    """
+    given = as_graphs(graphs)
+    batch = given._on(None).with_neighbourhoods(feature, whole_number("radius", radius))
+    return Graphs(Storage(batch, list(given.descriptions)))
 
 
 def from_arrays(

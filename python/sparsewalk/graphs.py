@@ -198,7 +198,7 @@ def as_graphs(graphs: GraphsLike) -> Graphs:
             )
         places.setdefault(member._storage, []).append(place)
     if not members:
-        return Graphs(Storage(_core.Batch.from_atoms([])))
+        return Graphs(Storage(_core.from_atoms([], _core.Reading())))
     indices = np.array([member._index for member in members], np.int64)
     if len(places) == 1:
         return Graphs(members[0]._storage, indices)

@@ -2,42 +2,34 @@
 
 from typing import Any
 
+from sparsewalk import _core
 from sparsewalk.kernel import MarginalizedKernel
-from sparsewalk.microkernels import constant, convolution, kronecker_delta, normalize
+from sparsewalk.microkernels import Microkernel
 
 __all__ = ["molecules_2d", "molecules_3d"]
 
 
+def _kernel(preset: _core.Definition) -> MarginalizedKernel:
+    return MarginalizedKernel(
+        Microkernel(preset.vertex),
+        Microkernel(preset.edge),
+        preset.q,
+        normalize=preset.normalize,
+        q_bounds=(preset.q_bounds.low, preset.q_bounds.high),
+    )
+
+
 def molecules_2d(**changes: Any) -> MarginalizedKernel:
-    """A normalised kernel over all that `from_smiles` and `from_rdkit` give.
+    """A normalised kernel over all that molecules have, from a file, SMILES or RDKit.
 
     Its 23 hyperparameters are meant to be fitted, with `fit_hyperparameters`.
     """
-    weight = constant(1, (1e-3, 1e3))
-    alike = [
-        *(
-            weight * kronecker_delta(name, 0.5)
-            for name in ("charge", "hydrogens", "aromatic", "chirality")
-        ),
-        *(
-            weight * convolution(kronecker_delta(name, 0.5))
-            for name in ("ring_sizes", "near1", "near2", "near3", "near4")
-        ),
-    ]
-    vertex = kronecker_delta("element", 0.5) * normalize(sum(alike[1:], alike[0]))
-    edge = (
-        kronecker_delta("order", 0.5)
-        * kronecker_delta("conjugated", 0.9)
-        * kronecker_delta("stereo", 0.9)
-    )
-    kernel = MarginalizedKernel(vertex, edge, 0.05, normalize=True, q_bounds=(1e-3, 0.99))
-    return kernel.set_params(**changes)
+    return _kernel(_core.Definition.molecules_2d()).set_params(**changes)
 
 
 def molecules_3d(**changes: Any) -> MarginalizedKernel:
-    """For XYZ files, `from_atoms`, `from_conformers` and `from_ase`.
+    """For XYZ, `read_graphs(geometry=True)`, `from_atoms`, `from_conformers` and `from_ase`.
 
     It is not normalised, which suits properties that grow with the molecule, such as its energy.
     """
-    kernel = MarginalizedKernel("kronecker_delta(element, 0.2)", "square_exponential(length, 0.05)")
-    return kernel.set_params(**changes)
+    return _kernel(_core.Definition.molecules_3d()).set_params(**changes)

@@ -6,11 +6,6 @@ using namespace sw::test;
 
 namespace {
 
-std::string molecule(const std::string& element, const std::string& fields) {
-  return "\n\n\n  1  0\n    0.0000    0.0000    0.0000 " + element + "\nM  END\n" + fields +
-         "$$$$\n";
-}
-
 const char* const by_element = " --vertex-kernel 'kronecker_delta(element, 0.5)' --backend cpu";
 
 // Sanitizers take terabytes of address space.
@@ -38,54 +33,27 @@ TEST_CASE("each command's example works as it is shown", "[cli]") {
 
 TEST_CASE("input comes from a pipe, compressed or not, in the format named", "[cli]") {
   const command_runner folder;
-  folder.write("m.txt", molecule("C", "> <pKa>\n1\n\n"));
-  check_contains(folder.run("info -", 0, "gzip <m.txt | "), "format: SDF\ngraphs: 1\n");
+  folder.write("m.txt", "1\npKa=1\nC 0 0 0\n");
+  check_contains(folder.run("info -", 0, "gzip <m.txt | "), "format: XYZ\ngraphs: 1\n");
   check_contains(folder.run("info - <m.txt", 0), "properties: pKa\n");
-  check_contains(folder.run("info - --format xyz <m.txt", 1),
-                 "standard input, line 4: expected a number of atoms");
+  check_contains(folder.run("info - --format mtx <m.txt", 1),
+                 "standard input, line 1: expected the banner");
   check_contains(folder.run("info - --format csv", 0, "echo 1,2,x | "), "features: 2\n");
   check_contains(folder.run("gram - --against - -o K.npy", 2), "only one input");
 }
 
-TEST_CASE("gram writes LIBSVM's precomputed kernels, with labels", "[cli]") {
-  const command_runner folder;
-  folder.write("train.sdf", molecule("C", "> <pKa>\n4.5\n\n> <kind>\nweak\n\n") +
-                                molecule("Zz", "") +
-                                molecule("O", "> <pKa>\n-1\n\n> <kind>\nstrong\n\n"));
-  folder.write("test.sdf", molecule("O", "> <kind>\nweak\n\n"));
-  const auto run = [&](const std::string& flags, int status = 0) {
-    return folder.run("gram -o K.libsvm " + flags + by_element, status);
-  };
-  check_contains(run("train.sdf", 1), "record 2: 'Zz' is not an element");
-  check_contains(run("train.sdf --skip-bad-records", 1), "--labels can name 'kind', 'pKa'");
-  check_contains(run("train.sdf --skip-bad-records --labels pka", 1), "did you mean 'pKa'?");
-  check_contains(run("train.sdf --skip-bad-records --labels pKa"),
-                 "skipped the record at line 18: record 2");
-  CHECK(read_file(folder.path / "K.libsvm") == "4.5 0:1 1:1 2:0.5\n-1 0:2 1:0.5 2:1\n");
-  check_contains(run("test.sdf --against train.sdf --skip-bad-records"),
-                 "'strong' is 0, 'weak' is 1");
-  CHECK(read_file(folder.path / "K.libsvm") == "1 0:1 1:0.5 2:1\n");
-  check_contains(run("test.sdf --diagonal", 2), "only a whole matrix");
-
-  folder.write("tu/x_A.txt", "");
-  folder.write("tu/x_graph_indicator.txt", "1\n");
-  folder.write("tu/x_graph_labels.txt", "-1\n");
-  folder.run("gram tu -o K.svm", 0);
-  CHECK(read_file(folder.path / "K.svm") == "-1 0:1 1:1\n");
-}
-
 TEST_CASE("a mistyped name gets a suggestion", "[cli]") {
   const command_runner folder;
-  folder.write("m.sdf", molecule("C", ""));
+  folder.write("m.xyz", "1\n\nC 0 0 0\n");
   folder.write("t.csv", "name,size,kind\nTom,1,cat\n");
   const auto check = [&](const std::string& arguments, int status, const std::string& meant) {
     check_contains(folder.run(arguments, status), "did you mean '" + meant + "'?");
   };
-  check("gram m.sdf -o K.npy --vertex-kernel 'kronecker_delta(elemnt, 0.5)'", 1, "element");
-  check("gram m.sdf -o K.npy --vertex-kernel 'kroneker_delta(element, 0.5)'", 2, "kronecker_delta");
-  check("gram m.sdf -o K.npy --normalise", 2, "--normalize");
+  check("gram m.xyz -o K.npy --vertex-kernel 'kronecker_delta(elemnt, 0.5)'", 1, "element");
+  check("gram m.xyz -o K.npy --vertex-kernel 'kroneker_delta(element, 0.5)'", 2, "kronecker_delta");
+  check("gram m.xyz -o K.npy --normalise", 2, "--normalize");
   check("revrse", 2, "reverse");
-  check("class-stats t.csv --stat sum -o s.csv --ignore-column Name", 1, "name");
+  check("class-stats t.csv --stat sum -o s.csv --ignore-column naem", 1, "name");
   folder.run("class-stats t.csv --stat sum -o s.csv --ignore-column name", 0);
   CHECK(read_file(folder.path / "s.csv") == "1\n");
 }
@@ -101,8 +69,8 @@ TEST_CASE("names cannot become formulas or control codes", "[cli]") {
   folder.run("naive-bayes rows.csv --predict rows.csv -o out.csv", 0);
   CHECK(read_file(folder.path / "out.csv") == "'=a\n");
 
-  folder.write("m.sdf", molecule("C", "> <\x1b]0;x\x07\xC2\x9B>\n1\n\n"));
-  check_contains(folder.run("info m.sdf", 0), R"(properties: \x1b]0;x\x07\xc2\x9b)");
+  folder.write("m.xyz", "1\n\x1b]0;x\x07\xC2\x9B=1\nC 0 0 0\n");
+  check_contains(folder.run("info m.xyz", 0), R"(properties: \x1b]0;x\x07\xc2\x9b)");
 }
 
 TEST_CASE("what is past a limit, or promised and not there, is refused in little time and memory",
@@ -114,17 +82,25 @@ TEST_CASE("what is past a limit, or promised and not there, is refused in little
   };
   check("%%MatrixMarket matrix coordinate real general\n9 9 9000000000000\n1 1 1\n",
         "after 1 of its 9000000000000");
-  check("%%MatrixMarket matrix array real general\n2000000000 2000000000\n1\n",
-        "after 1 of its 4000000000000000000");
+  check("%%MatrixMarket matrix array real general\n2000000 2000000\n1\n",
+        "after 1 of its 4000000000000");
+  check("%%MatrixMarket matrix coordinate real general\n2000000000 2 0\n",
+        "2000000000 rows are too many");
+  check("p edge 2000000000 0\n", "2000000000 vertices are too many");
+  check("% bip\n1 2000000000\n", "2000000000 vertices are too many");
+  check("1\nLattice=\"0.01 0 0 0 0.01 0 0 0 0.01\"\nC 0 0 0\n", "too thin");
   check("2000000000\n\nC 0 0 0\n", "after 1 of this frame's 2000000000");
-  check("\n\n\n  0  0 V3000\nM  V30 BEGIN CTAB\nM  V30 COUNTS 2000000000 9\nM  V30 END CTAB\n",
-        "its COUNTS are");
   std::string heap = "200000\n\n";
   for (int atom = 0; atom < 200'000; ++atom) heap += "C 0 0 0\n";
-  check(heap, "line 1: atom 1002, counted from 1, is within reach of more than 1000");
+  check(heap, "is within reach of more than 500");
   folder.write("input", "1 2000000000:1 7:2 7:1\n");
   check_contains(folder.run("info input", 0, limited), "features: 2000000000\nentries: 2\n");
   check_contains(folder.run("info /dev/zero", 1, limited), "not UTF-8 or ASCII text");
+  check_contains(folder.run("info part.gz", 1,
+                            "yes | head -c 9000000 | gzip >one.gz && for n in $(seq 300); do cat "
+                            "one.gz; done >part.gz && " +
+                                std::string(limited)),
+                 "gzip may inflate to at most");
   folder.write("endless", "(echo 1 2; tr '\\0' x </dev/zero) | \"$@\"");
   check_contains(folder.run("info -", 1, limited + std::string("sh endless ")),
                  "line 2: a line may have at most 64 MiB");

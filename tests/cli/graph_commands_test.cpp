@@ -59,3 +59,26 @@ TEST_CASE("the graph commands refuse wrong calls, and info describes their input
   folder.write("table.csv", "1,2\n");
   check_contains(folder.run("info table.csv", 0), "format: edge list");
 }
+
+TEST_CASE("flags settle an edge list's columns, and two sets stay apart", "[cli]") {
+  const command_runner folder;
+  folder.write("years.csv", "Source,Target,Year\n5,6,2001\n6,5,2002\n");
+  folder.run("reverse years.csv -o out.csv", 0);
+  CHECK(read_file(folder.path / "out.csv") == "5,6,2002\n6,5,2001\n");
+  check_contains(folder.run("aggregate years.csv -o parts.txt --coarse out.csv", 1),
+                 "--weight-column");
+  folder.run("aggregate years.csv -o parts.txt --coarse out.csv --weight-column none", 0);
+  CHECK(read_file(folder.path / "out.csv") == "0,0,2\n");
+  folder.write("bars.txt", "0|1|2\n1.234,5|b|a\n");
+  folder.run(
+      "reverse bars.txt -o out.csv --separator '|' --header --decimal , --source-column 2 "
+      "--target-column 1 --weight-column 0",
+      0);
+  CHECK(read_file(folder.path / "out.csv") == "b,a,1234.5\n");
+
+  folder.write("out.likes", "% bip unweighted\n1 1\n1 2\n2 1");
+  check_contains(folder.run("mis out.likes -o members.txt", 0), "of 4 vertices");
+  folder.run("reverse out.likes -o back.tsv", 0);
+  check_contains(folder.run("info back.tsv", 0),
+                 "vertices: 4\nedges: 3\nshape: 2 x 2\nself loops: 0\n");
+}

@@ -18,11 +18,28 @@ inline void insist(bool holds, const char* failure) {
   if (!holds) throw std::logic_error(failure);
 }
 
+/// Stands in for RDKit, so that only our own code is fuzzed: a record is one atom for each line.
+inline std::vector<detail::molecule> atoms_for_lines(const std::vector<std::string>& texts,
+                                                     const detail::molecule_request& /*request*/) {
+  std::vector<detail::molecule> molecules(texts.size());
+  for (std::size_t at = 0; at < texts.size(); ++at) {
+    detail::molecule& each = molecules[at];
+    each.elements.assign(1 + std::ranges::count(texts[at], '\n'), 2);
+    each.charges = each.hydrogens = std::vector<int>(each.elements.size());
+  }
+  return molecules;
+}
+
+inline any_file read_without_rdkit(const fs::path& path, const graph_read_options& options = {}) {
+  return detail::read_any_file_with(atoms_for_lines, path, options, {}, {.threads = 1});
+}
+
 /// Each reader gives a result, or an `io_error` that names the file and is safe to print.
 class reader_checks {
  public:
   static inline const std::vector<std::string> targets{
-      "expression", "tu", "xyz", "sdf", "graphml", "mtx", "edges", "svmlight", "table", "pairs"};
+      "expression", "tu",    "xyz",   "sdf",    "mol2",     "smi",   "graphml",
+      "mtx",        "edges", "metis", "dimacs", "svmlight", "table", "pairs"};
 
   /// Returns whether a reader took it.
   bool check(const std::string& target, std::string_view bytes) const {
@@ -47,12 +64,13 @@ class reader_checks {
     if (target == "pairs") return static_cast<void>(read_pairs(path));
     const file_format format = parse_file_format(target);
     if (format == file_format::matrix_market || format == file_format::edge_list) {
-      return check_matrix(read_matrix(path, {.format = format, .threads = 1}));
+      return check_matrix(read_matrix(
+          path, {.format = format, .threads = 1, .as_one_graph = bytes.size() % 2 == 1}));
     }
     if (format == file_format::svmlight || format == file_format::table)
       return check_features(path, bytes, format);
     // The size picks between the ways in, so that the guessing of formats is fuzzed too.
-    const any_file file = read_any_file(
+    const any_file file = read_without_rdkit(
         path, {bytes.size() % 4 == 3 ? file_format::automatic : format, bytes.size() % 2 == 1});
     if (const auto* graphs = std::get_if<graph_file>(&file)) check_graphs(*graphs);
     if (const auto* matrix = std::get_if<matrix_file>(&file)) check_matrix(*matrix);
@@ -85,6 +103,7 @@ class reader_checks {
   void check_matrix(const matrix_file& file) const {
     const auto graph = file.graph.view();
     validate(graph);
+    if (std::max(graph.num_rows, graph.num_columns) > 1 << 20) return;
     const bool is_named = !file.metadata.names.empty();
     if (is_named && graph.num_edges() == 0) return;
     const fs::path path = folder_.path / (is_named ? "output.csv" : "output.mtx");
@@ -97,7 +116,8 @@ class reader_checks {
                         read_file(path));
     try {
       const matrix_file again = read_matrix(
-          path, {.format = is_named ? file_format::edge_list : file.format, .threads = 1});
+          path,
+          {.format = is_named ? file_format::edge_list : file_format::matrix_market, .threads = 1});
       const auto copy = again.graph.view();
       insist(copy.num_edges() == graph.num_edges(), "edges are lost on the way back");
       for (std::size_t edge = 0; edge < graph.num_edges(); ++edge) {

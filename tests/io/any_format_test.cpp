@@ -52,6 +52,9 @@ TEST_CASE("every format is told from its content, however it was saved", "[io]")
       {read_file(seeds() / "xyz/frames"), "XYZ"},
       {read_file(seeds() / "sdf/v2000"), "SDF"},
       {read_file(seeds() / "sdf/v3000"), "SDF"},
+      {read_file(seeds() / "mol2/water"), "MOL2"},
+      {"name,smiles\nethanol,CCO\n", "table"},
+      {read_file(seeds() / "dimacs/edges"), "DIMACS"},
       {read_file(seeds() / "graphml/attributes"), "GraphML"},
       {read_file(seeds() / "mtx/general"), "Matrix Market"},
       {read_file(seeds() / "edges/numbers"), "edge list"},
@@ -60,21 +63,21 @@ TEST_CASE("every format is told from its content, however it was saved", "[io]")
   for (const auto& [text, format] : samples) {
     CAPTURE(text);
     const std::string clean =
-        summary(sw::read_any_file(folder.write("donn\xC3\xA9"
-                                               "es",
-                                               text)));
+        summary(read_without_rdkit(folder.write("donn\xC3\xA9"
+                                                "es",
+                                                text)));
     CHECK(clean.starts_with(format));
     std::string wide = "\xFF\xFE";
     for (const char c : replaced(text, '\n', "\r\n")) (wide += c) += '\0';
     for (const std::string& saved :
          {replaced(text, '\n', "\r\n"), replaced(text, '\n', "\r"), replaced(text, '\n', "  \n"),
           "\xEF\xBB\xBF" + text, text.substr(0, text.size() - 1), '\n' + text + "\n\n", wide}) {
-      CHECK(summary(sw::read_any_file(folder.write("saved.txt", saved))) == clean);
+      CHECK(summary(read_without_rdkit(folder.write("saved.txt", saved))) == clean);
     }
     gzFile packed = gzopen((folder.path / "packed").c_str(), "wb");
     gzputs(packed, text.c_str());
     gzclose(packed);
-    CHECK(summary(sw::read_any_file(folder.path / "packed")) == clean);
+    CHECK(summary(read_without_rdkit(folder.path / "packed")) == clean);
   }
 }
 

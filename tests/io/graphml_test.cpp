@@ -128,3 +128,48 @@ TEST_CASE("a GraphML file cannot pull in other files, or grow by entities", "[io
                   graphml_of(sw::detail::message("<!DOCTYPE graphml ", type, '>', body)));
   }
 }
+
+TEST_CASE("the GraphML of igraph, graph-tool and OSMnx is read", "[io]") {
+  const std::string keys =
+      key("name", "graph", "name", "string") + key("name", "node", "name", "short") +
+      key("p", "node", "pos", "vector_float") + key("r", "node", "rings", "vector_int") +
+      key("w", "edge", "weight", "float") + key("l", "edge", "length", "string") +
+      key("z", "node", "zip", "string");
+  const std::string text =
+      document(keys,
+               "<data key='name'>g</data><node id='a'><data key='name'>1</data><data "
+               "key='p'>0x1.8p+1, -0x1p-1</data>"
+               "<data key='r'>5, 6</data><data key='z'>1.10</data></node><node id='b'><data "
+               "key='name'>2</data><data key='p'>1, 2</data>"
+               "<data key='z'>1.1</data></node><edge source='a' target='b'><data "
+               "key='w'>0x1p+1</data><data key='l'>12.5</data></edge>");
+  const sw::graph_file file = graphml_of(text);
+  const sw::labelled_graph expected{
+      2,
+      {{0, 1}},
+      {2},
+      {sw::integer_feature("name", {1, 2}),
+       sw::real_feature("pos", {3, -0.5, 1, 2}, 2),
+       sw::integer_list_feature("rings", {{5, 6}, {}}),
+       {.name = "zip",
+        .values = sw::feature::integers{sw::text_code("1.10"), sw::text_code("1.1")},
+        .is_text = true}},
+      {sw::real_feature("length", {12.5})}};
+  CHECK(file.graphs.arrays() == sw::make_batch({expected}).arrays());
+  CHECK(file.descriptions.at(0).properties.at("name") == "g");
+  CHECK(edges_of(sw::read_matrix(scratch_folder().write("g", text), {.weight_column = "length"})
+                     .graph) == edge_list{2, 2, {{0, 1, 12.5}, {1, 0, 12.5}}});
+}
+
+TEST_CASE("nothing long in GraphML is copied to every element", "[io]") {
+  const std::string text(1000, 'x');
+  CHECK_REFUSED(
+      io_error, "<!ATTLIST>",
+      graphml_of("<!DOCTYPE graphml [<!ATTLIST graph id CDATA 'x'>]>" + document("", "")));
+  CHECK_REFUSED(io_error, "more than 256 bytes",
+                graphml_of(document(key("a", "graph", text, "int"), "")));
+  CHECK_REFUSED(io_error, "more than 256 bytes", graphml_of("<graphml xmlns:a='" + text + "'/>"));
+  CHECK_REFUSED(
+      io_error, "at most 256 bytes",
+      graphml_of(document(key("a", "node", "a", "string", "<default>" + text + "</default>"), "")));
+}

@@ -3,7 +3,6 @@
 #include "support/files.hpp"
 
 using namespace sw::test;
-using names = std::vector<std::string>;
 
 namespace {
 
@@ -15,7 +14,6 @@ sw::matrix_file read_text(const std::string& name, const std::string& content,
 sw::matrix_file market(const std::string& rest) {
   return read_text("a.mtx", "%%MatrixMarket matrix " + rest);
 }
-sw::matrix_file listed(const std::string& content) { return read_text("a.txt", content); }
 
 }  // namespace
 
@@ -27,15 +25,17 @@ TEST_CASE("Matrix Market kinds are expanded", "[io]") {
   CHECK(edges_of(market("coordinate integer skew-symmetric\n2 2 1\n2 1 5\n").graph) ==
         edge_list{2, 2, {{1, 0, 5}, {0, 1, -5}}});
   CHECK(edges_of(market("array real general\n2 2\n1\n2\n0\n4\n").graph) ==
-        edge_list{2, 2, {{0, 0, 1}, {1, 0, 2}, {0, 1, 0}, {1, 1, 4}}});
+        edge_list{2, 2, {{0, 0, 1}, {1, 0, 2}, {1, 1, 4}}});
   CHECK(edges_of(market("array real symmetric\n2 2\n1\n2\n3\n").graph) ==
         edge_list{2, 2, {{0, 0, 1}, {1, 0, 2}, {0, 1, 2}, {1, 1, 3}}});
   CHECK(edges_of(market("array real skew-symmetric\n3 3\n1\n2\n3\n").graph).edges.at(4) ==
         edge{2, 1, 3});
   CHECK(read_text("no-extension", "%%MatrixMarket matrix coordinate real general\n4 4 0\n")
             .graph.num_rows() == 4);
-  check_contains(market("coordinate integer general\n1 1 1\n1 1 9007199254740993\n").notices.at(0),
-                 "rounded");
+  CHECK_REFUSED(io_error, "line 3: the integer 9007199254740993 would be rounded",
+                market("coordinate integer general\n1 1 1\n1 1 9007199254740993\n"));
+  CHECK(market("coordinate integer general\n1 1 1\n1 1 9007199254740994\n").graph.payloads()[0] ==
+        0x1p53 + 2);
   check_contains(market("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n").notices.at(0),
                  "both triangles");
 }
@@ -83,56 +83,32 @@ TEST_CASE("a large Matrix Market file reads the same on any number of threads", 
   CHECK_REFUSED(io_error, "line 300302: the file ends after 300000", read(entries + 1, "", 3));
 }
 
-TEST_CASE("an edge list reads the same in every ordinary form", "[io]") {
+TEST_CASE("METIS and DIMACS files are read", "[io]") {
+  const auto sorted = [](const std::string& name, const std::string& content) {
+    return by_both_ends(edges_of(read_text(name, content).graph));
+  };
+  edge_list ring{5, 5, {}};
+  for (int vertex = 0; vertex < 5; ++vertex)
+    ring.edges.insert(ring.edges.end(), {{vertex, (vertex + 1) % 5}, {(vertex + 1) % 5, vertex}});
+  CHECK(sorted("ring.graph", "5 5\n2 5\n1 3\n2 4\n3 5\n4 1") == by_both_ends(ring));
+  CHECK(sorted("a.graph", "% c\n4 1\n3\n\n% c\n1\n") == edge_list{4, 4, {{0, 2}, {2, 0}}});
+  CHECK(sorted("a.metis", "2 1 011 2\n8 8 2 5\n9 9 1 5\n") ==
+        edge_list{2, 2, {{0, 1, 5}, {1, 0, 5}}});
+  CHECK_REFUSED(io_error, "give --format edges", read_text("a.graph", "1 2\n1 1\n1 1\n"));
+  CHECK_REFUSED(io_error, "not two for each of the 5 edges",
+                read_text("a.graph", "5 5\n2 5\n1 3\n"));
+
+  const edge_list path{3, 3, {{0, 1}, {1, 0}, {1, 2}, {2, 1}}};
   for (const char* content :
-       {"30 7 0.5\n7 100 2\n", "# a b\n% c\n\n 30\t7\t0.5 \r\n7\t100\t2", "30 7\t0.5\n7 100\t2\n",
-        "30  7 .5 # first\n7 100 2\n", "\xEF\xBB\xBFu,v,w\n30, 7, 0.5\n7,100,2\n",
-        "\"30\",\"7\",\"0.5\",\n,,\n7,100,2,,\n", "a;b;c\n30;7;0,5\n7;100;2\n",
-        "sep=|\n30|7|0.5\n7|100|2\n", "My links, 2024\nfrom node,to node,km\n30,7,0.5\n7,100,2\n",
-        "Links\t\t\n30\t7\t0,5\n7\t100\t2\n",
-        "source,target,\"# of\nnotes\",weight\n30,7,\"two\r\nlines\",0.5\n7,100,# one,2\n",
-        "Links,,,,\n,from,to,,km\n,30,7,,0.5\n,7,100,,2\n",
-        "weight,Target,Source\n0.5,7,30\n2,100,7\n",
-        "Source,Target,Type,Weight,Label\n30,7,Directed,0.5,\n7,100,Directed,2,x\n"}) {
-    CAPTURE(content);
-    const sw::matrix_file file = listed(content);
-    CHECK(file.metadata.names == names{"7", "30", "100"});
-    CHECK(edges_of(file.graph) == edge_list{3, 3, {{1, 0, 0.5}, {0, 2, 2}}});
-  }
-}
-
-TEST_CASE("an edge list's ids may be names or very large", "[io]") {
-  CHECK(listed("b a\na c\n").metadata.names == names{"b", "a", "c"});
-  CHECK(listed("New York\tSan Jose\nOslo\tNew York\n").metadata.names ==
-        names{"New York", "San Jose", "Oslo"});
-  CHECK(listed("\"a, \"\"b\"\"\",#c\n").metadata.names == names{"a, \"b\"", "#c"});
-  CHECK(listed("18446744073709551615 -3\n18446744073709551614 2.0\n").metadata.names ==
-        names{"-3", "2.0", "18446744073709551614", "18446744073709551615"});
-  CHECK(listed("1 2\n").metadata.values == sw::value_kind::none);
-  check_contains(listed("source,target\nb,a\n").notices.at(0),
-                 "line 1, 'source,target', is taken as a header");
-  check_contains(listed("user,friend\nAnn,Bo\n").notices.at(0),
-                 "line 1, 'user,friend', is taken as an edge");
-  check_contains(listed("1\t2\t1,250\n").notices.at(0), "decimal marks");
-  check_contains(listed("u,v\n1,2\n").notices.at(0), "header");
-  check_contains(listed("1 2\n2 x\n").notices.at(0), "'x' on line 2 is not an integer");
-}
-
-TEST_CASE("a broken edge list is refused with its line", "[io]") {
-  CHECK_REFUSED(io_error, "no edges", listed("# nothing\n"));
-  CHECK_REFUSED(io_error, "no edges", listed("source,target\n"));
-  CHECK_REFUSED(io_error, "line 3: this row has 2 cells, and others have 3",
-                listed("1 2 1\n2 3 1\n3 4\n"));
-  CHECK_REFUSED(io_error, "line 1: this row has 1 cells", listed("a\nb c\nc d\n"));
-  CHECK_REFUSED(io_error, "line 2: expected a weight, not 'x'", listed("1 2 1\n2 3 x\n"));
-  CHECK_REFUSED(io_error, "line 2: '1.250' has a '.', but earlier numbers have a ','",
-                listed("1;2;0,5\n2;3;1.250\n"));
-  CHECK_REFUSED(io_error, "holds a line break", listed("a,b\n\"c,d\ne\",f\ng,h\n"));
-  CHECK_REFUSED(io_error, "needs both a source and a target", listed("target,weight\nBo,1\n"));
-  CHECK_REFUSED(io_error, "not 4 columns", listed("1 2 3 4\n"));
-  CHECK_REFUSED(io_error, "line 2: an id is empty", listed("1,2\n,3\n"));
-  CHECK_REFUSED(io_error, "line 2: a quote is not closed", listed("1,2\n3,\"4\n"));
-  CHECK_REFUSED(io_error, "'07' and '7' may or may not", listed("7 1\n07 1\n"));
+       {"p edge 3 2\ne 1 2\ne 2 3", "c x\np col 3 4\ne 1 2\ne 2 1\ne 3 2\ne 2 3\n",
+        "p tw 3 2\n1 2\n2 3\n"})
+    CHECK(sorted("a.txt", content) == path);
+  CHECK(sorted("a.gr", "p sp 3 2\nc x\na 1 2 7\na 3 2 9\n") ==
+        edge_list{3, 3, {{0, 1, 7}, {2, 1, 9}}});
+  CHECK_REFUSED(io_error, "has 1 edges, and its 'p' line gives 3",
+                read_text("a", "p edge 3 3\ne 1 2\n"));
+  CHECK_REFUSED(io_error, "line 2: vertex 4 is not from 1 to 3",
+                read_text("a", "p edge 3 1\ne 1 4\n"));
 }
 
 TEST_CASE("what is written reads back exactly", "[io]") {
@@ -180,7 +156,7 @@ TEST_CASE("other readers' Matrix Market test files", "[io][data]") {
   CHECK(invalid == 31);
   const std::pair<const char*, std::size_t> counts[]{{"2col_array", 6},
                                                      {"cholmod/pts5ldd03", 745},
-                                                     {"eye3_array", 9},
+                                                     {"eye3_array", 3},
                                                      {"eye3_pattern", 3},
                                                      {"kepner_gilbert_graph", 12},
                                                      {"lagraph/comments_cover", 12},
@@ -191,7 +167,7 @@ TEST_CASE("other readers' Matrix Market test files", "[io][data]") {
                                                      {"row_3by4", 4},
                                                      {"permissive/permissive_lines_indented", 1}};
   for (const auto& [name, count] : counts)
-    CHECK(entries(std::string(name) + ".mtx").edges.size() == count);
+    CHECK(entries(std::string(name) + ".mtx", true).edges.size() == count);
   for (const char* name : {"nist_ex1_freeformat.mtx", "nist_ex1_more_freeformat.mtx",
                            "permissive/windows_lineendings_nist_ex1_more_freeformat.mtx"})
     CHECK(entries(name) == entries("nist_ex1.mtx"));

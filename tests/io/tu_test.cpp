@@ -112,3 +112,16 @@ TEST_CASE("a broken TU file is refused with its line and cause", "[io]") {
   CHECK_REFUSED(io_error, "T_graph_indicator.txt: No such file",
                 sw::read_tu(folder.write("T_A.txt", "")));
 }
+
+TEST_CASE("TU tables may have semicolons and decimal commas, or many columns", "[io]") {
+  const scratch_folder folder;
+  folder.write("x_A.txt", "1;2\n2; 1\n");
+  folder.write("x_graph_indicator.txt", "1\n1\n");
+  folder.write("x_node_attributes.txt", "0,5\n2\n");
+  std::string labels = "0";
+  for (int column = 1; column < 50'000; ++column) labels += ";0";
+  folder.write("x_node_labels.txt", labels + '\n' + labels);
+  const sw::batch_arrays arrays = sw::read_graphs(folder.path).graphs.arrays();
+  CHECK(arrays.targets == std::vector{1, 0});
+  CHECK(arrays.vertex_features.at(50'000) == sw::real_feature("attribute", {0.5, 2}));
+}

@@ -236,15 +236,16 @@ def test_pytorch_geometric_weights():
 
 
 def test_files(tmp_path):
+    pytest.importorskip("rdkit")
     path = tmp_path / "thrée.sdf.gz"
     records = [("first", "O"), ("bad", "??"), ("café", "S")]
     text = "".join(WATER.format(title=title, element=element) for title, element in records)
     path.write_bytes(gzip.compress(text.encode("latin-1")))
-    with pytest.raises(OSError, match="line 19"):
+    with pytest.raises(OSError, match="record 2, 'bad'"):
         sw.read_graphs(path)
     with pytest.warns(sw.FileNotice):
         graphs = sw.read_graphs(path, skip_bad_records=True)
-    assert graphs[1].arrays().vertex_features["element"].tolist() == [16, 1, 1]
+    assert graphs[1].arrays().vertex_features["element"].tolist() == [16]
     for each in (graphs[::-1], pickle.loads(pickle.dumps(graphs[::-1]))):
         assert [about.record for about in each.descriptions] == [2, 0]
         assert each.descriptions[1] == sw.Description(0, "first", {"boils": "100"})

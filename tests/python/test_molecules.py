@@ -76,11 +76,9 @@ def test_lone_atoms_and_salts(chem, backend):
     [
         ("C1CC", "SMILES 2, 'C1CC', cannot be read: its syntax"),
         ("CC O", "SMILES 2, 'CC O', cannot be read"),
-        ("CCO\nCCN", r"SMILES 2.* the character '\\n'"),
-        ("CCO\rCCN", r"SMILES 2.* the character '\\r'"),
-        ("CCO\0CCN", r"SMILES 2.* the character '\\x00'"),
-        ("CC\N{CYRILLIC CAPITAL LETTER O}", r"SMILES 2.* the character '\\u041e'"),
-        ("\N{CYRILLIC CAPITAL LETTER ES}CO", r"SMILES 2.* the character '\\u0421'"),
+        *((f"CCO{each}CCN", "SMILES 2.* character 4 .* not printable") for each in "\n\r\0"),
+        ("CC\N{CYRILLIC CAPITAL LETTER O}", "SMILES 2.* character 3 .* not printable ASCII"),
+        ("\N{CYRILLIC CAPITAL LETTER ES}CO", "SMILES 2.* character 1 .* not printable ASCII"),
         ("C(C)(C)(C)(C)C", "SMILES 2.*valence"),
         ("c1cccc1", "SMILES 2.*kekulize"),
         ("", "SMILES 2 is missing"),
@@ -116,9 +114,33 @@ def test_3d_sources_agree_with_an_xyz_file(chem, tmp_path):
     assert arrays.weights[2] == pytest.approx(1 - 1.5 / 3.3)
     assert sw.presets.molecules_3d()(expected)[0, 0] > 1
 
-    atoms.pbc = [True, False, False]
-    with pytest.raises(ValueError, match="molecule 0 is periodic"):
-        sw.from_ase([atoms])
+
+@pytest.mark.parametrize("seed", range(6))
+def test_periodic_edges_are_those_of_ase(seed, tmp_path):
+    ase = pytest.importorskip("ase")
+    neighbours = pytest.importorskip("ase.neighborlist")
+    rng = np.random.default_rng(seed)
+    size = [1, 3, 40][seed % 3]
+    cell = (np.eye(3) * 3 + rng.uniform(-1, 1, (3, 3))) * size ** (1 / 3)
+    pbc = [True, seed < 4, seed != 2]
+    atoms = ase.Atoms(f"C{size}", rng.uniform(-9, 9, (size, 3)), cell=cell, pbc=pbc)
+    graphs = sw.from_ase(atoms, cutoff=5, weight="tent(2)")
+    arrays = graphs[0].arrays()
+    found = sorted(zip(map(tuple, arrays.edges), arrays.edge_features["length"], strict=True))
+    expected = sorted(
+        ((i, j), d)
+        for i, j, d in zip(*neighbours.neighbor_list("ijd", atoms, 5.0), strict=True)
+        if i <= j
+    )
+    assert [ends for ends, _ in found] == [ends for ends, _ in expected]
+    assert_allclose([length for _, length in found], [length for _, length in expected])
+    assert_allclose(arrays.weights, (1 - arrays.edge_features["length"] / 5) ** 2)
+
+    atoms.info["energy_ev"] = -1.5
+    atoms.write(tmp_path / "cell.extxyz")
+    read = sw.read_graphs(tmp_path / "cell.extxyz", cutoff=5, weight="tent(2)")
+    assert_allclose(read[0].arrays().weights, arrays.weights, atol=1e-7)
+    assert read.descriptions[0].properties == {"energy_ev": "-1.5"}
 
 
 @pytest.mark.parametrize(
@@ -132,3 +154,40 @@ def test_3d_sources_agree_with_an_xyz_file(chem, tmp_path):
 def test_bad_atoms_are_named(molecule, words):
     with pytest.raises(sw.InvalidInputError, match=words):
         sw.from_atoms([([1], [(0, 0, 0)]), molecule])
+
+
+def test_bad_smiles_can_be_skipped(chem):
+    with pytest.warns(sw.FileNotice) as notices:
+        graphs = sw.from_smiles(["C1CC", "N", None, "O"], skip_bad_records=True)
+    assert len(notices) == 2
+    assert [each.record for each in graphs.descriptions] == [1, 3]
+    assert graphs.fingerprint() == sw.from_smiles(["N", "O"]).fingerprint()
+
+
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_features_of_ones_own(chem, n_jobs):
+    smiles = ["OC1CC1[H]", "C", "N#CC"] * 200
+    own = {
+        "atom_features": {
+            "symbol": lambda atom: atom.GetSymbol(),
+            "beside": lambda atom: [each.GetIdx() for each in atom.GetNeighbors()],
+        },
+        "bond_features": {"ends": lambda bond: (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx())},
+        "n_jobs": n_jobs,
+    }
+    graphs = sw.from_smiles(smiles, **own)
+    assert (
+        sw.from_rdkit(map(chem.MolFromSmiles, smiles), **own).fingerprint() == graphs.fingerprint()
+    )
+    for graph in graphs[-3::2]:
+        arrays = graph.arrays()
+        assert np.sort(arrays.edge_features["ends"]).tolist() == arrays.edges.tolist()
+    assert [each.tolist() for each in arrays.vertex_features["beside"]] == [[1], [0, 2], [1]]
+    by_symbol = sw.MarginalizedKernel("kronecker_delta(symbol, 0.5)")(graphs[:3])
+    assert_allclose(by_symbol, sw.MarginalizedKernel("kronecker_delta(element, 0.5)")(graphs[:3]))
+
+
+def test_any_labelled_graph_can_have_neighbourhoods():
+    path = {"num_vertices": 3, "edges": [(0, 1), (1, 2)], "vertex_features": {"label": [7, 8, 9]}}
+    found = sw.with_neighbourhoods(sw.from_arrays([path]), radius=2)[0].arrays().vertex_features
+    assert [each.tolist() for each in found["near2"]] == [[9], [0], [7]]

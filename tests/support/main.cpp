@@ -1,4 +1,4 @@
-// Skips a run whose tags ask for a GPU, a large one, or public data that is not there.
+// Skips a run whose tags ask for a GPU, a large one, RDKit, or public data that is not there.
 
 #if __has_include(<catch2/catch_session.hpp>)
 #include <catch2/catch_session.hpp>
@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "sparsewalk/core/build_info.hpp"
 #include "sparsewalk/core/executor.hpp"
 #include "support/files.hpp"
 
@@ -29,6 +30,10 @@ int main(int argc, char** argv) {
       std::cout << "The GPU has less than 52 GB\n";
       return skipped;
     }
+  }
+  if (asks_for("[rdkit]") && *sparsewalk::rdkit_version() == '\0') {
+    std::cout << "This build has no RDKit\n";
+    return skipped;
   }
   if (asks_for("[data]") && !is_directory(sparsewalk::test::shared_folder() / "expected")) {
     std::cout << "No public data in " << sparsewalk::test::shared_folder() << '\n';

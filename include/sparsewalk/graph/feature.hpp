@@ -69,6 +69,9 @@ feature record_feature(std::string name, const std::vector<Record>& records) {
   return {std::move(name), std::move(words), width, {}, sizeof(Record)};
 }
 
+/// The integer that stands for a text. It is the same in every file and run.
+std::int64_t text_code(std::string_view text);
+
 /// The feature of that name, or null.
 const feature* find_feature(const std::vector<feature>& features, std::string_view name);
 void find_feature(const std::vector<feature>&&, std::string_view) = delete;  // It would dangle.

@@ -17,8 +17,8 @@ namespace sparsewalk {
 struct feature_file {
   /// A table's zeros are not stored.
   csr_graph<std::int32_t, std::int64_t, double> features;
-  /// The distinct labels: ascending if all are numbers, which are spelled in one way, and otherwise
-  /// in the order of their bytes. Empty if the file has no labels.
+  /// The distinct labels: ascending if all are numbers, and otherwise in the order of their bytes.
+  /// They keep their spelling, unless all are whole numbers. Empty if the file has no labels.
   std::vector<std::string> classes;
   /// For each row, its label's position in `classes`.
   std::vector<std::int32_t> codes;
@@ -29,13 +29,15 @@ struct feature_file {
 
 struct feature_read_options {
   file_format format = file_format::automatic;
-  /// A table's column of labels, by its title or its number from 0. The last if it is empty.
+  /// A table's column of labels, by its title or its number from 0. By default the one titled
+  /// `label`, or else the last.
   std::string label_column{};
-  /// The number of svmlight's first column. If it is not set, that is 0 if any file has a column 0,
-  /// and otherwise 1.
+  /// The number of svmlight's first column. If it is not set, and no comment says, that is 0 if
+  /// any file has a column 0, and otherwise 1.
   std::optional<int> index_base{};
   /// A table's columns that are neither features nor labels, such as names, by title or number.
   std::vector<std::string> ignored_columns{};
+  table_options table{};
 };
 
 /// Reads a training file and any test files, so that their columns agree. svmlight files all get

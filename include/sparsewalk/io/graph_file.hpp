@@ -1,6 +1,6 @@
 #pragma once
 
-// Collections of labelled graphs in files: TU data sets, XYZ, SDF and GraphML.
+// Collections of labelled graphs in files: molecules, XYZ, TU data sets and GraphML.
 
 #include <cstddef>
 #include <filesystem>
@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "sparsewalk/chem/atom_graph.hpp"
+#include "sparsewalk/detail/chem/molecule.hpp"
 #include "sparsewalk/graph/graph_batch.hpp"
 #include "sparsewalk/io/format.hpp"
 
@@ -15,9 +17,10 @@ namespace sparsewalk {
 
 /// What a file says of one graph as text.
 struct graph_description {
-  /// An SDF record's title, an XYZ frame's comment, or a GraphML graph's id.
+  /// A molecule's name, or else its SMILES; an XYZ frame's comment; or a GraphML graph's id.
   std::string title{};
-  /// An SDF record's data fields, or a GraphML graph's attributes.
+  /// An SDF record's data fields, a table's other columns, the `key=value` pairs of an XYZ comment,
+  /// or a GraphML graph's attributes.
   std::map<std::string, std::string> properties{};
 
   bool operator==(const graph_description&) const = default;
@@ -37,11 +40,40 @@ struct graph_file {
 
 struct graph_read_options {
   file_format format = file_format::automatic;
-  /// Leave out an SDF record that cannot be read, with a notice, and go on.
+  /// Leave out a molecule that cannot be read, with a notice, and go on.
   bool skip_bad_records = false;
+  /// Make a vertex of each hydrogen, drawn or not. Otherwise they are counted on their atoms.
+  bool explicit_hydrogens = false;
+  /// Join the atoms of SDF and MOL2 by their distances, as those of XYZ are, and not by bonds.
+  bool geometry = false;
+  atom_graph_options distances{};
+  /// A table's column of SMILES, by its title or its number from 0.
+  std::string smiles_column = "smiles";
+  table_options table{};
+  /// For molecules; 0 takes every core.
+  int threads = 0;
 };
 
-/// Reads and validates a whole file, in time and memory that grow with its size. Throws `io_error`.
-graph_file read_graphs(const std::filesystem::path& path, const graph_read_options& options = {});
+namespace detail {
+// These take the toolkit, so that only a program that calls for RDKit's C++ library loads it.
+graph_file read_graphs_with(const molecule_toolkit& toolkit, const std::filesystem::path& path,
+                            const graph_read_options& options);
+graph_file from_smiles_with(const molecule_toolkit& toolkit, const std::vector<std::string>& smiles,
+                            const graph_read_options& options);
+}  // namespace detail
+
+/// Reads and validates a whole file, in time and memory that grow with its size. SDF, MOL2 and
+/// SMILES need a build with RDKit. Throws `io_error`.
+inline graph_file read_graphs(const std::filesystem::path& path,
+                              const graph_read_options& options = {}) {
+  return detail::read_graphs_with(detail::parse_with_rdkit, path, options);
+}
+
+/// The graphs that a file of these strings gives. Throws `invalid_input`, with a bad one's position
+/// from 0.
+inline graph_file from_smiles(const std::vector<std::string>& smiles,
+                              const graph_read_options& options = {}) {
+  return detail::from_smiles_with(detail::parse_with_rdkit, smiles, options);
+}
 
 }  // namespace sparsewalk

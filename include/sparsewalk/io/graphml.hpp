@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
-
 #include "sparsewalk/io/graph_file.hpp"
 
 namespace sparsewalk {
@@ -13,8 +10,5 @@ namespace sparsewalk {
 inline graph_file read_graphml(const std::filesystem::path& path) {
   return read_graphs(path, {file_format::graphml});
 }
-
-/// The integer that stands for a string attribute's value. It is the same in every file.
-std::int64_t text_code(std::string_view text);
 
 }  // namespace sparsewalk

@@ -1,6 +1,7 @@
 #pragma once
 
-// Single graphs and sparse matrices in files: Matrix Market, edge lists and GraphML.
+// Single graphs and sparse matrices in files: Matrix Market, edge lists, METIS, DIMACS and
+// GraphML.
 //
 // Writers put the file in place only when it is whole, and throw `io_error` if they cannot. They
 // throw `invalid_input` for an extension that they do not know. In a `.csv` file, a name that a
@@ -27,6 +28,8 @@ struct matrix_metadata {
   std::vector<std::string> names{};
   /// The number of vertex 0 when there are no names: 1 for Matrix Market.
   std::int64_t first_number = 0;
+  /// Whether rows and columns are two sets of vertices, as in KONECT's `bip`.
+  bool is_bipartite = false;
 
   [[nodiscard]] std::string name_of(std::size_t vertex) const {
     return names.empty() ? std::to_string(first_number + static_cast<std::int64_t>(vertex))
@@ -45,14 +48,25 @@ struct matrix_file {
 
 struct matrix_read_options {
   file_format format = file_format::automatic;
-  /// Check the values but keep none, which lets a complex matrix be read.
+  /// Keep no values, which lets a complex matrix be read.
   bool structure_only = false;
   /// For a large Matrix Market file; 0 takes every core.
   int threads = 0;
+  /// The values will be computed with, so none may be NaN, and a column with a title must say that
+  /// it holds weights. Otherwise an edge list's one further column of numbers is carried along.
+  bool uses_weights = false;
+  /// Give a bipartite graph as one square matrix, with each edge in both directions.
+  bool as_one_graph = false;
+  /// An edge list's columns, by title or by number from 0.
+  std::string source_column{};
+  std::string target_column{};
+  /// Or an attribute of NetworkX's or GraphML's edges, or "none".
+  std::string weight_column{};
+  table_options table{};
 };
 
 /// A symmetric, skew-symmetric or Hermitian Matrix Market file is expanded to both triangles, and
-/// an undirected GraphML edge to both directions. An edge list has a source, a target and perhaps a
+/// an undirected edge to both directions. An edge list has a source, a target and perhaps a
 /// weight on each line; its ids are numbered in ascending order if all are integers, and otherwise
 /// as they first appear. Throws `io_error`.
 matrix_file read_matrix(const std::filesystem::path& path, const matrix_read_options& options = {});

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sparsewalk/graph/graph_batch.hpp"
+#include "sparsewalk/io/format.hpp"
 
 namespace sparsewalk {
 
@@ -15,6 +16,6 @@ struct pair_file {
 
 /// Reads a table with two indices in each row, counted from 0, and perhaps a header. Throws
 /// `io_error`.
-pair_file read_pairs(const std::filesystem::path& path);
+pair_file read_pairs(const std::filesystem::path& path, const table_options& options = {});
 
 }  // namespace sparsewalk

@@ -4,9 +4,8 @@
 
 namespace sparsewalk {
 
-/// Reads each record of an SDF or MOL file, V2000 or V3000, as a graph. Vertices have the integer
-/// features `element` and `charge`, and edges have `order`. No hydrogens are added or removed.
-/// Throws `io_error`.
+/// Reads each record of an SDF or MOL file, V2000 or V3000, as the graph that its SMILES gives. It
+/// needs a build with RDKit. Throws `io_error`.
 inline graph_file read_sdf(const std::filesystem::path& path) {
   return read_graphs(path, {file_format::sdf});
 }

@@ -1,70 +1,44 @@
-#include "io/graphml/attributes.hpp"
+// Turns the text of an attribute into a feature, or into weights.
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
-#include <map>
 #include <unordered_map>
 
-#include "graph/hash.hpp"
-#include "sparsewalk/io/graphml.hpp"
+#include "io/graphml/document.hpp"
 
-namespace sparsewalk {
-
-std::int64_t text_code(std::string_view text) {
-  std::uint64_t hash = text.size();
-  for (const char c : text) hash = detail::hash_step(hash, static_cast<unsigned char>(c));
-  return static_cast<std::int64_t>(hash);
-}
-
-namespace detail {
+namespace sparsewalk::detail {
 namespace {
 
-/// Features are dense, so a file of many rare attributes would take far more memory than its size.
-constexpr std::size_t max_cells_per_byte = 8;
-constexpr std::size_t free_cells = 1 << 22;
-
-struct cell {
-  /// Null if the item has no value.
-  const std::string* text = nullptr;
-  std::size_t line = 0;
-  graphml_type type = graphml_type::text;
-};
-
-/// All keys of one name. NetworkX writes one for each type that the values have.
-struct attribute_values {
-  graphml_type type = graphml_type::boolean;
-  cell fallback;
-  std::vector<std::pair<std::size_t, cell>> given;
-};
+std::string_view text_of(const graphml_value* value) {
+  return value == nullptr ? std::string_view() : value->text;
+}
 
 class column_reader {
  public:
-  column_reader(std::string_view domain, const std::string& name, const attribute_values& values,
-                const std::vector<const graphml_item*>& items, text_reader& file)
-      : name_(name),
-        subject_(message(domain, " attribute ", excerpt(name))),
+  column_reader(const graphml_attribute& values, std::size_t items, const std::string& subject,
+                text_reader& file)
+      : subject_(subject),
         file_(file),
-        cells_(items.size()) {
-    for (const auto& [item, value] : values.given) {
+        cells_(items, values.fallback ? &*values.fallback : nullptr) {
+    for (std::size_t last = items; const graphml_value& value : values.given) {
       file.point_at(value.line);
-      if (cells_[item].text != nullptr) file.refuse("the ", subject_, " is given twice");
-      if (!value.text->empty() || values.type == graphml_type::text) cells_[item] = value;
-    }
-    for (std::size_t item = 0; item < items.size(); ++item) {
-      if (cells_[item].text == nullptr) cells_[item] = values.fallback;
-      if (cells_[item].text == nullptr) cells_[item].line = items[item]->line;
+      if (std::exchange(last, value.item) == value.item)
+        file.refuse("the ", subject, " is given twice");
+      if (!value.text.empty() || values.type == graphml_type::text) cells_[value.item] = &value;
     }
   }
 
   std::vector<double> reals(double missing, std::string_view missing_text) {
-    return convert<double>([&](const cell& each) {
-      if (each.text == nullptr) {
-        file_.note(message("where the ", subject_, " is missing it is ", missing_text));
+    const std::string notice = message("where the ", subject_, " is missing it is ", missing_text);
+    return convert<double>([&](const graphml_value* each) {
+      if (text_of(each).empty()) {
+        file_.note(notice);
         return missing;
       }
-      if (each.type == graphml_type::real || each.type == graphml_type::text)
-        return file_.real(*each.text);
-      const std::int64_t whole = integer(each);
+      if (each->type == graphml_type::real || each->type == graphml_type::text)
+        return real(each->text);
+      const std::int64_t whole = integer(each->text, each->type);
       if (whole > std::int64_t{1} << 53 || whole < -(std::int64_t{1} << 53)) {
         file_.refuse("the ", subject_, " must be real, as it has reals or gaps, but ", whole,
                      " would be rounded");
@@ -73,14 +47,16 @@ class column_reader {
     });
   }
 
-  feature as_feature(graphml_type type) {
-    if (type == graphml_type::text) return {.name = name_, .values = codes(), .is_text = true};
-    const bool has_gaps =
-        std::ranges::any_of(cells_, [](const cell& each) { return each.text == nullptr; });
-    if (type == graphml_type::real || has_gaps)
-      return real_feature(name_, reals(NAN, "NaN, which no microkernel takes"));
-    return integer_feature(name_,
-                           convert<std::int64_t>([&](const cell& each) { return integer(each); }));
+  feature as_feature(const std::string& name, const graphml_attribute& values) {
+    if (values.is_vector) return vectors(name, values.type);
+    graphml_type type = values.type;
+    if (type == graphml_type::text && holds_measurements()) type = graphml_type::real;
+    if (type == graphml_type::text) return {.name = name, .values = codes(), .is_text = true};
+    if (type == graphml_type::real || std::ranges::count(cells_, nullptr) > 0)
+      return real_feature(name, reals(NAN, "NaN, which no microkernel takes"));
+    return integer_feature(name, convert<std::int64_t>([&](const graphml_value* each) {
+                             return integer(each->text, each->type);
+                           }));
   }
 
  private:
@@ -88,28 +64,83 @@ class column_reader {
   std::vector<Value> convert(Convert of_cell) {
     std::vector<Value> values;
     values.reserve(cells_.size());
-    for (const cell& each : cells_) {
-      file_.point_at(each.line);
+    for (const graphml_value* each : cells_) {
+      if (each != nullptr) file_.point_at(each->line);
       values.push_back(of_cell(each));
     }
     return values;
   }
 
-  [[nodiscard]] std::int64_t integer(const cell& each) const {
-    if (each.type == graphml_type::integer) return file_.integer(*each.text);
-    const std::string word = lower_case(*each.text);
+  /// graph-tool writes reals in hexadecimal, as in 0x1.8p+1.
+  [[nodiscard]] double real(std::string_view text) const {
+    const std::size_t sign = text.starts_with('-') ? 1 : 0;
+    if (!text.substr(sign).starts_with("0x")) return file_.real(text);
+    double value = 0;
+    const auto [end, status] = std::from_chars(text.data() + sign + 2, text.data() + text.size(),
+                                               value, std::chars_format::hex);
+    if (status != std::errc{} || end != text.data() + text.size())
+      file_.refuse("expected a number, not ", excerpt(text));
+    return sign == 1 ? -value : value;
+  }
+
+  /// OSMnx declares everything as strings. Numbers with fractions are taken as numbers, unless two
+  /// spellings would become one.
+  [[nodiscard]] bool holds_measurements() const {
+    std::unordered_map<double, std::string_view> spellings;
+    bool has_point = false;
+    for (const graphml_value* each : cells_) {
+      if (text_of(each).empty()) continue;
+      const std::optional<double> value = parse_real(each->text);
+      if (!value || (!std::isnan(*value) &&
+                     spellings.emplace(*value, each->text).first->second != each->text))
+        return false;
+      has_point = has_point || each->text.find('.') != std::string::npos;
+    }
+    return has_point;
+  }
+
+  /// Of one width if all are as long, and otherwise lists.
+  feature vectors(const std::string& name, graphml_type type) {
+    feature::reals reals;
+    feature::integers integers;
+    std::vector<std::int64_t> offsets{0};
+    for (const graphml_value* each : cells_) {
+      if (each != nullptr) file_.point_at(each->line);
+      std::istringstream numbers{std::string(text_of(each))};
+      for (std::string number; std::getline(numbers >> std::ws, number, ',');) {
+        type >= graphml_type::real ? reals.push_back(real(trimmed(number)))
+                                   : integers.push_back(integer(number, type));
+      }
+      offsets.push_back(std::ssize(reals) + std::ssize(integers));
+      if (std::cmp_greater(offsets.back(), file_.content().size))
+        file_.refuse("the ", subject_, " has more values by default than the file has bytes");
+    }
+    feature found = type >= graphml_type::real ? real_feature(name, std::move(reals))
+                                               : integer_feature(name, std::move(integers));
+    const std::int64_t width = cells_.empty() ? 1 : offsets[1];
+    const auto differs = [&](std::int64_t begin, std::int64_t end) { return end - begin != width; };
+    if (width > 0 && std::ranges::adjacent_find(offsets, differs) == offsets.end()) {
+      found.width = width;
+    } else {
+      found.offsets = std::move(offsets);
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::int64_t integer(std::string_view text, graphml_type type) const {
+    if (type == graphml_type::integer) return file_.integer(text);
+    const std::string word = lower_case(text);
     if (word == "true" || word == "1") return 1;
-    if (word != "false" && word != "0")
-      file_.refuse("expected true or false, not ", excerpt(*each.text));
+    if (word != "false" && word != "0") file_.refuse("expected true or false, not ", excerpt(text));
     return 0;
   }
 
   feature::integers codes() {
     std::unordered_map<std::int64_t, std::string_view> texts;
-    return convert<std::int64_t>([&](const cell& each) {
-      if (each.text == nullptr)
-        file_.note(message("where the ", subject_, " is missing it is empty"));
-      const std::string_view text = each.text == nullptr ? "" : std::string_view(*each.text);
+    const std::string notice = message("where the ", subject_, " is missing it is empty");
+    return convert<std::int64_t>([&](const graphml_value* each) {
+      if (each == nullptr) file_.note(notice);
+      const std::string_view text = text_of(each);
       const auto [code, first] = *texts.emplace(text_code(text), text).first;
       if (first != text)
         file_.refuse(excerpt(text), " and ", excerpt(first), " have the same code");
@@ -117,62 +148,22 @@ class column_reader {
     });
   }
 
-  const std::string& name_;
-  std::string subject_;
+  const std::string& subject_;
   text_reader& file_;
-  std::vector<cell> cells_;
+  /// Null where an item has no value.
+  std::vector<const graphml_value*> cells_;
 };
-
-std::map<std::string, attribute_values> gather(const graphml_document& document,
-                                               std::string_view domain,
-                                               const std::vector<const graphml_item*>& items) {
-  std::map<std::string, attribute_values> attributes;
-  const auto attribute_of = [&](const graphml_key& key) -> attribute_values& {
-    attribute_values& found = attributes[key.name];
-    found.type = std::max(found.type, key.type);
-    return found;
-  };
-  for (const graphml_key& key : document.keys) {
-    if (key.name.empty() || (key.domain != domain && key.domain != "all")) continue;
-    // A file with no edges still says which features its edges would have.
-    if (items.empty() && key.domain == domain) attribute_of(key);
-    if (key.default_value) attribute_of(key).fallback = {&*key.default_value, key.line, key.type};
-  }
-  for (std::size_t item = 0; item < items.size(); ++item) {
-    for (const graphml_value& value : items[item]->values) {
-      const graphml_key& key = document.keys[value.key];
-      attribute_of(key).given.emplace_back(item, cell{&value.text, value.line, key.type});
-    }
-  }
-  return attributes;
-}
 
 }  // namespace
 
-graphml_columns read_attributes(const graphml_document& document, std::string_view domain,
-                                const std::vector<const graphml_item*>& items, bool wants_features,
-                                text_reader& file) {
-  const std::map<std::string, attribute_values> attributes = gather(document, domain, items);
-  if (wants_features &&
-      attributes.size() * items.size() > free_cells + max_cells_per_byte * file.content().size) {
-    file.refuse("there are ", attributes.size(), ' ', domain, " attributes for ", items.size(), ' ',
-                domain, "s, and nearly all their values are missing");
-  }
-  graphml_columns columns;
-  for (const auto& [name, values] : attributes) {
-    if (domain == "edge" &&
-        (name == "weight" || (name == "Weight" && !attributes.contains("weight")))) {
-      columns.weights = column_reader(domain, name, values, items, file).reals(1, "1");
-    } else if (wants_features) {
-      columns.features.push_back(
-          column_reader(domain, name, values, items, file).as_feature(values.type));
-    } else if (!values.given.empty()) {
-      file.point_at(values.given.front().second.line);
-      file.note(message("the ", domain, " attribute ", excerpt(name), " is not used"));
-    }
-  }
-  return columns;
+feature graphml_feature(const std::string& name, const graphml_attribute& values, std::size_t items,
+                        const std::string& subject, text_reader& file) {
+  return column_reader(values, items, subject, file).as_feature(name, values);
 }
 
-}  // namespace detail
-}  // namespace sparsewalk
+std::vector<double> graphml_weights(const graphml_attribute& values, std::size_t edges,
+                                    const std::string& subject, text_reader& file) {
+  return column_reader(values, edges, subject, file).reals(1, "1");
+}
+
+}  // namespace sparsewalk::detail

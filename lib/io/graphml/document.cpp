@@ -3,17 +3,19 @@
 #include <expat.h>
 
 #include <algorithm>
+#include <deque>
 #include <exception>
 #include <map>
 #include <memory>
 
-#include "io/name_table.hpp"
+#include "graph/name_table.hpp"
 
 namespace sparsewalk::detail {
 namespace {
 
 constexpr std::size_t max_depth = 256;
-constexpr std::size_t max_keys = 65'536;
+// Each element or graph may get a copy of a name or a default.
+constexpr std::size_t max_name_bytes = 256;
 constexpr char namespace_end = '\n';
 
 enum class tag_kind { outside, graphml, key, default_value, graph, node, edge, data, ignored };
@@ -34,10 +36,14 @@ std::string_view local_name(std::string_view name) {
              : name.substr(end + 1);
 }
 
-void trim_white_space(std::string& text) {
-  text.erase(text.find_last_not_of(" \t\r\n") + 1);
-  text.erase(0, text.find_first_not_of(" \t\r\n"));
-}
+struct key_declaration {
+  /// Empty for what is not an attribute, such as yEd's graphics.
+  std::string name;
+  /// "node", "edge", "graph", "all" or another.
+  std::string domain;
+  graphml_type type;
+  bool is_vector;
+};
 
 class document_builder {
  public:
@@ -53,6 +59,8 @@ class document_builder {
     XML_SetCharacterDataHandler(parser_.get(), guarded<&document_builder::add_text>);
     XML_SetEntityDeclHandler(parser_.get(), refuse_entity);
     XML_SetSkippedEntityHandler(parser_.get(), refuse_entity);
+    XML_SetAttlistDeclHandler(parser_.get(), guarded<&document_builder::declare_attribute>);
+    XML_SetStartNamespaceDeclHandler(parser_.get(), guarded<&document_builder::declare_namespace>);
   }
 
   graphml_document parse() {
@@ -73,6 +81,12 @@ class document_builder {
       file_.refuse("this is not well-formed XML: ",
                    XML_ErrorString(XML_GetErrorCode(parser_.get())));
     } while (!rest.empty());
+    // A file with no edges still says which features its edges would have.
+    for (const auto& [id, key] : keys_) {
+      if (key.name.empty()) continue;
+      if (key.domain == "node" && document_.node_ids.empty()) column_of(key, tag_kind::node);
+      if (key.domain == "edge" && document_.edges.empty()) column_of(key, tag_kind::edge);
+    }
     return std::move(document_);
   }
 
@@ -99,6 +113,18 @@ class document_builder {
     file_.refuse("entities of a file's own, such as ", excerpt(name), ", are not allowed");
   }
 
+  void declare_attribute(const char* /*element*/, const char* name, const char* /*type*/,
+                         const char* /*fallback*/, int /*is_required*/) {
+    file_.refuse("an <!ATTLIST>, such as that of ", excerpt(name), ", is not allowed");
+  }
+  void declare_namespace(const char* /*prefix*/, const char* name) {
+    check_name(name != nullptr ? name : "");
+  }
+  void check_name(std::string_view name) const {
+    if (name.size() > max_name_bytes)
+      file_.refuse("the name ", excerpt(name), " has more than ", max_name_bytes, " bytes");
+  }
+
   void point_here() { file_.point_at(lines_before_ + XML_GetCurrentLineNumber(parser_.get())); }
 
   std::string required(const char** attributes, std::string_view name,
@@ -123,13 +149,12 @@ class document_builder {
     }
     if (parent == graphml && name == "key") return start_key(attributes);
     if (parent == graphml && name == "graph") return start_graph(attributes);
-    if (parent == key && name == "default") {
-      text_ = &document_.keys.back().default_value.emplace();
-      return default_value;
-    }
+    if (parent == key && name == "default") return default_value;
     if (parent == graph && name == "node") {
-      document_.graphs.back().nodes.push_back(
-          {required(attributes, "id", name), file_.line_number()});
+      if (document_.node_ids.size() == INT32_MAX) file_.refuse("there are 2^31 nodes or more");
+      const std::string& id = document_.node_ids.emplace_back(required(attributes, "id", name));
+      if (numbers_.find(id)) file_.refuse("there is a node ", excerpt(id), " already");
+      numbers_.add(id);
       return node;
     }
     if (parent == graph && name == "edge") return start_edge(attributes);
@@ -146,24 +171,25 @@ class document_builder {
   tag_kind start_key(const char** attributes) {
     using enum graphml_type;
     static const std::map<std::string_view, graphml_type> types{
-        {"boolean", boolean}, {"bool", boolean}, {"int", integer},
-        {"integer", integer}, {"long", integer}, {"float", real},
-        {"double", real},     {"string", text},  {"liststring", text}};
+        {"boolean", boolean}, {"bool", boolean},    {"short", integer},     {"int", integer},
+        {"integer", integer}, {"long", integer},    {"float", real},        {"double", real},
+        {"string", text},     {"liststring", text}, {"python_object", text}};
     const std::string id = required(attributes, "id", "key");
-    const auto type_name = attribute(attributes, "attr.type");
-    const auto type = types.find(type_name.value_or("string"));
-    if (type == types.end())
-      file_.refuse("there is no attribute type ", excerpt(type_name.value_or("")));
-    if (document_.keys.size() == max_keys)
-      file_.refuse("a file may have at most ", max_keys, " keys");
-    if (!keys_.emplace(id, document_.keys.size()).second)
-      file_.refuse("there is a key ", excerpt(id), " already");
+    const std::string_view type_name = attribute(attributes, "attr.type").value_or("string");
+    const bool is_vector = type_name.starts_with("vector_");
+    const auto type = types.find(type_name.substr(is_vector ? 7 : 0));
+    if (type == types.end()) file_.refuse("there is no attribute type ", excerpt(type_name));
     const bool is_graphics = attribute(attributes, "yfiles.type").has_value();
-    document_.keys.push_back(
-        {std::string(
-             attribute(attributes, "attr.name").value_or(is_graphics ? "" : std::string_view(id))),
-         std::string(attribute(attributes, "for").value_or("all")), type->second,
-         file_.line_number()});
+    const std::string name(
+        attribute(attributes, "attr.name").value_or(is_graphics ? "" : std::string_view(id)));
+    check_name(name);
+    // igraph uses one id for attributes of one name, whatever they are for.
+    const std::string domain(attribute(attributes, "for").value_or("all"));
+    const auto [key, is_new] = keys_.emplace(
+        std::pair(id, domain),
+        key_declaration{name, domain, type->second, is_vector && type->second != text});
+    if (!is_new) file_.refuse("there is a key ", excerpt(id), " already");
+    key_ = &key->second;
     return tag_kind::key;
   }
 
@@ -175,7 +201,9 @@ class document_builder {
     }
     is_directed_ = edges == "directed";
     document_.graphs.push_back(
-        {{std::string(attribute(attributes, "id").value_or("")), file_.line_number()}});
+        {std::string(attribute(attributes, "id").value_or("")), graph_defaults_});
+    if (default_bytes_ > 4096 && document_.graphs.size() > 1)
+      file_.refuse("the graphs' defaults may take at most 4 KiB, since each graph gets a copy");
     return tag_kind::graph;
   }
 
@@ -184,62 +212,87 @@ class document_builder {
     const bool is_directed = own ? own == "true" || own == "1" : is_directed_;
     if (own && !is_directed && own != "false" && own != "0")
       file_.refuse("directed must be true or false, not ", excerpt(*own));
-    document_.graphs.back().edges.push_back({{"", file_.line_number()},
-                                             required(attributes, "source", "edge"),
-                                             required(attributes, "target", "edge"),
-                                             is_directed});
+    document_.edges.push_back({0, 0, is_directed, file_.line_number()});
+    ends_.push_back(required(attributes, "source", "edge"));
+    ends_.push_back(required(attributes, "target", "edge"));
     return tag_kind::edge;
   }
 
   tag_kind start_data(tag_kind owner, const char** attributes) {
     const std::string id = required(attributes, "key", "data");
-    const auto key = keys_.find(id);
-    if (key == keys_.end()) file_.refuse("there is no key ", excerpt(id), " above");
-    if (document_.keys[key->second].name.empty()) {
-      file_.note("descriptions, ports, graphics and other extensions are not kept");
-      return tag_kind::ignored;
-    }
-    graphml_graph& graph = document_.graphs.back();
-    graphml_item* item = &graph;
-    if (owner != tag_kind::graph)
-      item = owner == tag_kind::node ? &graph.nodes.back() : &graph.edges.back();
-    item->values.push_back({key->second, file_.line_number()});
-    text_ = &item->values.back().text;
-    return tag_kind::data;
+    auto key = keys_.find({id, owner == tag_kind::graph  ? "graph"
+                               : owner == tag_kind::node ? "node"
+                                                         : "edge"});
+    if (key == keys_.end()) key = keys_.lower_bound({id, ""});
+    if (key == keys_.end() || key->first.first != id)
+      file_.refuse("there is no key ", excerpt(id), " above");
+    key_ = &key->second;
+    if (!key_->name.empty()) return tag_kind::data;
+    file_.note("descriptions, ports, graphics and other extensions are not kept");
+    return tag_kind::ignored;
   }
 
-  [[nodiscard]] bool takes_text() const {
-    return open_.back() == tag_kind::data || open_.back() == tag_kind::default_value;
+  graphml_attribute& column_of(const key_declaration& key, tag_kind owner) {
+    auto& column = (owner == tag_kind::node ? document_.of_nodes : document_.of_edges)[key.name];
+    column.type = std::max(column.type, key.type);
+    column.is_vector = column.is_vector || key.is_vector;
+    return column;
   }
 
   void add_text(const char* text, int length) {
-    if (takes_text()) text_->append(text, length);
+    if (open_.back() == tag_kind::data || open_.back() == tag_kind::default_value)
+      text_.append(text, length);
+  }
+
+  graphml_value take_value(std::size_t item) {
+    text_.erase(text_.find_last_not_of(" \t\r\n") + 1);
+    text_.erase(0, text_.find_first_not_of(" \t\r\n"));
+    return {item, file_.line_number(), key_->type, std::exchange(text_, {})};
   }
 
   void close(const char* /*name*/) {
-    if (takes_text()) trim_white_space(*text_);
-    if (open_.back() == tag_kind::graph) resolve_edges(document_.graphs.back());
+    using enum tag_kind;
+    const tag_kind closed = open_.back();
     open_.pop_back();
+    const tag_kind owner = open_.back();
+    if (closed == graph) resolve_edges();
+    if (closed == default_value) store_default(take_value(0));
+    if (closed == data && owner == graph) {
+      document_.graphs.back().properties[key_->name] = take_value(0).text;
+    } else if (closed == data) {
+      const std::size_t items = owner == node ? document_.node_ids.size() : document_.edges.size();
+      column_of(*key_, owner).given.push_back(take_value(items - 1));
+    }
+  }
+
+  void store_default(const graphml_value& value) {
+    if (key_->name.empty()) return;
+    if (value.text.size() > max_name_bytes)
+      file_.refuse("a default may have at most ", max_name_bytes, " bytes");
+    const auto is_for = [&](const char* domain) {
+      return key_->domain == domain || key_->domain == "all";
+    };
+    if (is_for("node")) column_of(*key_, tag_kind::node).fallback = value;
+    if (is_for("edge")) column_of(*key_, tag_kind::edge).fallback = value;
+    if (!is_for("graph")) return;
+    graph_defaults_[key_->name] = value.text;
+    default_bytes_ += key_->name.size() + value.text.size() + sizeof(graph_description);
   }
 
   /// At the graph's end, since edges may come before their nodes.
-  void resolve_edges(graphml_graph& graph) {
-    name_table numbers;
-    for (const graphml_item& node : graph.nodes) {
-      file_.point_at(node.line);
-      if (numbers.find(node.id)) file_.refuse("there is a node ", excerpt(node.id), " already");
-      numbers.add(node.id);
-    }
-    for (graphml_edge& edge : graph.edges) {
+  void resolve_edges() {
+    const auto edges = std::span(document_.edges).last(ends_.size() / 2);
+    for (std::size_t at = 0; at < ends_.size(); ++at) {
+      if (at + 32 < ends_.size()) numbers_.expect(ends_[at + 32]);
+      graphml_edge& edge = edges[at / 2];
       file_.point_at(edge.line);
-      const auto number_of = [&](const std::string& id) {
-        const auto found = numbers.find(id);
-        if (!found) file_.refuse("this graph has no node ", excerpt(id));
-        return *found;
-      };
-      edge.source = number_of(edge.source_id);
-      edge.target = number_of(edge.target_id);
+      const auto found = numbers_.find(ends_[at]);
+      if (!found) file_.refuse("this graph has no node ", excerpt(ends_[at]));
+      (at % 2 == 0 ? edge.source : edge.target) = document_.node_offsets.back() + *found;
     }
+    document_.node_offsets.push_back(static_cast<std::int32_t>(document_.node_ids.size()));
+    numbers_ = {};
+    ends_.clear();
   }
 
   text_reader& file_;
@@ -247,10 +300,18 @@ class document_builder {
   std::exception_ptr fault_;
   std::size_t lines_before_ = 0;
   graphml_document document_;
-  std::map<std::string, std::size_t> keys_;
+  /// By their ids and domains.
+  std::map<std::pair<std::string, std::string>, key_declaration> keys_;
+  std::map<std::string, std::string> graph_defaults_;
+  std::size_t default_bytes_ = 0;
   std::vector<tag_kind> open_{tag_kind::outside};
-  std::string* text_ = nullptr;
+  // Of the open graph.
   bool is_directed_ = false;
+  name_table numbers_;
+  std::deque<std::string> ends_;
+  // Of the open value.
+  const key_declaration* key_ = nullptr;
+  std::string text_;
 };
 
 }  // namespace

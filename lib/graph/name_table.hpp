@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "graph/hash.hpp"
+#include "sparsewalk/core/array.hpp"
 
 namespace sparsewalk::detail {
 
@@ -19,6 +21,12 @@ class name_table {
   [[nodiscard]] std::optional<std::int32_t> find(std::string_view name) const {
     const std::int32_t number = slots_[place_of(name, key_of(name))].number;
     return number < 0 ? std::nullopt : std::optional(number);
+  }
+
+  /// Starts to load a name's slot. In a large table, lookups that wait one by one take most of a
+  /// reader's time.
+  void expect(std::string_view name) const {
+    __builtin_prefetch(&slots_[hash_step(0, key_of(name)) & (slots_.size() - 1)]);
   }
 
   /// The name must be new.
@@ -60,12 +68,20 @@ class name_table {
   }
 
   void grow() {
-    for (const slot& old : std::exchange(slots_, std::vector<slot>(2 * slots_.size()))) {
+    const array<slot> before = std::exchange(slots_, free_slots(2 * slots_.size()));
+    for (const slot& old : before) {
       if (old.number >= 0) slots_[place_of(names_[old.number], old.key)] = old;
     }
   }
 
-  std::vector<slot> slots_ = std::vector<slot>(16);
+  /// In an array, since a large one gets huge pages.
+  static array<slot> free_slots(std::size_t count) {
+    array<slot> slots(host_executor{}, count);
+    std::ranges::fill(slots, slot{});
+    return slots;
+  }
+
+  array<slot> slots_ = free_slots(16);
   std::vector<std::string> names_;
 };
 

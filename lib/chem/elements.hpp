@@ -3,6 +3,8 @@
 #include <optional>
 #include <string_view>
 
+#include "sparsewalk/graph/graph_batch.hpp"
+
 namespace sparsewalk::detail {
 
 struct element {
@@ -11,15 +13,15 @@ struct element {
   double radius;
 };
 
-/// Of any element's symbol, in any case.
-std::optional<int> atomic_number(std::string_view symbol);
-
-/// Deuterium and tritium, which files give symbols of their own.
-inline bool is_heavy_hydrogen(std::string_view symbol) { return symbol == "D" || symbol == "T"; }
-inline constexpr std::string_view heavy_hydrogen_notice = "D and T are taken as hydrogen";
-
 /// Takes a symbol in any case, or an atomic number, from hydrogen to lawrencium.
 std::optional<element> find_element(std::string_view name);
 std::optional<element> find_element(int number);
+
+/// The C of C12.
+std::string_view without_number(std::string_view name);
+
+/// In a protein, CA is a carbon and HG a hydrogen, whose bonds are far too short for the elements
+/// of those symbols. Throws `invalid_input` if an `atom_graph` has such an atom.
+void check_atom_names(const labelled_graph& graph, const std::vector<std::string_view>& names);
 
 }  // namespace sparsewalk::detail

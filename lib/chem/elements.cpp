@@ -1,10 +1,11 @@
-#include "io/elements.hpp"
+#include "chem/elements.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <utility>
 
+#include "sparsewalk/detail/message.hpp"
 #include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
@@ -32,27 +33,35 @@ constexpr std::array<std::pair<std::string_view, double>, 103> elements{
      {"bk", 2.44}, {"cf", 2.45}, {"es", 2.45}, {"fm", 2.45}, {"md", 2.46}, {"no", 2.46},
      {"lr", 2.46}}};
 
-// These have no measured radius.
-constexpr std::array<std::string_view, 15> heavier{"rf", "db", "sg", "bh", "hs", "mt", "ds", "rg",
-                                                   "cn", "nh", "fl", "mc", "lv", "ts", "og"};
-
 }  // namespace
-
-std::optional<int> atomic_number(std::string_view symbol) {
-  const std::string lower = lower_case(symbol.substr(0, 3));
-  const auto* light =
-      std::ranges::find(elements, lower, [](const auto& known) { return known.first; });
-  if (light != elements.end()) return light - elements.begin() + 1;
-  const auto* heavy = std::ranges::find(heavier, lower);
-  if (heavy != heavier.end()) return elements.size() + (heavy - heavier.begin()) + 1;
-  return std::nullopt;
-}
 
 std::optional<element> find_element(std::string_view name) {
   int number = 0;
-  const char* stop = std::from_chars(name.data(), name.data() + name.size(), number).ptr;
-  const bool is_number = stop == name.data() + name.size();
-  return find_element(is_number ? number : atomic_number(name).value_or(0));
+  if (std::from_chars(name.data(), name.data() + name.size(), number).ptr ==
+      name.data() + name.size()) {
+    return find_element(number);
+  }
+  const auto* found = std::ranges::find(elements, lower_case(name.substr(0, 3)),
+                                        [](const auto& known) { return known.first; });
+  return find_element(static_cast<int>(found - elements.begin()) + 1);
+}
+
+std::string_view without_number(std::string_view name) {
+  return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
+
+void check_atom_names(const labelled_graph& graph, const std::vector<std::string_view>& names) {
+  constexpr std::string_view doubtful[]{"CA", "CD", "CE", "ND", "NE", "HE", "HG", "HO"};
+  const auto& lengths = std::get<feature::reals>(graph.edge_features[0].values);
+  for (std::size_t edge = 0; edge < lengths.size(); ++edge) {
+    if (lengths[edge] > 1.65) continue;
+    for (const std::int32_t atom : {graph.edges[edge].first, graph.edges[edge].second}) {
+      if (std::ranges::count(doubtful, without_number(names[atom])) == 0) continue;
+      throw invalid_input(message(excerpt(names[atom]),
+                                  " is bonded as the name of an atom in a "
+                                  "protein would be; give symbols of elements, such as C or Ca"));
+    }
+  }
 }
 
 std::optional<element> find_element(int number) {

@@ -1,0 +1,166 @@
+// The only file that sees RDKit. python/sparsewalk/_rdkit.py takes the same steps.
+
+#if __has_include(<GraphMol/CIPLabeler/CIPLabeler.h>)
+#include <GraphMol/CIPLabeler/CIPLabeler.h>
+#else
+#include <CIPLabeler/CIPLabeler.h>
+#endif
+#include <GraphMol/FileParsers/FileParsers.h>
+#include <GraphMol/QueryAtom.h>
+#include <GraphMol/RDKitBase.h>
+#include <GraphMol/SmilesParse/SmartsWrite.h>
+#include <GraphMol/SmilesParse/SmilesParse.h>
+#include <RDGeneral/versions.h>
+
+#include "sparsewalk/core/build_info.hpp"
+#include "sparsewalk/detail/chem/molecule.hpp"
+#include "sparsewalk/detail/host/tasks.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+static_assert(aromatic_bond == RDKit::Bond::AROMATIC && dative_bond == RDKit::Bond::DATIVE);
+
+namespace ops = RDKit::MolOps;
+using owned_molecule = std::unique_ptr<RDKit::RWMol>;
+
+/// As it is drawn, with nothing perceived yet.
+owned_molecule parse(const std::string& text, notation written_in) {
+  if (written_in == notation::molfile)
+    return owned_molecule(RDKit::MolBlockToMol(text, false, false, false));
+  if (written_in == notation::mol2)
+    return owned_molecule(RDKit::Mol2BlockToMol(text, false, false));
+  RDKit::SmilesParserParams options;
+  // With `parseName`, all that follows a stray blank would be dropped.
+  options.sanitize = options.removeHs = options.parseName = false;
+  return owned_molecule(RDKit::SmilesToMol(text, options));
+}
+
+void count_hydrogens_on_their_atoms(RDKit::RWMol& drawn) {
+  if (drawn.getNumHeavyAtoms() == drawn.getNumAtoms()) return;
+  ops::RemoveHsParameters options;
+  options.removeIsotopes = options.removeDefiningBondStereo = options.removeDummyNeighbors =
+      options.removeNontetrahedralNeighbors = true;
+  options.showWarnings = options.removeHydrides = false;
+  ops::removeHs(drawn, options, false);
+}
+
+/// Perceives rings, aromaticity and conjugation. A drawing may fail the checks that a SMILES must
+/// pass, so it is tried again without them.
+owned_molecule sanitized(const std::string& text, const molecule_request& request,
+                         molecule& found) {
+  constexpr unsigned any_valence = ops::SANITIZE_ALL ^ ops::SANITIZE_PROPERTIES;
+  constexpr unsigned any_rings = any_valence ^ ops::SANITIZE_KEKULIZE;
+  for (unsigned steps = ops::SANITIZE_ALL;;
+       steps = steps == any_valence ? any_rings : any_valence) {
+    owned_molecule drawn = parse(text, request.written_in);
+    if (!drawn) throw std::runtime_error("RDKit cannot parse it");
+    if (!request.adds_hydrogens && !request.wants_positions) count_hydrogens_on_their_atoms(*drawn);
+    try {
+      unsigned failed_step = 0;
+      ops::sanitizeMol(*drawn, failed_step, steps);
+      return drawn;
+    } catch (const RDKit::MolSanitizeException&) {
+      if (request.written_in == notation::smiles || steps == any_rings) throw;
+      found.is_odd = true;
+    }
+  }
+}
+
+/// Labelling a highly symmetric cage can take for ever. This is a template, since only RDKit from
+/// 2023 on can give up.
+template <class Molecule>
+void assign_cip_labels(Molecule& whole) {
+  constexpr unsigned about_a_second = 1'250'000;
+  if constexpr (requires { RDKit::CIPLabeler::assignCIPLabels(whole, about_a_second); }) {
+    RDKit::CIPLabeler::assignCIPLabels(whole, about_a_second);
+  } else {
+    int corners = 0;
+    for (const RDKit::Atom* atom : whole.atoms()) {
+      const bool is_corner = whole.getRingInfo()->numAtomRings(atom->getIdx()) >= 3;
+      corners += is_corner && atom->getChiralTag() != RDKit::Atom::CHI_UNSPECIFIED ? 1 : 0;
+    }
+    if (corners > 12)
+      throw invalid_input("RDKit 2022 cannot label a cage of so many stereocentres");
+    RDKit::CIPLabeler::assignCIPLabels(whole);
+  }
+}
+
+void label_stereo(RDKit::RWMol& whole, notation written_in) {
+  if (written_in == notation::mol2) ops::detectBondStereochemistry(whole);
+  ops::assignStereochemistry(whole, true, true);
+  // That step leaves labels of its own, which only approximate the CIP rules.
+  for (RDKit::Atom* atom : whole.atoms()) {
+    if (atom->hasProp("_CIPCode")) atom->clearProp("_CIPCode");
+  }
+  assign_cip_labels(whole);
+}
+
+std::string property(const RDKit::RDProps& item, const std::string& name, std::string otherwise) {
+  item.getPropIfPresent(name, otherwise);
+  return otherwise;
+}
+
+void take(RDKit::RWMol& whole, molecule& found) {
+  for (const RDKit::Atom* atom : whole.atoms()) {
+    found.elements.push_back(atom->getAtomicNum());
+    found.charges.push_back(atom->getFormalCharge());
+    found.hydrogens.push_back(static_cast<int>(atom->getTotalNumHs(true)));
+    found.atom_labels += property(*atom, "_CIPCode", " ").at(0);
+    if (atom->hasQuery()) {
+      found.symbols.push_back(
+          RDKit::SmartsWrite::GetAtomSmarts(static_cast<const RDKit::QueryAtom*>(atom)));
+    } else if (atom->getAtomicNum() == 0) {
+      found.symbols.push_back(property(*atom, "dummyLabel", ""));
+    }
+  }
+  for (const RDKit::Bond* bond : whole.bonds()) {
+    found.bond_begins.push_back(static_cast<int>(bond->getBeginAtomIdx()));
+    found.bond_ends.push_back(static_cast<int>(bond->getEndAtomIdx()));
+    found.bond_types.push_back(bond->getBondType());
+    found.conjugated.push_back(bond->getIsConjugated() ? 1 : 0);
+    found.bond_labels += property(*bond, "_CIPCode", " ").at(0);
+  }
+  found.rings = whole.getRingInfo()->atomRings();
+}
+
+molecule convert(const std::string& text, const molecule_request& request) try {
+  molecule found;
+  const owned_molecule whole = sanitized(text, request, found);
+  if (!request.wants_positions) {
+    if (request.written_in != notation::smiles || text.find_first_of("@/\\|") != std::string::npos)
+      label_stereo(*whole, request.written_in);
+    if (request.adds_hydrogens) {
+      ops::addHs(*whole);
+      ops::symmetrizeSSSR(*whole);
+    }
+  } else if (whole->getNumConformers() > 0 && whole->getConformer().is3D()) {
+    for (const auto& place : whole->getConformer().getPositions())
+      found.positions.push_back({place.x, place.y, place.z});
+  }
+  take(*whole, found);
+  return found;
+} catch (const std::bad_alloc&) {
+  throw;
+} catch (const RDKit::MolSanitizeException& fault) {
+  return {.fault = fault.what()};
+} catch (const invalid_input& fault) {
+  return {.fault = fault.what()};
+} catch (const std::exception& fault) {
+  return {.fault = std::string("its syntax is wrong: ") + fault.what()};
+}
+
+}  // namespace
+
+std::vector<molecule> parse_with_rdkit(const std::vector<std::string>& texts,
+                                       const molecule_request& request) {
+  std::vector<molecule> molecules(texts.size());
+  run_tasks(host_executor({.threads = request.threads}), texts.size(), [&](std::size_t at) {
+    if (!texts[at].empty()) molecules[at] = convert(texts[at], request);
+  });
+  return molecules;
+}
+
+}  // namespace sparsewalk::detail
+
+const char* sparsewalk::rdkit_version() { return RDKit::rdkitVersion; }

@@ -1,0 +1,43 @@
+#pragma once
+
+// Text is cut into records here, for threads to share. RDKit reads the atoms and bonds of each.
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "sparsewalk/chem/atom_graph.hpp"
+#include "sparsewalk/detail/chem/molecule.hpp"
+
+namespace sparsewalk::detail {
+
+struct molecule_record {
+  /// A SMILES, or a block of lines.
+  std::string text{};
+  std::string title{};
+  /// Where it begins, from 1.
+  std::size_t line = 0;
+  std::map<std::string, std::string> properties{};
+  /// Why it cannot be read, if that is so.
+  std::string fault{};
+};
+
+using molecule_records = std::vector<molecule_record>;
+
+/// Whether it is the line of counts in a molfile.
+bool names_a_version(std::string_view line);
+
+/// The records of an SDF, MOL2 or `.smi` file.
+molecule_records split_records(std::span<const std::string_view> lines, notation written_in);
+
+struct molecule_graphs {
+  graph_batch<host_space> graphs;
+  std::vector<std::string> notices;
+};
+
+/// The graphs of the good records. It uses up their texts, and gives the others a fault.
+molecule_graphs convert_records(const molecule_toolkit& toolkit, molecule_records& records,
+                                const molecule_request& request,
+                                const atom_graph_options& distances);
+
+}  // namespace sparsewalk::detail

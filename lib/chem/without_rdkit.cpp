@@ -1,0 +1,16 @@
+#include "sparsewalk/core/build_info.hpp"
+#include "sparsewalk/core/error.hpp"
+#include "sparsewalk/detail/chem/molecule.hpp"
+
+namespace sparsewalk::detail {
+
+std::vector<molecule> parse_with_rdkit(const std::vector<std::string>& /*texts*/,
+                                       const molecule_request& /*request*/) {
+  throw io_error(
+      "this build cannot read SDF, MOL2 or SMILES, since it has no RDKit; install RDKit's C++ "
+      "library (librdkit-dev on Debian and Ubuntu, and from conda-forge), and build again");
+}
+
+}  // namespace sparsewalk::detail
+
+const char* sparsewalk::rdkit_version() { return ""; }
