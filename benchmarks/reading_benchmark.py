@@ -15,6 +15,7 @@ import scipy.io
 from reading_workloads import WRITERS
 from results import Row, processor_name, require
 from scipy import sparse
+from timing import median_ms
 
 ENTRIES = 10_000_000
 SIDE = 1_000_000
@@ -26,6 +27,7 @@ MAX_GROWTH = 30
 @dataclass(frozen=True)
 class ReadingBenchmark:
     binaries: Path
+    data: Path
 
     def time(self, *arguments: object) -> dict[str, float]:
         command = [str(each) for each in (self.binaries / "time_reading", *arguments)]
@@ -67,12 +69,32 @@ class ReadingBenchmark:
         for cost in ("ms", "peak bytes"):
             require(found[1][cost] < MAX_GROWTH * found[0][cost], f"{name} grows too fast")
 
+    def molecules(self, backend: str, folder: Path) -> Row:
+        """Lipophilicity ten times over, from its text to a batch."""
+        header, *rows = (self.data / "molecules/Lipophilicity.csv").read_text().splitlines()
+        path = folder / "molecules.csv"
+        path.write_text("\n".join([header, *rows * 10]))
+        if backend == "python":
+            import sparsewalk
+
+            ms = median_ms(lambda: sparsewalk.read_graphs(path), runs=3)
+        else:
+            ms = self.time(path, 1 if backend == "cpu-1" else 0, 3)["ms"]
+        print(f"SMILES on {backend}: {1e4 * len(rows) / ms:.0f} molecules a second", flush=True)
+        return Row("lipo-smiles", "read", backend, ms, hardware=processor_name())
+
     def rows(self, pattern: str) -> Iterator[Row]:
         for field in ("real", "pattern"):
             if re.search(pattern, f"mtx-{field},read,cpu"):
                 with tempfile.TemporaryDirectory() as folder:
                     yield self.matrix_market(field, Path(folder))
+        build = subprocess.check_output([self.binaries / "sparsewalk", "info"], text=True)
+        has_rdkit = "rdkit: not built" not in build
+        for backend in ("cpu", "cpu-1", "python") if has_rdkit else ():
+            if re.search(pattern, f"lipo-smiles,read,{backend}"):
+                with tempfile.TemporaryDirectory() as folder:
+                    yield self.molecules(backend, Path(folder))
         for name in WRITERS:
-            if re.search(pattern, f"{name},read,cpu-1"):
+            if re.search(pattern, f"{name},read,cpu-1") and (has_rdkit or name != "rings.sdf"):
                 with tempfile.TemporaryDirectory() as folder:
                     yield from self.growth(name, Path(folder))

@@ -37,7 +37,7 @@ def main() -> None:
             GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
             GraphBenchmark(binaries, Path(scratch)).rows([*backends, "cpu-4"], options.select),
             FeatureBenchmark(binaries, Path(scratch)).rows(backends, options.select),
-            ReadingBenchmark(binaries).rows(options.select),
+            ReadingBenchmark(binaries, options.data).rows(options.select),
         ):
             # A whole run is long, and one that is stopped should keep its rows.
             rows.append(row)

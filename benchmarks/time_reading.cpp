@@ -29,7 +29,7 @@ int main(int argc, char** argv) {
   const int threads = std::stoi(arguments.at(1));
   const auto read = [&]() -> sw::any_file {
     if (path.extension() == ".mtx") return sw::read_matrix(path, {.threads = threads});
-    return sw::read_any_file(path);
+    return sw::read_any_file(path, {.threads = threads});
   };
   std::vector<double> times(std::stoi(arguments.at(2)));
   for (double& time : times) {

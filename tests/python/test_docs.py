@@ -76,6 +76,7 @@ def test_the_commands_run(tmp_path):
         "NCI1/NCI1_graph_indicator.txt": "1\n1\n",
         "NCI1/NCI1_node_labels.txt": "6\n8\n",
         "molecules.xyz": "2\n\nH 0 0 0\nH 0 0 0.74\n",
+        "solvents.csv": "name,smiles\nethanol,CCO\n",
         "links.csv": "1,2\n2,3\n",
         "mesh.mtx": "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n",
         "cells.csv": "type,size\na,1\nb,2\n",
@@ -86,6 +87,8 @@ def test_the_commands_run(tmp_path):
     scripts = [each.replace("build/bin/", "") for page in PAGES for each in blocks(page, "sh")]
     commands = [each for each in scripts if each.startswith("sparsewalk")]
     assert len(commands) >= 4
+    if "rdkit: not built" in subprocess.check_output([COMMAND, "info"], text=True):
+        commands = [re.sub(r".*solvents\.csv.*", "", each) for each in commands]
     environment = {**os.environ, "PATH": f"{COMMAND.parent}:{os.environ['PATH']}"}
     subprocess.run(["bash", "-ec", "".join(commands)], cwd=tmp_path, env=environment, check=True)
     assert (tmp_path / "labels.txt").read_text() == "1\n"
