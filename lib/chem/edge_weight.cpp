@@ -12,7 +12,7 @@ void detail::check_options(const atom_graph_options& options) {
   if (!is_positive(options.cutoff.value_or(1)))
     throw invalid_input(message("the cutoff must be positive, not ", options.cutoff.value_or(1)));
   const auto& [a, b] = options.weight;
-  if (!is_positive(a) || (b && !(*b > 0 && *b < a)))
+  if (!is_positive(a) || (b && (!is_positive(*b) || *b >= a)))
     throw invalid_input("a weight's powers must be positive, and a bell's first one the larger");
 }
 

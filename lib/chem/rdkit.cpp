@@ -1,5 +1,14 @@
 // The only file that sees RDKit. python/sparsewalk/_rdkit.py takes the same steps.
 
+// Before 1.86, Boost's MPL names the values next to an enum's, which clang refuses from version 20.
+#include <boost/version.hpp>
+#if defined(__clang__) && BOOST_VERSION < 108600
+#include <boost/mpl/aux_/static_cast.hpp>
+#include <type_traits>
+#undef BOOST_MPL_AUX_STATIC_CAST
+#define BOOST_MPL_AUX_STATIC_CAST(T, value) static_cast<T>(std::is_enum_v<T> ? 0 : (value))
+#endif
+
 #if __has_include(<GraphMol/CIPLabeler/CIPLabeler.h>)
 #include <GraphMol/CIPLabeler/CIPLabeler.h>
 #else

@@ -99,8 +99,8 @@ table_reader::fit table_reader::try_separator(char separator) {
     if (cells.empty()) continue;
     if (width > 1) found.votes = std::max(found.votes, votes[width] += vote);
     // Of two widths that are as common, the later is no title's.
-    if ((filled_widths[cells.size()] += vote) >= filled_widths[found.width])
-      found.width = cells.size();
+    filled_widths[cells.size()] += vote;
+    if (filled_widths[cells.size()] >= filled_widths[found.width]) found.width = cells.size();
     if (vote == 1) continue;
     const auto is_numeric = [&](std::string_view cell) { return is_number(cell); };
     found.rows_of_numbers += std::ranges::all_of(cells, is_numeric) ? 1 : 0;

@@ -7,7 +7,7 @@ using namespace sw::test;
 namespace {
 
 sw::matrix_file read_text(const std::string& name, const std::string& content,
-                          sw::matrix_read_options options = {}) {
+                          const sw::matrix_read_options& options = {}) {
   return sw::read_matrix(scratch_folder().write(name, content), options);
 }
 
