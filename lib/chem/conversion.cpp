@@ -98,6 +98,9 @@ molecule_graphs convert_records(const molecule_toolkit& toolkit, molecule_record
   std::vector<std::string> texts;
   for (molecule_record& record : records) {
     if (record.fault.empty()) record.fault = fault_of_text(record.text, request.written_in);
+    // RDKit 2022 drops the wedges of a flat drawing whose second line says 3D.
+    if (record.fault.empty() && request.written_in == notation::molfile && !request.wants_positions)
+      record.text.erase(1, record.text.find('\n', 1) - 1);
     texts.push_back(record.fault.empty() ? std::move(record.text) : "");
   }
   std::vector<molecule> molecules = toolkit(texts, request);

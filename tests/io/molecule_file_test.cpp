@@ -258,6 +258,7 @@ TEST_CASE("other readers' molfiles", "[rdkit][data]") {
   CHECK(load("BlankPropLines.sdf").descriptions.at(0).properties.size() == 7);
   CHECK(std::ranges::count(column(load("manycharges.mol"), "charge"), -1) == 10);
   CHECK(std::ranges::count(column(load("MolFileChgBug.mol"), "charge"), -1) == 2);
+  CHECK(column(load("chebi_57262.v3k.mol"), "chirality").at(14) == 2);
   CHECK(column(load("v3k.3.mol"), "charge").at(4) == -1);
   CHECK((load("empty.sdf").graphs.empty() && load("empty2.sdf").graphs.empty()));
   CHECK_REFUSED(io_error, "query atom", load("v3k.2.mol"));
