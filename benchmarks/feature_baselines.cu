@@ -1,7 +1,7 @@
 #include "feature_baselines.hpp"
 
+#include <sparsewalk/detail/arithmetic.hpp>
 #include <sparsewalk/detail/cuda/launch.cuh>
-#include <sparsewalk/detail/search.hpp>
 
 namespace sparsewalk::bench {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "graph/hash.hpp"
+#include "runtime/hash.hpp"
 
 namespace sparsewalk::bench {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "algorithm/priority.hpp"
+#include "algorithm/mis/priority.hpp"
 #include "graph_workloads.hpp"
 
 namespace sparsewalk::bench {

@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "graph/batch_storage.hpp"
+#include "marginalized/batch/batch_storage.hpp"
 #include "sparsewalk/detail/cuda/runtime.hpp"
 
 namespace sparsewalk::bench {

@@ -7,7 +7,7 @@
 #include <string>
 #include <variant>
 
-#include "sparsewalk/detail/wording.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/sparsewalk.hpp"
 
 namespace sparsewalk::cli {

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "sparsewalk/detail/wording.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {

@@ -5,7 +5,7 @@
 
 #include "commands.hpp"
 #include "row_labels.hpp"
-#include "sparsewalk/detail/wording.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <set>
 
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/fields.hpp"
-#include "sparsewalk/detail/wording.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "sparsewalk/detail/wording.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::cli {
 namespace {

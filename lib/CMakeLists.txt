@@ -5,92 +5,92 @@ find_package(ZLIB REQUIRED)
 
 add_library(
   sparsewalk
-  algorithm/host/independent_set.cpp
-  algorithm/host/random_priorities.cpp
-  algorithm/host/reverse.cpp
-  algorithm/host/serial.cpp
+  algorithm/mis/host/independent_set.cpp
+  algorithm/mis/host/random_priorities.cpp
+  algorithm/reverse/host/reverse.cpp
+  algorithm/mis/host/serial.cpp
   chem/atom_graph.cpp
   chem/bond_graphs.cpp
   chem/conversion.cpp
   chem/edge_weight.cpp
   chem/elements.cpp
   chem/records.cpp
-  core/build_info.cpp
-  core/gpu_choice.cpp
-  core/host/scan.cpp
-  core/host_executor.cpp
-  core/message.cpp
-  core/wording.cpp
-  features/host/accumulate.cpp
+  runtime/build_info.cpp
+  runtime/gpu_choice.cpp
+  primitives/host/scan.cpp
+  runtime/host_executor.cpp
+  runtime/message.cpp
+  runtime/text.cpp
+  features/statistics/host/accumulate.cpp
   features/host/models.cpp
   features/host/products.cpp
   features/host/reductions.cpp
-  graph/batch_arrays.cpp
-  graph/batch_storage.cpp
-  graph/batch_validation.cpp
-  graph/equivalent_vertices.cpp
-  graph/feature_classes.cpp
-  graph/feature_table.cpp
-  graph/graph_batch.cpp
-  graph/host/formats.cpp
-  graph/host/gallery.cpp
-  graph/host/group_by_key.cpp
-  graph/merged_graphs.cpp
-  graph/neighbourhoods.cpp
-  graph/real_survey.cpp
-  graph/star_layout.cpp
-  graph/walk_layout.cpp
-  io/csv_splitter.cpp
+  marginalized/batch/batch_arrays.cpp
+  marginalized/batch/batch_storage.cpp
+  marginalized/batch/batch_validation.cpp
+  marginalized/batch/equivalent_vertices.cpp
+  marginalized/batch/feature_classes.cpp
+  marginalized/batch/feature_table.cpp
+  marginalized/batch/graph_batch.cpp
+  formats/host/formats.cpp
+  formats/host/gallery.cpp
+  primitives/host/group_by_key.cpp
+  marginalized/batch/merged_graphs.cpp
+  marginalized/batch/neighbourhoods.cpp
+  marginalized/batch/real_summary.cpp
+  marginalized/batch/star_layout.cpp
+  marginalized/batch/walk_layout.cpp
+  io/table/csv_splitter.cpp
   io/dense_writers.cpp
   io/dimacs.cpp
-  io/edge_layout.cpp
-  io/edge_list.cpp
+  io/edge_list/edge_layout.cpp
+  io/edge_list/edge_list.cpp
   io/feature_files.cpp
   io/formats.cpp
   io/graphml/attributes.cpp
   io/graphml/conversions.cpp
   io/graphml/document.cpp
-  io/hidden_file.cpp
+  io/output/hidden_file.cpp
   io/labelled_table.cpp
   io/matrix_market.cpp
   io/matrix_writers.cpp
   io/metis.cpp
   io/molecule_files.cpp
-  io/output_file.cpp
+  io/output/output_file.cpp
   io/pair_list.cpp
   io/svmlight.cpp
-  io/table_cells.cpp
-  io/table_reader.cpp
-  io/table_writer.cpp
-  io/text_content.cpp
-  io/text_reader.cpp
+  io/table/table_cells.cpp
+  io/table/table_reader.cpp
+  io/table/table_writer.cpp
+  io/text/text_content.cpp
+  io/text/text_reader.cpp
   io/tu.cpp
-  io/xyz.cpp
-  io/xyz_comment.cpp
-  kernel/cuda/launch_plan.cpp # Plain C++, so that it is tested without the toolkit too.
-  kernel/host/host_backend.cpp
-  kernel/host/loops.cpp
-  kernel/host/pair_stages.cpp
-  kernel/host/vector_solver.cpp
-  kernel/job_solver.cpp
-  kernel/kernel_call.cpp
-  kernel/microkernel/bound_microkernel.cpp
-  kernel/microkernel/builders.cpp
-  kernel/microkernel/compiler.cpp
-  kernel/microkernel/hyperparameters.cpp
-  kernel/microkernel/parser.cpp
-  kernel/microkernel/printer.cpp
-  kernel/microkernel/syntax.cpp
-  kernel/microkernel/type_check.cpp
-  kernel/pair_job.cpp
-  kernel/prepared_kernel.cpp
-  kernel/presets.cpp
-  kernel/request.cpp
-  kernel/schedule.cpp
-  kernel/self_similarities.cpp
-  kernel/solve_plan.cpp
-  kernel/start_weights.cpp
-  kernel/tiles.cpp)
+  io/xyz/xyz.cpp
+  io/xyz/xyz_comment.cpp
+  marginalized/schedule/launch_plan.cpp # Plain C++, so that it is tested without the toolkit too.
+  marginalized/solver/host/host_backend.cpp
+  marginalized/loops.cpp
+  marginalized/solver/host/pair_stages.cpp
+  marginalized/solver/host/vector_solver.cpp
+  marginalized/passes.cpp
+  marginalized/kernel_call.cpp
+  marginalized/microkernel/bound_microkernel.cpp
+  marginalized/microkernel/builders.cpp
+  marginalized/microkernel/compiler.cpp
+  marginalized/microkernel/hyperparameters.cpp
+  marginalized/microkernel/parser.cpp
+  marginalized/microkernel/printer.cpp
+  marginalized/microkernel/syntax.cpp
+  marginalized/microkernel/type_check.cpp
+  marginalized/schedule/job.cpp
+  marginalized/prepared_kernel.cpp
+  marginalized/microkernel/presets.cpp
+  marginalized/marginalized.cpp
+  marginalized/schedule/schedule.cpp
+  marginalized/self_similarities.cpp
+  marginalized/solver/stages.cpp
+  marginalized/start_weights.cpp
+  marginalized/schedule/tiles.cpp)
 add_library(sparsewalk::sparsewalk ALIAS sparsewalk)
 
 target_include_directories(
@@ -117,34 +117,34 @@ if(SPARSEWALK_HAS_CUDA)
   set(cuda_version ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
   target_sources(
     sparsewalk
-    PRIVATE algorithm/cuda/cusparse_spmv.cpp
-            algorithm/cuda/independent_set.cu
-            algorithm/cuda/reverse.cu
-            algorithm/cuda/spmv.cu
-            core/cuda/code_probe.cu
-            core/cuda/contexts.cpp
-            core/cuda/cuda_executor.cpp
-            core/cuda/device_pool.cpp
-            core/cuda/scan.cu
-            core/cuda/shared_library.cpp
-            core/cuda/unread_errors.cpp
-            features/cuda/accumulate.cu
+    PRIVATE algorithm/spmv/cuda/cusparse_spmv.cpp
+            algorithm/mis/cuda/independent_set.cu
+            algorithm/reverse/cuda/reverse.cu
+            algorithm/spmv/cuda/spmv.cu
+            runtime/cuda/code_probe.cu
+            runtime/cuda/contexts.cpp
+            runtime/cuda/cuda_executor.cpp
+            runtime/cuda/device_pool.cpp
+            primitives/cuda/scan.cu
+            runtime/cuda/shared_library.cpp
+            runtime/cuda/unread_errors.cpp
+            features/statistics/cuda/accumulate.cu
             features/cuda/models.cu
             features/cuda/products.cpp
             features/cuda/reductions.cu
-            graph/cuda/formats.cu
-            graph/cuda/gallery.cu
-            graph/cuda/group_by_key.cu
-            kernel/cuda/cuda_backend.cpp
-            kernel/cuda/loops.cu
-            kernel/cuda/pair_tables.cu
-            kernel/cuda/solvers/double_inflow.cu
-            kernel/cuda/solvers/double_value.cu
-            kernel/cuda/solvers/float_inflow.cu
-            kernel/cuda/solvers/float_value.cu
-            kernel/cuda/stage_kernels.cu)
+            formats/cuda/formats.cu
+            formats/cuda/gallery.cu
+            primitives/cuda/group_by_key.cu
+            marginalized/solver/cuda/cuda_backend.cpp
+            marginalized/cuda/loops.cu
+            marginalized/solver/cuda/pair_tables.cu
+            marginalized/solver/cuda/solvers/double_inflow.cu
+            marginalized/solver/cuda/solvers/double_value.cu
+            marginalized/solver/cuda/solvers/float_inflow.cu
+            marginalized/solver/cuda/solvers/float_value.cu
+            marginalized/solver/cuda/stage_kernels.cu)
   target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-  set_source_files_properties(core/cuda/shared_library.cpp
+  set_source_files_properties(runtime/cuda/shared_library.cpp
                               PROPERTIES COMPILE_DEFINITIONS "SPARSEWALK_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
   target_compile_options(sparsewalk PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   sparsewalk_enable_cuda(sparsewalk)
@@ -157,12 +157,12 @@ if(SPARSEWALK_HAS_CUDA)
     target_compile_options(sparsewalk INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
   endif()
 else()
-  target_sources(sparsewalk PRIVATE algorithm/without_cuda.cpp core/without_cuda.cpp kernel/without_cuda.cpp)
+  target_sources(sparsewalk PRIVATE algorithm/spmv/without_cuda.cpp runtime/without_cuda.cpp marginalized/without_cuda.cpp)
   target_compile_definitions(sparsewalk PRIVATE SPARSEWALK_WITHOUT_CUDA)
 endif()
 
 set_source_files_properties(
-  core/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
+  runtime/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
                                  "SPARSEWALK_VERSION=\"${PROJECT_VERSION}\";SPARSEWALK_CUDA_VERSION=\"${cuda_version}\"")
 # What the solver inlines must not depend on its neighbours, and only callers of RDKit should link it.
-sparsewalk_unite_folders(sparsewalk kernel/host/vector_solver.cpp chem/rdkit.cpp)
+sparsewalk_unite_folders(sparsewalk marginalized/solver/host/vector_solver.cpp chem/rdkit.cpp)

@@ -10,7 +10,7 @@
 #include <unordered_map>
 
 #include "chem/elements.hpp"
-#include "graph/hash.hpp"
+#include "runtime/hash.hpp"
 #include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "graph/batch_arrays.hpp"
-#include "sparsewalk/detail/chem/molecule.hpp"
+#include "marginalized/batch/batch_arrays.hpp"
+#include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk::detail {

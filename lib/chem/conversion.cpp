@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "chem/records.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/message.hpp"
-#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "sparsewalk/chem/atom_graph.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/fields.hpp"
 #include "sparsewalk/detail/message.hpp"
-#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk {
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <utility>
 
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/message.hpp"
-#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
 namespace {

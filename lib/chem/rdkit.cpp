@@ -21,8 +21,8 @@
 #include <GraphMol/SmilesParse/SmilesParse.h>
 #include <RDGeneral/versions.h>
 
+#include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/core/build_info.hpp"
-#include "sparsewalk/detail/chem/molecule.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk::detail {

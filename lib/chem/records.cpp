@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/fields.hpp"
-#include "sparsewalk/detail/wording.hpp"
 
 namespace sparsewalk::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "sparsewalk/chem/atom_graph.hpp"
-#include "sparsewalk/detail/chem/molecule.hpp"
+#include "sparsewalk/chem/molecule.hpp"
 
 namespace sparsewalk::detail {
 

@@ -1,6 +1,6 @@
+#include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/core/build_info.hpp"
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/chem/molecule.hpp"
 
 namespace sparsewalk::detail {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "core/loops.hpp"
+#include "primitives/loops.hpp"
 
 namespace sparsewalk::detail {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/loops.hpp"
+#include "primitives/loops.hpp"
 #include "sparsewalk/features/feature_matrix.hpp"
 
 namespace sparsewalk::detail {

@@ -2,8 +2,8 @@
 #include <optional>
 #include <string>
 
-#include "io/output_file.hpp"
-#include "sparsewalk/detail/wording.hpp"
+#include "io/output/output_file.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/io/dense.hpp"
 
 namespace sparsewalk {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/text_reader.hpp"
+#include "io/text/text_reader.hpp"
 #include "sparsewalk/io/feature_file.hpp"
 
 namespace sparsewalk::detail {

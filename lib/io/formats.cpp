@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "io/edge_layout.hpp"
+#include "io/edge_list/edge_layout.hpp"
 #include "io/feature_readers.hpp"
 #include "io/graph_readers.hpp"
 #include "io/graphml/document.hpp"

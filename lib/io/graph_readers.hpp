@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/table_reader.hpp"
+#include "io/table/table_reader.hpp"
 #include "sparsewalk/io/graph_file.hpp"
 
 namespace sparsewalk::detail {

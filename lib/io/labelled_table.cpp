@@ -3,7 +3,7 @@
 #include <set>
 
 #include "io/feature_readers.hpp"
-#include "io/table_reader.hpp"
+#include "io/table/table_reader.hpp"
 
 namespace sparsewalk::detail {
 namespace {

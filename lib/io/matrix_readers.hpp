@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/text_reader.hpp"
+#include "io/text/text_reader.hpp"
 #include "sparsewalk/io/matrix_file.hpp"
 
 namespace sparsewalk::detail {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/table_writer.hpp"
+#include "io/table/table_writer.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/core/view_of.hpp"
-#include "sparsewalk/detail/wording.hpp"
 #include "sparsewalk/io/feature_file.hpp"
 #include "sparsewalk/io/matrix_file.hpp"
 

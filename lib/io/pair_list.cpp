@@ -1,6 +1,6 @@
 #include "sparsewalk/io/pair_list.hpp"
 
-#include "io/table_reader.hpp"
+#include "io/table/table_reader.hpp"
 
 namespace sparsewalk {
 

@@ -7,9 +7,9 @@
 #include <numeric>
 #include <optional>
 
-#include "graph/batch_arrays.hpp"
-#include "graph/feature_table.hpp"
 #include "io/graph_readers.hpp"
+#include "marginalized/batch/batch_arrays.hpp"
+#include "marginalized/batch/feature_table.hpp"
 #include "sparsewalk/io/any_file.hpp"
 
 namespace sparsewalk {

@@ -2,7 +2,7 @@
 
 # Only what the parsers need is instrumented, which halves the build.
 get_target_property(sources sparsewalk SOURCES)
-list(FILTER sources INCLUDE REGEX "^(chem|core|graph|io)/|/microkernel/(builders|hyperparameters|parser|printer|syntax)")
+list(FILTER sources INCLUDE REGEX "^(chem|formats|io|primitives|runtime)/|/batch/|/microkernel/(builders|hyperparameters|parser|printer|syntax)")
 list(FILTER sources EXCLUDE REGEX "build_info|gallery|/rdkit")
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/lib/)
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "fuzz/expression_check.hpp"
-#include "sparsewalk/detail/wording.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/io/any_file.hpp"
 #include "sparsewalk/io/pair_list.hpp"
 #include "support/files.hpp"

@@ -1,6 +1,6 @@
 // Stars are laid out on the host, so what a warp does with them is checked without a GPU.
 
-#include "graph/star_layout.hpp"
+#include "marginalized/batch/star_layout.hpp"
 
 #include <random>
 

@@ -4,7 +4,7 @@
 #include <thrust/reduce.h>
 #include <thrust/tabulate.h>
 
-#include "algorithm/priority.hpp"
+#include "algorithm/mis/priority.hpp"
 #include "sparsewalk/interop/thrust.hpp"
 #include "support/catch.hpp"
 #include "support/counting_memory.hpp"

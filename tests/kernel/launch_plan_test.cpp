@@ -1,6 +1,6 @@
 // The GPU's launch plan is plain C++, so its promises are checked without a GPU.
 
-#include "kernel/cuda/launch_plan.hpp"
+#include "marginalized/schedule/launch_plan.hpp"
 
 #include "support/catch.hpp"
 #include "support/graphs.hpp"

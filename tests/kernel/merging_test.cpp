@@ -1,7 +1,7 @@
 // Kernels between whole graphs are solved on merged graphs, which nobody should be able to tell.
 
-#include "graph/batch_storage.hpp"
-#include "graph/feature_table.hpp"
+#include "marginalized/batch/batch_storage.hpp"
+#include "marginalized/batch/feature_table.hpp"
 #include "support/executors.hpp"
 #include "support/kernel_cases.hpp"
 

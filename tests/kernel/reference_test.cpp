@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "kernel/prepared_kernel.hpp"
+#include "marginalized/prepared_kernel.hpp"
 #include "support/kernel_cases.hpp"
 
 using namespace sw::test;

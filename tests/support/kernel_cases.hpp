@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/coupling.hpp"
+#include "marginalized/solver/coupling.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "support/reference_kernel.hpp"

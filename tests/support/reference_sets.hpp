@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "algorithm/priority.hpp"
+#include "algorithm/mis/priority.hpp"
 #include "support/edge_lists.hpp"
 
 namespace sparsewalk::test {

@@ -2,7 +2,7 @@
 
 // Operators for `spmv` that both backends can call.
 
-#include "sparsewalk/detail/host_device.hpp"
+#include "sparsewalk/core/host_device.hpp"
 
 namespace sparsewalk {
 

@@ -4,8 +4,8 @@
 #include <ranges>
 #include <type_traits>
 
+#include "sparsewalk/core/host_device.hpp"
 #include "sparsewalk/core/memory_space.hpp"
-#include "sparsewalk/detail/host_device.hpp"
 
 namespace sparsewalk {
 

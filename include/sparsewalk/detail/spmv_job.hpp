@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "sparsewalk/detail/search.hpp"
+#include "sparsewalk/detail/arithmetic.hpp"
 #include "sparsewalk/graph/traits.hpp"
 
 namespace sparsewalk::detail {

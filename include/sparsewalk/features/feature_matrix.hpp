@@ -16,7 +16,7 @@
 
 #include "sparsewalk/algorithm/reverse.hpp"
 #include "sparsewalk/core/matrix.hpp"
-#include "sparsewalk/detail/search.hpp"
+#include "sparsewalk/detail/arithmetic.hpp"
 #include "sparsewalk/features/errors.hpp"
 #include "sparsewalk/graph/transform.hpp"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "sparsewalk/chem/atom_graph.hpp"
-#include "sparsewalk/detail/chem/molecule.hpp"
+#include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/graph/graph_batch.hpp"
 #include "sparsewalk/io/format.hpp"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "sparsewalk/detail/host_device.hpp"
+#include "sparsewalk/core/host_device.hpp"
 
 namespace sparsewalk {
 

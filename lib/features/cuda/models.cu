@@ -1,6 +1,6 @@
-#include "features/bayes_functions.hpp"
-#include "features/covariances.hpp"
-#include "graph/instantiate.hpp"
+#include "features/naive_bayes/naive_bayes.cpp"
+#include "features/statistics/covariance.cpp"
+#include "runtime/instantiate.hpp"
 
 namespace sparsewalk::detail {
 

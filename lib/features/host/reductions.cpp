@@ -1,7 +1,7 @@
-#include "features/class_functions.hpp"
-#include "features/label_functions.hpp"
-#include "features/row_functions.hpp"
-#include "graph/instantiate.hpp"
+#include "features/labels.cpp"
+#include "features/row_transforms.cpp"
+#include "features/statistics/statistics.cpp"
+#include "runtime/instantiate.hpp"
 
 namespace sparsewalk::detail {
 

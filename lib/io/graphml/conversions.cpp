@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "graph/batch_arrays.hpp"
 #include "io/graphml/document.hpp"
 #include "io/matrix_readers.hpp"
+#include "marginalized/batch/batch_arrays.hpp"
 
 namespace sparsewalk::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include <map>
 #include <memory>
 
-#include "graph/name_table.hpp"
+#include "io/text/name_table.hpp"
 
 namespace sparsewalk::detail {
 namespace {

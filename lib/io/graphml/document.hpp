@@ -3,7 +3,7 @@
 // A GraphML file with its ids resolved, and its values still text. Nodes and edges are numbered
 // across its graphs.
 
-#include "io/text_reader.hpp"
+#include "io/text/text_reader.hpp"
 #include "sparsewalk/io/graph_file.hpp"
 #include "sparsewalk/io/matrix_file.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "sparsewalk/detail/search.hpp"
+#include "sparsewalk/detail/arithmetic.hpp"
 
 namespace sparsewalk::detail {
 

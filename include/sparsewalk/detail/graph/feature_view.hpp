@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sparsewalk/detail/host_device.hpp"
+#include "sparsewalk/core/host_device.hpp"
 
 namespace sparsewalk::detail {
 

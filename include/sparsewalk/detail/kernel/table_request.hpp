@@ -8,7 +8,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "sparsewalk/detail/host_device.hpp"
+#include "sparsewalk/core/host_device.hpp"
 
 namespace sparsewalk::detail {
 

@@ -1,0 +1,84 @@
+#pragma once
+
+// The greedy independent set for k = 1, by a team of CPU threads, which are quicker without labels.
+// A sweep takes each vertex whose earlier neighbours are all covered, and covers its neighbours at
+// once. A thread that sees a cover late only waits a sweep longer.
+
+#include <algorithm>
+
+#include "algorithm/mis/priority.hpp"
+#include "primitives/atomics.hpp"
+#include "primitives/team.hpp"
+#include "sparsewalk/detail/arithmetic.hpp"
+
+namespace sparsewalk::detail {
+
+template <class Index, class Offset>
+struct neighbour_selection {
+  std::uint32_t vertices;
+  const Offset* offsets;
+  const Index* targets;
+  priority_table priority;
+  const std::uint8_t* eligible;
+  /// 0 once a vertex is covered, and until then its priority, but at least 2. So members end with
+  /// more than k, as in `selection`.
+  std::uint32_t* standing;
+  /// Two lists of `vertices` each.
+  vertex_id* lists;
+
+  template <class Team>
+  bool operator()(Team& team) const {
+    team.for_each(vertices, [*this](std::size_t vertex) {
+      standing[vertex] =
+          eligible == nullptr || eligible[vertex] != 0 ? greater(priority[vertex], 2U) : 0;
+    });
+    const auto nothing = [](vertex_id /*vertex*/) {};
+    worklist waiting = team.filter(
+        vertices, lists,
+        [*this](std::size_t vertex) { return settle(static_cast<vertex_id>(vertex)); }, nothing);
+    for (std::size_t sweep = 1; waiting.size > 0; ++sweep) {
+      const worklist before = waiting;
+      waiting = team.filter(
+          before.size, lists + vertices * (sweep % 2),
+          [=, *this](std::size_t at) { return settle(before.items[at]); }, nothing);
+      const bool has_stalled = before.size - waiting.size < before.size / 1024;
+      if (has_stalled || team.is_spent()) return false;
+    }
+    return true;
+  }
+
+ private:
+  /// Gives the vertex back if it must wait.
+  [[nodiscard, gnu::always_inline]] vertex_id settle(vertex_id vertex) const {
+    const std::uint32_t own = load_shared(standing[vertex]);
+    if (own == 0) return no_vertex;
+    const Index* first = targets + offsets[vertex];
+    const Index* last = targets + offsets[vertex + 1];
+    // A few neighbours at a time: a branch on each would be mispredicted too often.
+    constexpr std::ptrdiff_t batch = 4;
+    std::uint32_t highest = 0;
+    const Index* edge = first;
+    for (; last - edge >= batch && highest <= own; edge += batch) {
+      for (std::ptrdiff_t at = 0; at < batch; ++at)
+        highest = greater(highest, rival(vertex, edge[at]));
+    }
+    for (; edge != last && highest <= own; ++edge) highest = greater(highest, rival(vertex, *edge));
+    if (highest > own || (highest == own && loses_tie(vertex, first, last))) return vertex;
+    for (edge = first; edge != last; ++edge) {
+      if (static_cast<vertex_id>(*edge) != vertex) store_shared(standing[*edge], 0);
+    }
+    return no_vertex;
+  }
+
+  [[nodiscard]] std::uint32_t rival(vertex_id vertex, Index neighbour) const {
+    return static_cast<vertex_id>(neighbour) == vertex ? 0 : load_shared(standing[neighbour]);
+  }
+
+  [[nodiscard]] bool loses_tie(vertex_id vertex, const Index* first, const Index* last) const {
+    return std::any_of(first, last, [&](Index neighbour) {
+      return rival(vertex, neighbour) != 0 && priority.key(neighbour) > priority.key(vertex);
+    });
+  }
+};
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <bit>
+
+#include "features/rows.hpp"
+#include "primitives/atomics.hpp"
+#include "sparsewalk/features/row_transforms.hpp"
+
+namespace sparsewalk::detail {
+
+template <class Real, class Space>
+void row_functions<Real, Space>::binarize(const executor_for<Space>& exec,
+                                          const feature_rows<Real>& x, Real threshold, Real* out) {
+  check_threshold(x, threshold);
+  check_values(exec, x);
+  generate(
+      exec, out, x.entries, SPARSEWALK_LAMBDA(std::size_t at) {
+        return entry_at(x, at) > threshold ? Real{1} : Real{0};
+      });
+  exec.wait();
+}
+
+/// The threads that share a row: one on the CPU, and up to a warp on the GPU.
+struct row_group {
+  unsigned size;
+  unsigned rank;
+
+  /// Every thread gets the result.
+  template <class Reduce>
+  SPARSEWALK_HOST_DEVICE double reduce(double value, [[maybe_unused]] Reduce combine) const {
+#ifdef __CUDA_ARCH__
+    const unsigned lanes = all_lanes >> (warp_lanes - size) << (lane_id() - rank);
+    for (unsigned distance = size / 2; distance > 0; distance /= 2)
+      value = combine(value, __shfl_xor_sync(lanes, value, distance));
+#endif
+    return value;
+  }
+};
+
+/// How many values a thread loads before it uses one.
+inline constexpr unsigned row_batch = 4;
+
+/// Calls `visit(position, value)` for this thread's share of a row.
+template <class Real, class Visit>
+SPARSEWALK_HOST_DEVICE void for_each_share(const stored_row<Real>& entries, row_group group,
+                                           Visit visit) {
+  const auto size = static_cast<unsigned>(entries.size);
+  for (unsigned first = group.rank; first < size; first += row_batch * group.size) {
+    Real values[row_batch];
+    SPARSEWALK_UNROLL
+    for (unsigned step = 0; step < row_batch; ++step)
+      values[step] = first + step * group.size < size ? entries[first + step * group.size] : 0;
+    SPARSEWALK_UNROLL
+    for (unsigned step = 0; step < row_batch; ++step) {
+      if (first + step * group.size < size) visit(first + step * group.size, values[step]);
+    }
+  }
+}
+
+/// The norm of a row's values after `scale`.
+template <row_norm norm, class Real, class Scale>
+SPARSEWALK_HOST_DEVICE double norm_of(const stored_row<Real>& entries, row_group group,
+                                      Scale scale) {
+  const std::conditional_t<norm == row_norm::max, maximum, plus> combine{};
+  double total = 0;
+  for_each_share(entries, group, [&](unsigned /*at*/, Real stored) {
+    const double value = scale(stored);
+    total = combine(total, norm == row_norm::l2 ? value * value : std::abs(value));
+  });
+  total = group.reduce(total, combine);
+  return norm == row_norm::l2 ? std::sqrt(total) : total;
+}
+
+/// Gives false if a value is not finite.
+template <row_norm norm, class Real>
+SPARSEWALK_HOST_DEVICE bool normalize_row(const stored_row<Real>& entries, row_group group,
+                                          Real* out) {
+  const auto unscaled = [](double value) { return value; };
+  const double length = norm_of<norm>(entries, group, unscaled);
+  // Only zeros, doubles whose squares leave the range, and values that are not finite fail this.
+  if (length > 1e-140 && length < 1e140) {
+    const double factor = 1 / length;
+    for_each_share(entries, group, [=](unsigned at, Real value) {
+      out[at] = static_cast<Real>(sizeof(Real) == 4 ? value * factor : value / length);
+    });
+    return true;
+  }
+  const double largest = norm_of<row_norm::max>(entries, group, unscaled);
+  const double rest = sizeof(Real) == 4 ? 1 : norm_of<norm>(entries, group, [=](double value) {
+    return value / largest;
+  });
+  for (std::size_t at = group.rank; at < entries.size; at += group.size)
+    out[at] = sizeof(Real) == 4 || largest == 0 ? entries[at]
+                                                : static_cast<Real>(entries[at] / largest / rest);
+  return std::isfinite(largest);
+}
+
+template <row_norm norm, bool is_contiguous, class Executor, class Real>
+void normalize_all(const Executor& exec, const feature_rows<Real>& x, Real* out,
+                   std::int32_t* fault) {
+  constexpr std::size_t widest_group = std::is_same_v<Executor, cuda_executor> ? 32 : 1;
+  const std::size_t wanted = std::bit_ceil(divide_up(x.entries + 1, (x.rows + 1) * row_batch));
+  const int group_bits = std::countr_zero(lesser(wanted, widest_group));
+  for_each_index(
+      exec, x.rows << group_bits, SPARSEWALK_LAMBDA(std::size_t thread) {
+        stored_row<Real> entries = row_of(x, thread >> group_bits);
+        if (is_contiguous) entries.stride = 1;  // Which the compiler then knows.
+        const unsigned size = widest_group > 1 ? 1U << group_bits : 1;
+        if (!normalize_row<norm>(entries, {size, static_cast<unsigned>(thread) & (size - 1)},
+                                 out + entries.first))
+          store_shared(*fault, 1);
+      });
+}
+
+template <row_norm norm, class Executor, class Real>
+void normalize_by(const Executor& exec, const feature_rows<Real>& x, Real* out,
+                  std::int32_t* fault) {
+  x.column_stride == 1 ? normalize_all<norm, true>(exec, x, out, fault)
+                       : normalize_all<norm, false>(exec, x, out, fault);
+}
+
+template <class Real, class Space>
+void row_functions<Real, Space>::normalize(const executor_for<Space>& exec,
+                                           const feature_rows<Real>& x, row_norm norm, Real* out) {
+  // In place, a refusal must come before any row has changed.
+  if (out == x.values) check_values(exec, x);
+  auto has_fault = filled(exec, 1, std::int32_t{0});
+  if (norm == row_norm::l1) normalize_by<row_norm::l1>(exec, x, out, has_fault.data());
+  if (norm == row_norm::l2) normalize_by<row_norm::l2>(exec, x, out, has_fault.data());
+  if (norm == row_norm::max) normalize_by<row_norm::max>(exec, x, out, has_fault.data());
+  if (fetch(exec, has_fault.data()) != 0) check_values(exec, x);
+}
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,8 @@
+#include "formats/gallery.cpp"
+#include "runtime/instantiate.hpp"
+
+namespace sparsewalk::detail {
+
+SPARSEWALK_INSTANTIATE(generators)
+
+}  // namespace sparsewalk::detail

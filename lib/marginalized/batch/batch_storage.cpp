@@ -1,0 +1,95 @@
+#include "marginalized/batch/batch_storage.hpp"
+
+#include <algorithm>
+
+#include "marginalized/batch/batch_arrays.hpp"
+#include "marginalized/batch/feature_table.hpp"
+#include "sparsewalk/core/text.hpp"
+
+namespace sparsewalk::detail {
+
+batch_content::batch_content(batch_arrays unchecked)
+    : arrays(std::move(unchecked)),
+      reverse_edges(check_undirected(arrays)),
+      unmerged(arrays),
+      layout(arrays, {}) {
+  if (auto graphs = merge_graphs(arrays, reverse_edges)) {
+    merged = std::make_unique<const batch_content>(std::move(*graphs), arrays);
+  }
+}
+
+batch_content::batch_content(merged_graphs graphs, const batch_arrays& original)
+    : arrays(std::move(graphs.arrays)),
+      reverse_edges(check_undirected(arrays)),
+      unmerged(original),
+      origin(std::move(graphs.origin)),
+      layout(arrays, origin.cell_sizes) {}
+
+feature_view feature_column::view(mirror& place) const {
+  const auto locate = [&](const auto& values) -> const void* { return place(values); };
+  return {std::visit(locate, column->values), column->is_list() ? place(column->offsets) : nullptr,
+          static_cast<std::int32_t>(column->width), column->is_integer()};
+}
+
+batch_storage::batch_storage(std::shared_ptr<const batch_content> content,
+                             const std::optional<cuda_executor>& gpu)
+    : content_(std::move(content)),
+      gpu_(gpu),
+      copies_(gpu),
+      layout_(content_->layout.view(content_->arrays, copies_)) {
+  if (content_->merged) {
+    merged_ = std::make_unique<const batch_storage>(
+        std::shared_ptr<const batch_content>(content_, content_->merged.get()), gpu);
+  }
+  copies_.wait();
+}
+
+const feature& batch_storage::find(item_kind kind, const std::string& name) const {
+  const auto& table = kind == item_kind::vertex ? arrays().vertex_features : arrays().edge_features;
+  if (const feature* column = find_feature(table, name)) return *column;
+  std::vector<std::string> known(table.size());
+  std::ranges::transform(table, known.begin(), &feature::name);
+  throw invalid_input(message("there is no ", to_string(kind), " feature ", excerpt(name),
+                              "; the graphs have ", printable(feature_names(table)),
+                              suggestion(name, known)));
+}
+
+template <class Arrays, class Make>
+const placed<Arrays>& batch_storage::find_or_place(by_features<Arrays>& known, item_kind kind,
+                                                   const feature_set& names, Make make) const {
+  const std::scoped_lock lock(mutex_);
+  const auto key = std::pair(kind, names);
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  return known.try_emplace(key, make(), gpu_).first->second;
+}
+
+const feature_view& batch_storage::values(item_kind kind, const std::string& name) const {
+  return find_or_place(values_, kind, {name}, [&] { return feature_column{&find(kind, name)}; })
+      .view;
+}
+
+const placed<feature_classes>& batch_storage::classes(item_kind kind,
+                                                      const feature_set& names) const {
+  return find_or_place(classes_, kind, names, [&] {
+    std::vector<const feature*> columns;
+    columns.reserve(names.size());
+    for (const std::string& name : names) columns.push_back(&find(kind, name));
+    return feature_classes(arrays(), content_->reverse_edges, kind, columns);
+  });
+}
+
+const placed<local_classes>& batch_storage::classes_by_graph(item_kind kind,
+                                                             const feature_set& names) const {
+  const feature_classes& in_batch = classes(kind, names).host;
+  return find_or_place(local_classes_, kind, names,
+                       [&] { return local_classes(arrays(), kind, in_batch); });
+}
+
+const real_survey& batch_storage::survey(const feature& column) const {
+  const std::scoped_lock lock(mutex_);
+  return surveys_
+      .try_emplace(column.name, std::get<feature::reals>(column.values), content_->reverse_edges)
+      .first->second;
+}
+
+}  // namespace sparsewalk::detail

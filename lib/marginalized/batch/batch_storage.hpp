@@ -1,0 +1,134 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "marginalized/batch/feature_classes.hpp"
+#include "marginalized/batch/merged_graphs.hpp"
+#include "marginalized/batch/real_summary.hpp"
+#include "marginalized/batch/recent_results.hpp"
+#include "marginalized/batch/walk_layout.hpp"
+#include "sparsewalk/detail/graph/feature_view.hpp"
+
+namespace sparsewalk::detail {
+
+/// Validated graphs in host memory. A batch on a GPU keeps them too, to plan work and name faults.
+struct batch_content {
+  explicit batch_content(batch_arrays unchecked);
+  batch_content(merged_graphs graphs, const batch_arrays& original);
+  batch_content(const batch_content&) = delete;
+  batch_content& operator=(const batch_content&) = delete;
+
+  batch_arrays arrays;
+  std::vector<std::int64_t> reverse_edges;
+  /// The graphs as the user knows them: `arrays`, unless those are merged.
+  const batch_arrays& unmerged;
+  merge_origin origin;
+  walk_layout layout;
+  /// Null if there is nothing to merge.
+  std::unique_ptr<const batch_content> merged;
+};
+
+/// Arrays on the host, and as the batch's backend reads them.
+template <class Arrays>
+struct placed {
+  placed(Arrays arrays, const std::optional<cuda_executor>& gpu)
+      : host(std::move(arrays)), copies(gpu), view(host.view(copies)) {
+    copies.wait();
+  }
+
+  Arrays host;
+  mirror copies;
+  decltype(host.view(copies)) view;
+};
+
+/// One of a batch's features.
+struct feature_column {
+  const feature* column;
+
+  [[nodiscard]] feature_view view(mirror& place) const;
+};
+
+class batch_storage;
+
+/// Some graphs of a storage, by their numbers in it.
+struct batch_selection {
+  const batch_storage& storage;
+  const std::vector<std::int32_t>& members;
+};
+
+/// What the copies and selections of one batch share.
+class batch_storage {
+ public:
+  using feature_set = std::vector<std::string>;
+
+  batch_storage(std::shared_ptr<const batch_content> content,
+                const std::optional<cuda_executor>& gpu);
+
+  [[nodiscard]] const std::shared_ptr<const batch_content>& content() const { return content_; }
+  [[nodiscard]] const batch_arrays& arrays() const { return content_->arrays; }
+  [[nodiscard]] const graph_shape& shape(std::int32_t graph) const {
+    return content_->layout.shapes[graph];
+  }
+  [[nodiscard]] const std::optional<cuda_executor>& gpu() const { return gpu_; }
+  [[nodiscard]] const walk_layout_view& layout() const { return layout_; }
+
+  /// The same graphs with their equivalent vertices merged, or else this storage.
+  [[nodiscard]] const batch_storage& merged() const { return merged_ ? *merged_ : *this; }
+
+  /// Throws `invalid_input` for an unknown name, listing the features that exist.
+  [[nodiscard]] const feature& find(item_kind kind, const std::string& name) const;
+
+  // Each of these three is worked out and uploaded on first use, and kept.
+  [[nodiscard]] const feature_view& values(item_kind kind, const std::string& name) const;
+  [[nodiscard]] const placed<feature_classes>& classes(item_kind kind,
+                                                       const feature_set& names) const;
+  [[nodiscard]] const placed<local_classes>& classes_by_graph(item_kind kind,
+                                                              const feature_set& names) const;
+
+  /// Of an edge feature that holds single reals. It is kept too.
+  [[nodiscard]] const real_survey& survey(const feature& column) const;
+
+  /// For what depends on a kernel's parameters too.
+  [[nodiscard]] recent_results& recent() const { return recent_; }
+
+  template <class Space>
+  static graph_batch<Space> make_handle(std::shared_ptr<const batch_content> content,
+                                        const std::optional<cuda_executor>& gpu,
+                                        std::vector<std::int32_t> members) {
+    return {std::make_shared<const batch_storage>(std::move(content), gpu), std::move(members)};
+  }
+
+  template <class Space>
+  static batch_selection selection_of(const graph_batch<Space>& batch) {
+    return {*batch.storage_, *batch.members_};
+  }
+
+ private:
+  std::shared_ptr<const batch_content> content_;
+  std::optional<cuda_executor> gpu_;
+  mirror copies_;
+  walk_layout_view layout_;
+  std::unique_ptr<const batch_storage> merged_;
+
+  template <class Arrays>
+  using by_features = std::map<std::pair<item_kind, feature_set>, placed<Arrays>>;
+
+  template <class Arrays, class Make>
+  const placed<Arrays>& find_or_place(by_features<Arrays>& known, item_kind kind,
+                                      const feature_set& names, Make make) const;
+
+  mutable std::mutex mutex_;
+  mutable by_features<feature_column> values_;
+  mutable by_features<feature_classes> classes_;
+  mutable by_features<local_classes> local_classes_;
+  mutable std::map<std::string, real_survey> surveys_;
+  mutable recent_results recent_;
+};
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "marginalized/batch/batch_arrays.hpp"
+#include "marginalized/batch/feature_table.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+// Solvers count a graph's rows and edges in 32 bits, and double both when it has a self loop.
+constexpr std::int64_t max_graph_size = std::int64_t{1} << 29;
+
+void check_sizes(const batch_arrays& arrays) {
+  const auto& offsets = arrays.vertex_offsets;
+  if (offsets.empty() || offsets.front() != 0 || !std::ranges::is_sorted(offsets)) {
+    throw invalid_input("a batch's vertex offsets must start at 0 and never decrease");
+  }
+  validate(arrays.adjacency());
+  if (!arrays.weights.empty() && arrays.weights.size() != arrays.targets.size()) {
+    throw invalid_input(message("the batch has ", arrays.targets.size(), " stored edges but ",
+                                arrays.weights.size(), " weights"));
+  }
+  check_start_weights(arrays.start_weights, offsets.back(), "the batch");
+  check_features(arrays.vertex_features, offsets.back(), "vertex");
+  check_features(arrays.edge_features, arrays.targets.size(), "edge");
+  check_features(arrays.graph_features, arrays.num_graphs(), "graph");
+}
+
+[[noreturn]] void refuse_edge(const batch_arrays& arrays, std::size_t graph, std::int64_t edge,
+                              const std::string& cause) {
+  throw invalid_input(
+      message("graph ", graph, ": edge ", edge_text(arrays, graph, edge), ' ', cause));
+}
+
+void check_edges(const batch_arrays& arrays, std::size_t graph) {
+  const std::int32_t first = arrays.vertex_offsets[graph];
+  const std::int32_t last = arrays.vertex_offsets[graph + 1];
+  if (last - first > max_graph_size ||
+      arrays.edge_offsets[last] - arrays.edge_offsets[first] > max_graph_size) {
+    throw invalid_input(message("graph ", graph, " has more than 2^29 vertices or stored edges"));
+  }
+  for (auto edge = arrays.edge_offsets[first]; edge < arrays.edge_offsets[last]; ++edge) {
+    if (arrays.targets[edge] < first || arrays.targets[edge] >= last) {
+      refuse_edge(arrays, graph, edge, "leads into another graph");
+    }
+    const double weight = arrays.weights[edge];
+    if (!std::isfinite(weight) || weight < 0) {
+      refuse_edge(arrays, graph, edge,
+                  message("has the weight ", weight, "; weights must be finite and not negative"));
+    }
+  }
+}
+
+// Parallel edges sort by what they carry, so that the two directions list them alike.
+std::vector<std::int64_t> edges_by_target(const batch_arrays& arrays) {
+  std::vector<std::int64_t> order(arrays.targets.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto precedes = [&](std::int64_t a, std::int64_t b) {
+    if (arrays.targets[a] != arrays.targets[b]) return arrays.targets[a] < arrays.targets[b];
+    if (arrays.weights[a] != arrays.weights[b]) return arrays.weights[a] < arrays.weights[b];
+    return compare_items(arrays.edge_features, a, b) < 0;
+  };
+  for (std::size_t vertex = 0; vertex + 1 < arrays.edge_offsets.size(); ++vertex) {
+    std::sort(order.begin() + arrays.edge_offsets[vertex],
+              order.begin() + arrays.edge_offsets[vertex + 1], precedes);
+  }
+  return order;
+}
+
+}  // namespace
+
+void check_start_weights(const std::vector<double>& weights, std::size_t vertices,
+                         const std::string& owner) {
+  if (!weights.empty() && weights.size() != vertices) {
+    throw invalid_input(
+        message(owner, " has ", vertices, " vertices but ", weights.size(), " starting weights"));
+  }
+  const auto bad = std::ranges::find_if_not(weights, [](double p) { return std::isfinite(p); });
+  if (bad != weights.end()) {
+    throw invalid_input(message(owner, " has the starting weight ", *bad, " at vertex ",
+                                bad - weights.begin(), "; starting weights must be finite"));
+  }
+}
+
+std::string edge_text(const batch_arrays& arrays, std::size_t graph, std::int64_t edge) {
+  const std::int32_t first = arrays.vertex_offsets[graph];
+  const auto source =
+      std::ranges::upper_bound(arrays.edge_offsets, edge) - arrays.edge_offsets.begin() - 1;
+  return message(source - first, " -> ", arrays.targets[edge] - first);
+}
+
+std::vector<std::int64_t> check_undirected(batch_arrays& arrays) {
+  check_sizes(arrays);
+  arrays.weights.resize(arrays.targets.size(), 1);
+  for (std::size_t graph = 0; graph < arrays.num_graphs(); ++graph) check_edges(arrays, graph);
+
+  // Sources come in ascending order, so each edge's reverse is the next unused one of its target.
+  const std::vector<std::int64_t> order = edges_by_target(arrays);
+  std::vector<std::int64_t> next = arrays.edge_offsets;
+  std::vector<std::int64_t> reverse(order.size());
+  const std::string one_way = "has no reverse; graphs must be undirected";
+  std::size_t graph = 0;
+  for (std::int32_t source = 0; source < arrays.vertex_offsets.back(); ++source) {
+    while (source >= arrays.vertex_offsets[graph + 1]) ++graph;
+    for (auto at = arrays.edge_offsets[source]; at < arrays.edge_offsets[source + 1]; ++at) {
+      const std::int64_t edge = order[at];
+      const std::int32_t target = arrays.targets[edge];
+      if (next[target] == arrays.edge_offsets[target + 1])
+        refuse_edge(arrays, graph, edge, one_way);
+      const std::int64_t back = order[next[target]++];
+      if (arrays.targets[back] != source) {
+        refuse_edge(arrays, graph, arrays.targets[back] < source ? back : edge, one_way);
+      }
+      if (arrays.weights[back] != arrays.weights[edge]) {
+        refuse_edge(arrays, graph, edge,
+                    message("has the weight ", exact_text(arrays.weights[edge]),
+                            ", but its reverse has ", exact_text(arrays.weights[back])));
+      }
+      reverse[edge] = back;
+    }
+  }
+  return reverse;
+}
+
+}  // namespace sparsewalk::detail

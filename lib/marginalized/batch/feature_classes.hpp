@@ -1,0 +1,75 @@
+#pragma once
+
+// Vertices or edges that agree on every feature that a microkernel reads form a class. Real data
+// has few classes, so a microkernel is evaluated once for each pair of them.
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/mirror.hpp"
+#include "sparsewalk/graph/graph_batch.hpp"
+
+namespace sparsewalk::detail {
+
+enum class item_kind { vertex, edge };
+
+inline const char* to_string(item_kind kind) {
+  return kind == item_kind::vertex ? "vertex" : "edge";
+}
+
+struct feature_classes_view {
+  /// By vertex or stored edge.
+  const std::int32_t* class_of;
+  /// By class: the first of its vertices or stored edges, which stands for all of them.
+  const std::int64_t* items;
+  std::int32_t count;
+};
+
+/// The classes met in each graph, numbered again from 0.
+struct local_classes_view {
+  /// By vertex or stored edge.
+  const std::int32_t* class_of;
+  /// A graph's classes by their numbers in the batch, listed from the index of its first item.
+  const std::int32_t* classes;
+  /// By graph.
+  const std::int32_t* counts;
+};
+
+/// An item that no microkernel can use. It is an error only for calls that involve its graph.
+struct feature_fault {
+  std::int32_t graph;
+  std::int64_t item;
+  const feature* column;
+  enum { not_finite, differs_by_direction } cause;
+};
+
+struct feature_classes {
+  /// `reverse` has each edge's reverse; it is not read for vertices.
+  feature_classes(const batch_arrays& arrays, const std::vector<std::int64_t>& reverse,
+                  item_kind kind, const std::vector<const feature*>& columns);
+
+  [[nodiscard]] feature_classes_view view(mirror& place) const;
+
+  [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(items.size()); }
+
+  std::vector<std::int32_t> class_of;
+  std::vector<std::int64_t> items;
+  /// The first fault of each graph that has one, by ascending graph.
+  std::vector<feature_fault> faults;
+};
+
+struct local_classes {
+  local_classes(const batch_arrays& arrays, item_kind kind, const feature_classes& in_batch);
+
+  [[nodiscard]] local_classes_view view(mirror& place) const;
+
+  std::vector<std::int32_t> class_of;
+  std::vector<std::int32_t> classes;
+  std::vector<std::int32_t> counts;
+};
+
+/// The vertices, or the stored edges, of one graph.
+std::pair<std::int64_t, std::int64_t> item_range(const batch_arrays& arrays, item_kind kind,
+                                                 std::size_t graph);
+
+}  // namespace sparsewalk::detail

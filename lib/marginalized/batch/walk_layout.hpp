@@ -1,0 +1,89 @@
+#pragma once
+
+// The form in which kernel solvers read a batch. It depends on no kernel, so it is made once.
+//
+// A solver keeps a value for each pair of vertices, as a matrix. One graph is *walked*: its
+// vertices are the rows, visited colour by colour. Rows of one colour share no edge, so they can be
+// updated at once. The other graph's vertices are the *columns*, in their own order, and go across
+// the lanes of a warp or a vector register. Every graph is laid out for both roles.
+//
+// A self loop would tie a row to itself. A graph that has one is walked as its bipartite double
+// cover, which has the same random walks and no loops: each vertex makes two rows.
+
+#include <cstdint>
+#include <vector>
+
+#include "marginalized/batch/star_layout.hpp"
+#include "runtime/mirror.hpp"
+#include "sparsewalk/graph/graph_batch.hpp"
+
+namespace sparsewalk::detail {
+
+struct graph_shape {
+  std::int64_t first_row;
+  std::int64_t first_colour;
+  std::int64_t first_link;
+  std::int32_t first_vertex;
+  std::int32_t vertices;
+  std::int32_t links;
+  std::int32_t rows;
+  std::int32_t row_edges;
+  std::int32_t colours;
+  std::int32_t first_colour_rows;
+  std::int32_t max_degree;
+  /// sqrt(mean degree x mean inverse degree): 1 for a regular graph, more as degrees differ.
+  float degree_spread;
+  star_shape stars;
+};
+
+struct walk_layout_view {
+  const graph_shape* shapes;
+  const edge_link* links;
+  const link_star* stars;
+
+  // By vertex and by stored edge, numbered as in the batch.
+  const std::int64_t* edge_offsets;
+  const std::int32_t* targets;
+  /// w / sqrt(d d'), for an edge of weight w between vertices of weighted degrees d and d'.
+  const double* scaled_weights;
+  /// sqrt(d), scaled so that the mean degree of each graph is 1.
+  const double* root_degrees;
+  /// The number of vertices that one stands for, over its root.
+  const double* plain_shares;
+
+  // By row and by edge between rows. Rows are numbered from 0 in each graph.
+  /// Each graph has one entry more than it has colours.
+  const std::int32_t* colour_offsets;
+  const std::int32_t* row_vertices;
+  /// 1 for the second row of a vertex, which repeats the first and counts for nothing.
+  const std::uint8_t* row_is_copy;
+  const std::int64_t* row_offsets;
+  /// How many of a row's edges lead to earlier rows. They come first.
+  const std::int32_t* lower_degrees;
+  const std::int32_t* row_targets;
+  /// The stored edge that an edge between rows stands for.
+  const std::int64_t* row_edges;
+};
+
+struct walk_layout {
+  /// `cell_sizes` is empty unless the graphs are merged.
+  walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes);
+
+  [[nodiscard]] walk_layout_view view(const batch_arrays& arrays, mirror& place) const;
+
+  std::vector<graph_shape> shapes;
+  std::vector<edge_link> links;
+  std::vector<link_star> stars;
+  std::vector<double> scaled_weights;
+  std::vector<double> root_degrees;
+  std::vector<double> plain_shares;
+  std::vector<std::int32_t> colour_offsets;
+  std::vector<std::int32_t> row_vertices;
+  std::vector<std::uint8_t> row_is_copy;
+  std::vector<std::int64_t> row_offsets{0};
+  std::vector<std::int32_t> lower_degrees;
+  std::vector<std::int32_t> row_targets;
+  std::vector<std::int64_t> row_edges;
+};
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,136 @@
+#pragma once
+
+// The gradient of a pair's value K = c . y, where y = V (b + W y). With the solution of the adjoint
+// system l = V (c + W l),
+//
+//   dK = dc . y  +  sum (l / V) dV (y / V)  +  l . dW y
+
+#include "marginalized/solver/pair_terms.hpp"
+
+namespace sparsewalk::detail {
+
+template <class T, class Team>
+class adjoint_gradient {
+ public:
+  SPARSEWALK_HOST_DEVICE adjoint_gradient(const pair_record& pair, Team& team)
+      : pair_(pair), terms_(pair), team_(team), adjoint_(pair.inflow<T>(1)) {}
+
+  /// It overwrites the record's vectors.
+  SPARSEWALK_HOST_DEVICE void emit(const pair_result& result) {
+    const column_counts& counts = pair_.plan.columns;
+    const double scale = pair_.place.start_scale(pair_.problem);
+    const bool converged = result.end == outcome::converged;
+    for (std::int32_t column = 0; column < counts.total(); ++column) {
+      const double raw = converged ? scale * slope(column) : NAN;
+      if (!team_.leads()) continue;
+      const double slope = pair_.place.scale().slope(column, scale * result.value, raw);
+      for (int copy = 0; copy < pair_.place.copies(); ++copy) {
+        pair_.place.output.slopes(pair_.place.copy(copy).cell())[column] = converged ? slope : NAN;
+      }
+    }
+  }
+
+ private:
+  /// Columns must come in order.
+  SPARSEWALK_HOST_DEVICE double slope(std::int32_t column) {
+    const column_counts& counts = pair_.plan.columns;
+    if (terms_.rows == 0 || terms_.columns == 0) return 0;
+    if (column < counts.start) return by_start(column);
+    const std::int32_t of_vertex = column - counts.start - counts.q;
+    const std::int32_t of_edge = of_vertex - counts.vertex;
+    if (of_vertex < 0) return by_q();
+    if (of_edge < 0) return by_vertex(of_vertex);
+    if (of_edge == 0) turn_inflows_into_solutions();
+    return by_edge(of_edge);
+  }
+
+  template <class Term>
+  SPARSEWALK_HOST_DEVICE double over_vertices(Term term) {
+    return team_.sum(terms_.rows, terms_.columns, term);
+  }
+
+  /// l.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double adjoint(std::int32_t i, std::int32_t j) const {
+    return terms_.similarity(i, j) * (terms_.share(i, j) + adjoint_[terms_.index(i, j)]);
+  }
+
+  SPARSEWALK_HOST_DEVICE double by_start(std::int32_t column) {
+    return over_vertices([&](std::int32_t i, std::int32_t j) {
+      return terms_.share_slope(column, i, j) * terms_.similarity(i, j) * terms_.counted(i, j);
+    });
+  }
+
+  SPARSEWALK_HOST_DEVICE double by_q() {
+    return terms_.q_factor() * over_vertices([&](std::int32_t i, std::int32_t j) {
+             return adjoint(i, j) * terms_.inflow(i, j);
+           });
+  }
+
+  /// Term by term, so that leaving out the walks of no steps cancels nothing.
+  SPARSEWALK_HOST_DEVICE double by_vertex(std::int32_t column) {
+    return over_vertices([&](std::int32_t i, std::int32_t j) {
+      return terms_.similarity(i, j, 1 + column) *
+             (terms_.share(i, j) * terms_.counted(i, j) +
+              adjoint_[terms_.index(i, j)] * terms_.total(i, j));
+    });
+  }
+
+  SPARSEWALK_HOST_DEVICE void turn_inflows_into_solutions() {
+    T* solution = pair_.inflow<T>(0);
+    team_.for_each(terms_.rows, terms_.columns, [&](std::int32_t i, std::int32_t j) {
+      const auto y = static_cast<T>(terms_.similarity(i, j) * terms_.total(i, j));
+      adjoint_[terms_.index(i, j)] = static_cast<T>(adjoint(i, j));
+      solution[terms_.index(i, j)] = y;
+    });
+    team_.sync();
+  }
+
+  /// An undirected edge, with where its ends are in a vector.
+  template <class Offset>
+  struct located_link {
+    Offset source;
+    Offset target;
+    typename coupling_slope<T>::side edge;
+  };
+
+  /// Two undirected edges stand for four couplings, of which a loop has only half.
+  template <class Offset>
+  SPARSEWALK_HOST_DEVICE static located_link<Offset> locate(const edge_link& link, Offset stride,
+                                                            typename coupling_slope<T>::side edge) {
+    if (link.source == link.target) edge.weight /= 2;
+    return {link.source * stride, link.target * stride, edge};
+  }
+
+  SPARSEWALK_HOST_DEVICE double by_edge(std::int32_t column) {
+    const coupling_slope<T> slope(pair_, column);
+    const edge_link* walked = pair_.problem.walked.links + pair_.walked().first_link;
+    const edge_link* lane = pair_.problem.lane.links + pair_.lane().first_link;
+    const T* y = pair_.inflow<T>(0);
+    const T* l = adjoint_;
+    return team_.sum(
+        pair_.walked().links, pair_.lane().links,
+        [&](std::int32_t m) {
+          return locate<std::int64_t>(walked[m], terms_.columns,
+                                      slope.walked(walked[m].stored_edge));
+        },
+        [&](std::int32_t n) {
+          return locate<std::int32_t>(lane[n], 1, slope.lane(lane[n].stored_edge));
+        },
+        [&](const auto& a, const auto& b) {
+          const auto both_ways = [&](std::int32_t from, std::int32_t to) {
+            return (l + from)[a.source] * (y + to)[a.target] +
+                   (l + to)[a.target] * (y + from)[a.source];
+          };
+          return slope(a.edge, b.edge) *
+                 (both_ways(b.source, b.target) + both_ways(b.target, b.source));
+        });
+  }
+
+  const pair_record& pair_;
+  const pair_terms<T> terms_;
+  Team& team_;
+  /// W l, and from the first of the edge kernel's columns on, l.
+  T* adjoint_;
+};
+
+}  // namespace sparsewalk::detail

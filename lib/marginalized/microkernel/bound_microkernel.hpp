@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "marginalized/microkernel/compiler.hpp"
+#include "marginalized/schedule/job.hpp"
+#include "marginalized/solver/problem.hpp"
+
+namespace sparsewalk::detail {
+
+/// What fills the tables of single pairs: a user's compiled functor, or else a program.
+struct table_source {
+  program_view program{};
+  const custom_function* functor = nullptr;
+  custom_binding binding{};
+
+  /// On the host.
+  [[nodiscard]] measurement measure(std::int64_t x, std::int64_t y, const table_entry& entry) const;
+};
+
+/// A microkernel joined to the features of a job's two batches. Solvers read it from one table for
+/// the two batches if that is small, and otherwise from a table for each pair of graphs.
+class bound_microkernel {
+ public:
+  /// `columns` derivatives are wanted. Throws `invalid_input` if a feature is missing, has the
+  /// wrong type, or has a fault in one of the job's graphs.
+  bound_microkernel(expression postfix, std::int32_t columns, item_kind kind, const pair_job& job,
+                    const any_backend& backend, std::size_t table_bytes);
+
+  [[nodiscard]] const expression& postfix() const { return postfix_; }
+  [[nodiscard]] std::int64_t table_entries() const;
+  [[nodiscard]] bool has_one_table() const { return has_one_table_; }
+
+  /// Its value, if it reads no feature. Throws `invalid_input` if that is not a similarity.
+  [[nodiscard]] double constant_value() const;
+
+  /// Whether the one table holds no fault. Waits.
+  [[nodiscard]] bool table_is_sound();
+
+  // These two evaluate what they need on first use, on the backend's stream.
+  similarity_view view(bool walks_second, bool is_double);
+  const table_source& source();
+
+  /// Throws `invalid_input` if it is not a similarity on these two graphs, naming where.
+  void check_values(const pair_job& job, std::int32_t first_graph, std::int32_t second_graph) const;
+
+ private:
+  [[nodiscard]] bool is_compiled_functor() const;
+  table_source make_source(const compile_options& options, workbench& bench) const;
+  const table_request& table(bool walks_second, bool is_double);
+  void check_table_indices(const job_side& side, std::int32_t graph) const;
+
+  expression postfix_;
+  std::vector<std::string> features_;
+  item_sides sides_;
+  compile_options options_;
+  workbench bench_;
+  const placed<feature_classes>* first_ = nullptr;
+  const placed<feature_classes>* second_ = nullptr;
+  bool has_one_table_ = false;
+  std::optional<table_source> source_;
+  /// By orientation and precision.
+  std::optional<table_request> tables_[2][2];
+};
+
+/// Such as "graph 3, edge 0 -> 1", numbered as the caller numbers it.
+std::string item_text(const batch_selection& batch, item_kind kind, std::int32_t graph,
+                      std::int64_t item);
+
+}  // namespace sparsewalk::detail

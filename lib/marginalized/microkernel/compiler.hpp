@@ -1,0 +1,38 @@
+#pragma once
+
+#include "marginalized/batch/batch_storage.hpp"
+#include "marginalized/microkernel/program.hpp"
+#include "runtime/arena.hpp"
+#include "sparsewalk/detail/kernel/custom_function.hpp"
+
+namespace sparsewalk::detail {
+
+/// The items that a microkernel compares.
+struct item_sides {
+  item_kind kind;
+  const batch_storage& first;
+  const batch_storage& second;
+};
+
+struct compile_options {
+  /// The whole microkernel's columns, or 0 for no derivatives.
+  std::int32_t columns = 0;
+  /// About how often the program will run. Parts that read one feature are evaluated ahead, for
+  /// each pair of its classes, where that is far fewer times and the tables fit in `table_bytes`.
+  double evaluations = 0;
+  std::size_t table_bytes = 0;
+};
+
+/// The program and its tables lie on the workbench. The expression's types must have been checked.
+program_view compile_program(expression_span postfix, const item_sides& sides,
+                             const compile_options& options, workbench& bench);
+
+/// The derivative of `first_column` goes to plane 1.
+custom_binding bind_custom(const expression_node& node, const item_sides& sides, bool wants_slopes,
+                           std::int32_t first_column, const any_backend& backend);
+
+/// A table for all classes of two batches, with its entries yet to be filled.
+table_request allocate_table(const feature_classes_view& rows, const feature_classes_view& columns,
+                             std::int32_t planes, bool is_double, workbench& bench);
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,100 @@
+// Lists, names and sets the hyperparameters of a marginalized kernel.
+
+#include <map>
+
+#include "marginalized/microkernel/syntax.hpp"
+#include "sparsewalk/core/error.hpp"
+#include "sparsewalk/core/text.hpp"
+#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/kernel/definition.hpp"
+
+namespace sparsewalk {
+namespace {
+
+using detail::message;
+
+/// Calls `edit` on each hyperparameter, under its full name, and keeps the changes.
+template <class Edit>
+void edit_each(microkernel& kernel, std::string_view owner, Edit& edit) {
+  if (!kernel.is_given()) return;
+  detail::expression postfix = detail::microkernel_access::postfix(kernel);
+  std::map<std::string, int> uses;
+  std::map<std::string, hyperparameter> shared;
+  for (detail::expression_node& node : postfix) {
+    const bool is_shared = node.kind == detail::operation::parameter;
+    const bool names_feature = !node.features.empty() && node.kind != detail::operation::custom;
+    for (hyperparameter& own : node.parameters) {
+      if (const auto known = shared.find(own.name); is_shared && known != shared.end()) {
+        own = known->second;
+        continue;
+      }
+      const auto stem = message(owner, '.', names_feature ? node.features[0] + '.' : "", own.name);
+      hyperparameter full{stem, own.value, own.bounds};
+      while (uses[full.name] > 0) full.name = message(stem, '.', ++uses[stem]);
+      ++uses[full.name];
+      edit(full);
+      own = {own.name, full.value, full.bounds};
+      if (is_shared) shared.emplace(own.name, own);
+    }
+  }
+  kernel = detail::microkernel_access::make(std::move(postfix));
+}
+
+template <class Edit>
+marginalized_kernel edited(marginalized_kernel kernel, Edit edit) {
+  edit_each(kernel.start, "start", edit);
+  hyperparameter q{"q", kernel.q, kernel.q_bounds};
+  edit(q);
+  detail::check_bounds(q);
+  kernel.q = q.value;
+  kernel.q_bounds = q.bounds;
+  edit_each(kernel.vertex, "vertex", edit);
+  edit_each(kernel.edge, "edge", edit);
+  return kernel;
+}
+
+}  // namespace
+
+std::vector<hyperparameter> marginalized_kernel::hyperparameters() const {
+  std::vector<hyperparameter> all;
+  edited(*this, [&](const hyperparameter& each) { all.push_back(each); });
+  return all;
+}
+
+std::vector<hyperparameter> marginalized_kernel::free_hyperparameters() const {
+  std::vector<hyperparameter> free = hyperparameters();
+  std::erase_if(free, [](const hyperparameter& each) { return each.bounds.fixed; });
+  return free;
+}
+
+std::vector<double> marginalized_kernel::free_values() const {
+  std::vector<double> values;
+  for (const hyperparameter& each : free_hyperparameters()) values.push_back(each.value);
+  return values;
+}
+
+void marginalized_kernel::set_free_values(const std::vector<double>& values) {
+  if (const std::size_t count = free_values().size(); values.size() != count) {
+    throw invalid_input(
+        message("the kernel has ", count, " free hyperparameters, not ", values.size()));
+  }
+  auto next = values.begin();
+  *this = edited(*this, [&](hyperparameter& each) {
+    if (!each.bounds.fixed) each.value = *next++;
+  });
+}
+
+void marginalized_kernel::set_hyperparameter(const hyperparameter& changed) {
+  bool is_known = false;
+  *this = edited(*this, [&](hyperparameter& each) {
+    if (each.name != changed.name) return;
+    each = changed;
+    is_known = true;
+  });
+  if (!is_known) {
+    throw invalid_input(message("there is no hyperparameter '", changed.name, "'; there are ",
+                                detail::joined(hyperparameters(), &hyperparameter::name)));
+  }
+}
+
+}  // namespace sparsewalk

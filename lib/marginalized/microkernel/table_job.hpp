@@ -1,0 +1,63 @@
+#pragma once
+
+// Evaluates a program for all classes or items of whole batches.
+
+#include "marginalized/microkernel/program.hpp"
+#include "sparsewalk/core/executor.hpp"
+
+namespace sparsewalk::detail {
+
+struct table_job {
+  enum class content {
+    /// Checked values, for solvers.
+    similarities,
+    /// Unchecked values, for lookups.
+    parts,
+    /// Those of each item with itself. The table has one row, and no padding.
+    selves,
+  };
+
+  program_view program;
+  table_request table;
+  content kind;
+
+  [[nodiscard]] std::size_t size() const { return table.plane; }
+
+  template <class Evaluator>
+  SPARSEWALK_HOST_DEVICE void fill(std::size_t index, const Evaluator& evaluator) const {
+    const table_entry entry{table.entries, static_cast<std::int64_t>(index), table.plane,
+                            table.is_double};
+    std::int64_t x = entry.index;
+    std::int64_t y = entry.index;
+    if (kind != content::selves) {
+      const auto column = static_cast<std::int32_t>(entry.index % table.pitch) - 1;
+      if (column < 0) return static_cast<void>(entry.set(0, 0));
+      (table.rows_are_second ? y : x) = table.rows.items[entry.index / table.pitch];
+      (table.rows_are_second ? x : y) = table.columns.items[column];
+    }
+    const measurement found = evaluator.measure(x, y, entry);
+    entry.set(0, kind == content::similarities ? found.similarity() : found.value);
+  }
+};
+
+template <class Evaluator>
+struct table_job_body {
+  table_job job;
+  Evaluator evaluator;
+
+  SPARSEWALK_HOST_DEVICE void operator()(std::size_t index) const { job.fill(index, evaluator); }
+};
+
+/// Calls `visit` with what fills the entry of a given index.
+template <class Visit>
+void visit_table_job(const table_job& job, Visit visit) {
+  visit_evaluator(job.program, [&]<class Evaluator>(const Evaluator& evaluator) {
+    visit(table_job_body<Evaluator>{job, evaluator});
+  });
+}
+
+void run_table_job(const host_executor& exec, const table_job& job);
+/// Queued on the executor's stream.
+void run_table_job(const cuda_executor& exec, const table_job& job);
+
+}  // namespace sparsewalk::detail

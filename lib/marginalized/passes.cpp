@@ -1,0 +1,171 @@
+#include "marginalized/job_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sparsewalk::detail {
+namespace {
+
+// The relative rounding error past which a pair is solved again in double precision, or fails.
+constexpr double rounding_limit = 1e-5;
+// Whoever asks for single precision accepts its errors, but not a value with hardly a right digit.
+constexpr double forced_single_rounding_limit = 1e-2;
+// Single precision cannot honour a tolerance below this.
+constexpr double single_tolerance = 1e-6;
+
+// The tolerance bounds a mean over all pairs of vertices. Where single ones matter, it is cut by
+// their concentration, and at least by this.
+constexpr double single_vertex_margin = 8;
+// A distance is the root of an error in the values, so its tolerance is squared, down to this.
+constexpr double least_distance_tolerance = 1e-14;
+
+void check_options(const marginalized_kernel& kernel, const solver_options& options) {
+  const auto check_fraction = [](const char* name, double value) {
+    if (value > 0 && value < 1) return;
+    throw invalid_input(
+        message(name, " must lie strictly between 0 and 1, but is ", exact_text(value)));
+  };
+  check_fraction("the stopping probability q", kernel.q);
+  check_fraction("the tolerance", options.tolerance);
+  if (kernel.lmin != 0 && kernel.lmin != 1) {
+    throw invalid_input(message("lmin must be 0 or 1, but is ", kernel.lmin));
+  }
+  if (options.max_iterations < 1) {
+    throw invalid_input(
+        message("the iteration limit must be at least 1, but is ", options.max_iterations));
+  }
+}
+
+void check_device(const std::optional<cuda_executor>& gpu, const job_side& side) {
+  const auto& home = side.batch.storage.gpu();
+  if (gpu && home && gpu->device() != home->device()) {
+    throw invalid_input(message("the graphs are on GPU ", home->device(),
+                                ", but the executor runs on GPU ", gpu->device()));
+  }
+}
+
+/// 1, with as many free hyperparameters as `part` has.
+microkernel stand_in_for(const microkernel& part) {
+  microkernel one;
+  for (auto left = columns_of(microkernel_access::postfix(part)).last; left > 0; --left)
+    one = one + 0 * constant(1);
+  return one;
+}
+
+/// A batch with no edges, such as a query of one atom, has no edge features to read or to check,
+/// and no value depends on them. Likewise for vertices.
+marginalized_kernel fitted_to(const pair_job& job, marginalized_kernel kernel) {
+  for (const job_side* side : {&job.first, &job.second}) {
+    const batch_arrays& arrays = side->batch.storage.arrays();
+    const auto drop_features = [](microkernel& part) {
+      if (!part.features().empty()) part = stand_in_for(part);
+    };
+    if (arrays.targets.empty()) drop_features(kernel.edge);
+    if (arrays.vertex_offsets.back() > 0) continue;
+    drop_features(kernel.vertex);
+    drop_features(kernel.start);
+  }
+  return kernel;
+}
+
+scratch_budget budget_for(const any_backend& backend, const solver_options& options) {
+  if (!backend.gpu) return {options.scratch_bytes};
+  return {std::min(options.scratch_bytes, backend.gpu->properties().memory_bytes / 4)};
+}
+
+}  // namespace
+
+job_solver::job_solver(const any_backend& on, const marginalized_kernel& definition,
+                       const solver_options& with)
+    : backend(on), kernel(definition), options(with), budget(budget_for(on, with)) {
+  check_options(kernel, options);
+}
+
+prepared_kernel job_solver::prepare(const pair_job& job) const {
+  check_device(backend.gpu, job.first);
+  check_device(backend.gpu, job.second);
+  return {fitted_to(job, kernel), job, backend, budget.tables()};
+}
+
+bool job_solver::solve(const pair_job& job, prepared_kernel& prepared, bool feeds_distance) {
+  if (job.num_pairs() == 0) return true;
+  const bool is_distance = feeds_distance || job.output.wanted != comparison::similarity;
+  const bool is_forced_single = options.precision == precision::float32;
+  const bool tries_single = options.precision == precision::automatic &&
+                            options.tolerance >= single_tolerance && !feeds_distance;
+  const bool weighs_vertices =
+      prepared.plan(job.output).kind == solve_plan::method::nodal || prepared.has_uneven_start();
+  const double margin =
+      weighs_vertices ? std::max(single_vertex_margin, prepared.concentration(job)) : 1;
+  const double tolerance = options.tolerance / margin;
+
+  const auto pass_in = [&](bool is_double) {
+    const double squared = std::max(tolerance * tolerance, least_distance_tolerance);
+    const bool has_fallback = tries_single && !is_double;
+    return pass(job, prepared, is_double,
+                {.tolerance = is_double && is_distance ? std::min(tolerance, squared) : tolerance,
+                 .rounding_limit = is_forced_single ? forced_single_rounding_limit : rounding_limit,
+                 .max_iterations = options.max_iterations,
+                 .refuses_tiny = has_fallback,
+                 .refuses_close = has_fallback,
+                 .only_unresolved = tries_single && is_double},
+                budget);
+  };
+  pass_totals totals = run(pass_in(!is_forced_single && !tries_single), job.num_pairs());
+  report_.pairs += totals.pairs;
+  if (tries_single && totals.unresolved() > 0) {
+    expect(totals.unresolved());
+    totals = run(pass_in(true), totals.unresolved());
+  }
+  failures_.add(totals);
+  return totals.unresolved() == 0;
+}
+
+pass_totals job_solver::run(pass work, std::uint64_t pairs) {
+  const std::uint64_t before = std::exchange(done_, done_ + pairs);
+  if (options.progress) {
+    work.progress = [&](std::uint64_t done) {
+      options.progress(before + std::min(done, pairs), expected_);
+    };
+  }
+  const pass_totals totals = backend.visit([&](const auto& exec) { return run_pass(exec, work); });
+  if (totals.invalid_pair != pass_totals::no_pair) {
+    work.kernel.check_values(work.job, static_cast<std::int32_t>(totals.invalid_pair >> 32),
+                             static_cast<std::int32_t>(totals.invalid_pair));
+  }
+  if (work.progress) work.progress(pairs);
+  report_.double_precision_pairs += work.is_double ? totals.pairs : 0;
+  report_.total_iterations += totals.iterations;
+  report_.most_iterations =
+      std::max<std::uint64_t>(report_.most_iterations, totals.most_iterations);
+  return totals;
+}
+
+solver_report job_solver::finish(std::vector<graph_pair> unconverged) {
+  report_.unconverged = std::move(unconverged);
+  if (!report_.converged() && !options.allow_unconverged) throw convergence_error(failure_text());
+  return std::move(report_);
+}
+
+std::string job_solver::failure_text() const {
+  constexpr std::size_t most_named = 5;
+  const auto& pairs = report_.unconverged;
+  std::string text =
+      message(pairs.size(), pairs.size() == 1 ? " pair" : " pairs", " of graphs did not converge:");
+  for (std::size_t i = 0; i < std::min(pairs.size(), most_named); ++i) {
+    text += message(i == 0 ? " (" : ", (", pairs[i].first, ", ", pairs[i].second, ")");
+  }
+  if (pairs.size() > most_named) text += ", ...";
+  if (failures_.out_of_iterations > 0) {
+    text += message("; the limit of ", options.max_iterations, " iterations is too low");
+  }
+  if (failures_.imprecise > 0) {
+    text +=
+        options.precision == precision::float32
+            ? "; single precision is not enough"
+            : "; even double precision is not enough for this q, tolerance and range of weights";
+  }
+  return text;
+}
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,198 @@
+#include "marginalized/schedule/schedule.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+#include <unordered_map>
+
+namespace sparsewalk::detail {
+namespace {
+
+using bucket_key = std::array<std::int64_t, 6>;
+
+// Items with large records stay small, so that many of them fit in memory at once.
+constexpr std::int64_t item_record_bytes = 1 << 17;
+
+/// Rounds up to one of four sizes an octave, so a bucket wastes at most a quarter of its memory.
+std::int64_t size_class(std::int64_t size) {
+  const auto octave = std::bit_floor(static_cast<std::uint64_t>(size));
+  const auto step = std::max<std::int64_t>(4, static_cast<std::int64_t>(octave / 4));
+  return (size + step - 1) / step * step;
+}
+
+bucket_key key_of(const graph_extent& extent) {
+  // A few dense graphs should not set the memory of many sparse ones.
+  const std::int64_t density = extent.row_edges / std::max<std::int64_t>(16 * extent.rows, 1);
+  return {size_class(extent.vertices),
+          size_class(extent.rows),
+          extent.lanes.solver,
+          extent.lanes.split,
+          static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(density + 1)),
+          static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(extent.edge_classes / 64 + 1))};
+}
+
+struct bucket {
+  graph_extent extent;
+  std::vector<member> members;
+  /// Where the members went in the schedule.
+  std::int64_t first = 0;
+
+  void add(const member& graph, const graph_extent& own) {
+    for (const auto field :
+         {&graph_extent::vertices, &graph_extent::rows, &graph_extent::row_edges,
+          &graph_extent::colours, &graph_extent::max_degree, &graph_extent::vector_rows,
+          &graph_extent::vertex_classes, &graph_extent::edge_classes}) {
+      extent.*field = std::max(extent.*field, own.*field);
+    }
+    extent.lanes = own.lanes;
+    members.push_back(graph);
+  }
+};
+
+/// The members of one side of a job, each measured once however often it appears.
+class measured_side {
+ public:
+  measured_side(const job_side& side, const pass& work, const schedule_policy& policy)
+      : graphs_(side.graphs) {
+    for (const std::int32_t graph : graphs_) {
+      if (extents_.contains(graph)) continue;
+      const graph_shape& shape = side.batch.storage.shape(graph);
+      const std::int64_t kept_rows = shape.rows - shape.first_colour_rows;
+      const record_extent own = work.kernel.extent(side.batch.storage, graph);
+      extents_[graph] = {
+          .vertices = shape.vertices,
+          .rows = shape.rows,
+          .row_edges = shape.row_edges,
+          .colours = shape.colours,
+          .max_degree = shape.max_degree,
+          .vector_rows =
+              shape.rows + (work.plan.keeps_inflow() ? 3 : 2) * kept_rows + own.vertex_classes,
+          .vertex_classes = own.vertex_classes,
+          .edge_classes = own.edge_classes,
+          .lanes = policy.shape_lanes(side.batch.storage, graph)};
+    }
+  }
+
+  [[nodiscard]] std::int64_t size() const { return std::ssize(graphs_); }
+  [[nodiscard]] bucket_key key(std::int64_t position) const {
+    return key_of(extents_.at(graphs_[position]));
+  }
+  void add_to(bucket& to, std::int64_t position) const {
+    to.add({position, graphs_[position]}, extents_.at(graphs_[position]));
+  }
+
+ private:
+  const std::vector<std::int32_t>& graphs_;
+  std::unordered_map<std::int32_t, graph_extent> extents_;
+};
+
+class schedule_builder {
+ public:
+  schedule_builder(const pass& work, const schedule_policy& policy)
+      : work_(work),
+        policy_(policy),
+        most_lanes_(std::max<std::int64_t>(
+            1, static_cast<std::int64_t>(work.job.num_pairs()) / policy.min_items)) {}
+
+  void add_triangle(const measured_side& side) {
+    const auto buckets = place_buckets(side);
+    for (auto a = buckets.begin(); a != buckets.end(); ++a) {
+      for (auto b = a; b != buckets.end(); ++b) {
+        add_segment(a == b ? job_shape::triangle : job_shape::rectangle, a->second, b->second);
+      }
+    }
+  }
+
+  void add_rectangle(const measured_side& first, const measured_side& second) {
+    const auto rows = place_buckets(first);
+    const auto columns = place_buckets(second);
+    for (const auto& a : rows) {
+      for (const auto& b : columns) add_segment(job_shape::rectangle, a.second, b.second);
+    }
+  }
+
+  void add_list(const measured_side& first, const measured_side& second) {
+    std::map<std::pair<bucket_key, bucket_key>, std::pair<bucket, bucket>> groups;
+    for (std::int64_t position = 0; position < first.size(); ++position) {
+      auto& [a, b] = groups[{first.key(position), second.key(position)}];
+      first.add_to(a, position);
+      second.add_to(b, position);
+    }
+    for (auto& [key, group] : groups) {
+      place(group.first);
+      place(group.second);
+      add_segment(job_shape::list, group.first, group.second);
+    }
+  }
+
+  schedule finish() {
+    std::ranges::stable_sort(plan_.segments, std::greater{}, [](const sized_segment& each) {
+      return each.walked.rows * each.lane.vertices;
+    });
+    return std::move(plan_);
+  }
+
+ private:
+  void place(bucket& group) {
+    group.first = std::ssize(plan_.members);
+    plan_.members.insert(plan_.members.end(), group.members.begin(), group.members.end());
+  }
+
+  std::map<bucket_key, bucket> place_buckets(const measured_side& side) {
+    std::map<bucket_key, bucket> buckets;
+    for (std::int64_t position = 0; position < side.size(); ++position) {
+      side.add_to(buckets[side.key(position)], position);
+    }
+    for (auto& [key, group] : buckets) place(group);
+    return buckets;
+  }
+
+  void add_segment(job_shape shape, const bucket& first, const bucket& second) {
+    const bool walks_second =
+        policy_.cost(second.extent, first.extent) < policy_.cost(first.extent, second.extent);
+    const bucket& walked = walks_second ? second : first;
+    const bucket& lane = walks_second ? first : second;
+    const std::int64_t pair_size = (walked.extent.rows + 8) * (lane.extent.vertices + 8);
+    const record_layout record(work_.plan, work_.problems[walks_second ? 1 : 0], work_.is_double,
+                               walked.extent.of_record(), lane.extent.of_record());
+    const std::int64_t lanes =
+        std::min({policy_.item_size / pair_size, item_record_bytes / (record.bytes + 1),
+                  most_lanes_, shape == job_shape::list ? 1 : std::ssize(lane.members)});
+    const segment work{.shape = shape,
+                       .walks_second = walks_second,
+                       .first_walked = walked.first,
+                       .walked_count = std::ssize(walked.members),
+                       .first_lane = lane.first,
+                       .lane_count = std::ssize(lane.members),
+                       .lanes_per_item = std::max<std::int64_t>(lanes, 1),
+                       .record = record};
+    plan_.segments.push_back({work, walked.extent, lane.extent});
+  }
+
+  const pass& work_;
+  const schedule_policy& policy_;
+  std::int64_t most_lanes_;
+  schedule plan_;
+};
+
+}  // namespace
+
+schedule make_schedule(const pass& work, const schedule_policy& policy) {
+  const pair_job& job = work.job;
+  schedule_builder builder(work, policy);
+  const measured_side first(job.first, work, policy);
+  if (job.output.shape == job_shape::triangle) {
+    builder.add_triangle(first);
+    return builder.finish();
+  }
+  const measured_side second(job.second, work, policy);
+  if (job.is_list()) {
+    builder.add_list(first, second);
+  } else {
+    builder.add_rectangle(first, second);
+  }
+  return builder.finish();
+}
+
+}  // namespace sparsewalk::detail

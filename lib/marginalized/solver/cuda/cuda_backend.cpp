@@ -1,0 +1,170 @@
+// Runs a launch plan on several streams, and watches its progress.
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "marginalized/schedule/launch_plan.hpp"
+#include "marginalized/solver/cuda/stage_kernels.hpp"
+
+#include "sparsewalk/detail/cuda/runtime.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+constexpr std::chrono::microseconds polling_period{500};
+
+/// Streams that are drained before they go, so that no kernel outlives the memory it uses.
+class side_streams {
+ public:
+  side_streams(int device, std::size_t count) {
+    for (std::size_t made = 0; made < count; ++made) streams_.push_back(make_stream(device));
+  }
+  side_streams(const side_streams&) = delete;
+  side_streams& operator=(const side_streams&) = delete;
+  ~side_streams() {
+    for (const auto& stream : streams_) cudaStreamSynchronize(stream.get());
+  }
+
+  cudaStream_t operator[](std::size_t index) const { return streams_[index].get(); }
+
+  [[nodiscard]] bool are_busy() const {
+    return std::ranges::any_of(streams_, [](const auto& stream) {
+      return cudaStreamQuery(stream.get()) == cudaErrorNotReady;
+    });
+  }
+
+  void wait() const {
+    for (const auto& stream : streams_) {
+      check_cuda(cudaStreamSynchronize(stream.get()), "run the solver");
+    }
+  }
+
+ private:
+  std::vector<owned_stream> streams_;
+};
+
+std::vector<compiled_solver> solvers_for(const pass& work) {
+  const edge_form form = work.kernel.form();
+  if (work.plan.keeps_inflow()) {
+    return work.is_double ? compile_solvers<double, true>(form)
+                          : compile_solvers<float, true>(form);
+  }
+  return work.is_double ? compile_solvers<double, false>(form)
+                        : compile_solvers<float, false>(form);
+}
+
+/// Queues all the stages of solve_plan.hpp for one chunk.
+void queue_chunk(const pass& work, const planned_launch& launch, stage_launch stage) {
+  launch_arguments& arguments = stage.arguments;
+  const auto solve = [&](std::int32_t first, std::int32_t count) {
+    arguments.first_solve = first;
+    arguments.last_solve = first + count;
+    void* pointer = &arguments;
+    check_cuda(cudaLaunchKernel(launch.solver.kernel, dim3(std::min(launch.blocks, stage.items())),
+                                dim3(launch.block_width, launch.block_height), &pointer,
+                                launch.shared_bytes, stage.stream),
+               "start the solver");
+  };
+  if (work.vertex_source != nullptr)
+    queue_pair_tables(stage, item_kind::vertex, *work.vertex_source);
+  if (work.edge_source != nullptr) queue_pair_tables(stage, item_kind::edge, *work.edge_source);
+  solve(0, work.plan.first_solves());
+  if (work.plan.tangent_solves() > 0) {
+    queue_tangent_sources(stage);
+    solve(1, work.plan.tangent_solves());
+  }
+  if (work.plan.keeps_inflow()) queue_emission(stage);
+}
+
+/// Reports a pass's progress when that is due, and stops the pass if the report throws.
+class progress_watcher {
+ public:
+  progress_watcher(int device, const pass& work, pass_state* state)
+      : device_(device), work_(work), state_(state) {}
+
+  void poll() {
+    if (!work_.progress || clock::now() < next_report_) return;
+    next_report_ = clock::now() + progress_period;
+    pass_totals::count done = 0;
+    transfer(&done, &state_->totals.pairs, sizeof done);
+    try {
+      work_.progress(done);
+    } catch (...) {
+      const std::int32_t stop = 1;
+      transfer(&state_->stop, &stop, sizeof stop);
+      throw;
+    }
+  }
+
+ private:
+  using clock = std::chrono::steady_clock;
+
+  void transfer(void* to, const void* from, std::size_t bytes) {
+    if (!stream_) stream_ = make_stream(device_);
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copy memory");
+    check_cuda(cudaStreamSynchronize(stream_.get()), "run the solver");
+  }
+
+  int device_;
+  const pass& work_;
+  pass_state* state_;
+  owned_stream stream_;
+  clock::time_point next_report_ = clock::now();
+};
+
+}  // namespace
+
+pass_totals run_pass(const cuda_executor& exec, const pass& work) {
+  const device_scope scope(exec.device());
+  const launch_plan plan = plan_launches(work, exec.properties(), solvers_for(work));
+  for (const planned_launch& launch : plan.launches) {
+    if (launch.solver.spills()) continue;
+    // Every call sets the same value, so threads cannot undo each other's.
+    allow_shared_bytes(exec.device(), launch.solver.kernel,
+                       exec.properties().shared_bytes_per_block);
+  }
+
+  workbench memory(exec);
+  std::vector<std::byte*> records;
+  std::vector<const table_request**> table_lists;
+  for (const record_area& area : plan.areas) {
+    records.push_back(memory.allocate<std::byte>(area.bytes));
+    table_lists.push_back(
+        memory.allocate<const table_request*>(work.plan.fills_tables() ? area.items : 0));
+  }
+  launch_arguments common{.problems = {work.problems[0], work.problems[1]},
+                          .settings = work.settings,
+                          .plan = work.plan,
+                          .output = work.job.output,
+                          .members = memory.keep(plan.members),
+                          .segments = memory.keep(plan.segments),
+                          .scratch = memory.allocate<std::byte>(plan.scratch_bytes)};
+  // This copy waits, and so orders the side streams after all that the executor's stream holds.
+  auto state = copy_to(exec, std::vector<pass_state>(1));
+  common.state = state.data();
+
+  const side_streams streams(exec.device(), plan.areas.size());
+  progress_watcher watcher(exec.device(), work, state.data());
+  for (const planned_chunk& chunk : plan.chunks) {
+    const planned_launch& launch = plan.launches[chunk.launch];
+
+    stage_launch stage{common, work.is_double, launch.stage_warps, table_lists[chunk.stream],
+                       streams[chunk.stream]};
+    stage.arguments.segments += launch.first_segment;
+    stage.arguments.num_segments = launch.num_segments;
+    stage.arguments.chunk = chunk;
+    stage.arguments.records = records[chunk.stream];
+    stage.arguments.scratch_per_block = launch.scratch_per_block;
+    queue_chunk(work, launch, stage);
+    watcher.poll();
+  }
+  while (work.progress && streams.are_busy()) {
+    std::this_thread::sleep_for(polling_period);
+    watcher.poll();
+  }
+  streams.wait();
+  return to_vector(state).front().totals;
+}
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,128 @@
+#include "marginalized/gradient/tangent_sources.hpp"
+#include "marginalized/solver/cuda/block_sum.cuh"
+#include "marginalized/solver/cuda/item_pairs.cuh"
+#include "marginalized/solver/cuda/stage_kernels.hpp"
+#include "marginalized/solver/cuda/tuning.hpp"
+#include "marginalized/solver/emit.hpp"
+#include "sparsewalk/detail/cuda/launch.cuh"
+
+namespace sparsewalk::detail {
+namespace {
+
+constexpr unsigned max_threads = tuning::max_stage_warps * warp_size;
+/// Shared memory for each thread, to hold what belongs to one row.
+constexpr unsigned row_bytes = 48;
+
+/// A warp goes across the columns, and the warps share out the rows. A thread stays with one column
+/// for all its rows, so what belongs to the column is read once.
+class block_team {
+ public:
+  __device__ explicit block_team(std::byte* buffers) : sum_(buffers) {}
+
+  template <class Body>
+  __device__ __forceinline__ static void for_each(std::int32_t rows, std::int32_t columns,
+                                                  Body body) {
+    for (auto column = static_cast<int>(threadIdx.x); column < columns; column += warp_size) {
+      for (auto row = static_cast<int>(threadIdx.y); row < rows;
+           row += static_cast<int>(blockDim.y)) {
+        body(row, column);
+      }
+    }
+  }
+
+  template <class Term>
+  __device__ __forceinline__ double sum(std::int32_t rows, std::int32_t columns, Term term) {
+    double own = 0;
+    for_each(rows, columns,
+             [&](std::int32_t row, std::int32_t column) { own += term(row, column); });
+    return sum_(own);
+  }
+
+  /// A warp looks up a band of rows, one in each lane, and then all lanes read them in turn.
+  template <class OfRow, class OfColumn, class Term>
+  __device__ __forceinline__ double sum(std::int32_t rows, std::int32_t columns, OfRow of_row,
+                                        OfColumn of_column, Term term) {
+    struct alignas(16) row : decltype(of_row(0)){};
+    static_assert(sizeof(row) <= row_bytes);
+    extern __shared__ __align__(16) std::byte looked_up[];
+    row* const band = reinterpret_cast<row*>(looked_up) + threadIdx.y * warp_size;
+    const auto lane = static_cast<int>(threadIdx.x);
+    double own = 0;
+    for (int first = thread_rank() - lane; first < rows; first += block_threads()) {
+      const int count = min(warp_size, rows - first);
+      __syncwarp();
+      if (lane < count) band[lane] = {of_row(first + lane)};
+      __syncwarp();
+      for (int column = lane; column < columns; column += warp_size) {
+        const auto across = of_column(column);
+#pragma unroll 2
+        for (int index = 0; index < count; ++index) own += term(row{band[index]}, across);
+      }
+    }
+    return sum_(own);
+  }
+
+  __device__ static void sync() { __syncthreads(); }
+  __device__ static bool leads() { return thread_rank() == 0; }
+
+ private:
+  block_sum sum_;
+};
+
+template <class Stage>
+__device__ __forceinline__ void run_stage(const launch_arguments& launch, Stage stage) {
+  __shared__ double buffers[2 * tuning::max_stage_warps];
+  if (is_stopped(launch)) return;
+  block_team team(reinterpret_cast<std::byte*>(buffers));
+  item_pairs(launch, launch.chunk.first_item + blockIdx.x)
+      .for_each_due([&](const pair_record& pair) { stage(pair, team); });
+}
+
+template <class T>
+__global__ void __launch_bounds__(max_threads)
+    make_sources(const __grid_constant__ launch_arguments launch) {
+  run_stage(launch, [&](const pair_record& pair, block_team& team) {
+    if (pair.header().result.end == outcome::converged) make_tangent_sources<T>(pair, team);
+  });
+}
+
+template <class T, solve_plan::method Method>
+constexpr int min_blocks = sizeof(T) == sizeof(float) && Method == solve_plan::method::adjoint
+                               ? tuning::adjoint_blocks_per_multiprocessor
+                               : 1;
+
+template <class T, solve_plan::method Method>
+__global__ void __launch_bounds__(max_threads, min_blocks<T, Method>)
+    emit_pairs(const __grid_constant__ launch_arguments launch) {
+  run_stage(launch, [&](const pair_record& pair, block_team& team) {
+    // All must have seen that the pair is due before one of them overwrites its NaN.
+    if (launch.settings.only_unresolved) block_team::sync();
+    const pair_result result = emit_pair<T, Method>(pair, launch.settings, team);
+    if (block_team::leads()) count_pair(pair.place, result, launch);
+  });
+}
+
+using stage_kernel = void (*)(launch_arguments);
+
+void queue(const stage_launch& stage, stage_kernel in_single, stage_kernel in_double) {
+  const stage_kernel kernel = stage.is_double ? in_double : in_single;
+  queue_kernel(stage.stream, kernel, stage.items(), dim3(warp_size, stage.warps),
+               stage.warps * warp_size * row_bytes, stage.arguments);
+}
+
+}  // namespace
+
+void queue_tangent_sources(const stage_launch& stage) {
+  queue(stage, make_sources<float>, make_sources<double>);
+}
+
+void queue_emission(const stage_launch& stage) {
+  using method = solve_plan::method;
+  if (stage.arguments.plan.kind == method::adjoint) {
+    queue(stage, emit_pairs<float, method::adjoint>, emit_pairs<double, method::adjoint>);
+  } else {
+    queue(stage, emit_pairs<float, method::nodal>, emit_pairs<double, method::nodal>);
+  }
+}
+
+}  // namespace sparsewalk::detail

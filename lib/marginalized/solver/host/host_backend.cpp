@@ -1,0 +1,140 @@
+// Spreads a pass over CPU threads. Each pair is solved by one thread, so results do not depend on
+// how many there are.
+
+#include <omp.h>
+
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <mutex>
+
+#include "marginalized/solver/host/pair_stages.hpp"
+#include "marginalized/solver/host/system_builder.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+constexpr std::int64_t item_size = 1 << 16;
+constexpr std::int64_t items_per_thread = 16;
+
+template <class T, class Coupling>
+class threaded_pass {
+ public:
+  threaded_pass(const host_executor& exec, const pass& work)
+      : work_(work), solver_(find_vector_solver<T>(exec.instructions())) {
+    // Every row goes through all the lane graph's slots, which a hub pads to whole vectors.
+    const auto cost = [lanes = static_cast<std::int64_t>(solver_.lanes)](const graph_extent& walked,
+                                                                         const graph_extent& lane) {
+      return static_cast<double>(walked.rows) *
+             static_cast<double>(lane.row_edges + lane.vertices + lanes * (lane.max_degree + 4));
+    };
+    schedule plan =
+        make_schedule(work, {[](const batch_storage&, std::int32_t) { return lane_shape{}; }, cost,
+                             item_size, items_per_thread * exec.threads()});
+    members_ = std::move(plan.members);
+    for (sized_segment& each : plan.segments) {
+      each.work.first_item = std::exchange(items_, items_ + each.work.num_items());
+      segments_.push_back(each.work);
+    }
+    threads_ = static_cast<int>(std::min<std::int64_t>(exec.threads(), items_));
+  }
+
+  pass_totals run() {
+#pragma omp parallel num_threads(threads_)
+    {
+      try {
+        work_until_done();
+      } catch (...) {
+        next_item_ = items_;
+        const std::scoped_lock lock(mutex_);
+        failure_ = std::current_exception();
+      }
+    }
+    if (failure_) std::rethrow_exception(failure_);
+    return totals_;
+  }
+
+ private:
+  using clock = std::chrono::steady_clock;
+
+  void work_until_done() {
+    system_builder<T, Coupling> system(solver_.lanes);
+    aligned_scratch<std::byte> record;
+    pass_totals own;
+    const bool reports = work_.progress && omp_get_thread_num() == 0;
+    auto next_report = clock::now();
+    for (std::int64_t item = next_item_++; item < items_; item = next_item_++) {
+      const auto before = own.pairs;
+      solve_item(item, system, record, own);
+      pairs_done_ += own.pairs - before;
+      if (reports && clock::now() >= next_report) {
+        work_.progress(pairs_done_);
+        next_report = clock::now() + progress_period;
+      }
+    }
+    const std::scoped_lock lock(mutex_);
+    totals_.add(own);
+  }
+
+  void solve_item(std::int64_t number, system_builder<T, Coupling>& system,
+                  aligned_scratch<std::byte>& record, pass_totals& totals) {
+    const segment& owner = find_segment(segments_.data(), std::ssize(segments_), number);
+    const work_item item = owner.item(number);
+    const oriented_problem& problem = work_.problems[owner.walks_second ? 1 : 0];
+    bool has_walked = false;
+    for (std::int64_t lane = item.first_lane; lane < item.last_lane; ++lane) {
+      const pair_place place{work_.job.output, members_[item.walked], members_[lane],
+                             owner.walks_second};
+      if (!place.is_due(problem, work_.settings)) continue;
+      const pair_record pair{problem, work_.plan, owner.record, place,
+                             record.reserve(owner.record.bytes)};
+      pair_result result;
+      if (place.has_vertices(problem)) {
+        fill_pair_tables(pair, work_);
+        if (!std::exchange(has_walked, true)) system.set_walked(pair);
+        system.set_lane(pair, lane);
+        result = solve_pair(pair, system);
+      }
+      totals.add(place, finish_pair<T>(pair, work_.settings, result));
+    }
+  }
+
+  pair_result solve_pair(const pair_record& pair, pair_system<T>& system) const {
+    pair_result result = solver_.solve(system, work_.settings, pair.vectors<T>(0));
+    const std::int32_t solves = pair.plan.first_solves() + pair.plan.tangent_solves();
+    for (std::int32_t solve = 1; solve < solves && result.end == outcome::converged; ++solve) {
+      if (solve == pair.plan.first_solves()) make_pair_sources<T>(pair);
+      result.add(solver_.solve(system, work_.settings, pair.vectors<T>(solve)));
+    }
+    return result;
+  }
+
+  const pass& work_;
+  vector_solver<T> solver_;
+  std::vector<member> members_;
+  std::vector<segment> segments_;
+  std::int64_t items_ = 0;
+  int threads_ = 1;
+
+  std::atomic<std::int64_t> next_item_ = 0;
+  std::atomic<std::uint64_t> pairs_done_ = 0;
+  std::mutex mutex_;
+  pass_totals totals_;
+  std::exception_ptr failure_;
+};
+
+template <class T>
+pass_totals run_in_precision(const host_executor& exec, const pass& work) {
+  return visit_coupling<T>(work.kernel.form(), [&]<class Coupling>(std::type_identity<Coupling>) {
+    return threaded_pass<T, Coupling>(exec, work).run();
+  });
+}
+
+}  // namespace
+
+pass_totals run_pass(const host_executor& exec, const pass& work) {
+  return work.is_double ? run_in_precision<double>(exec, work)
+                        : run_in_precision<float>(exec, work);
+}
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,81 @@
+#include "marginalized/solver/host/pair_stages.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "marginalized/gradient/tangent_sources.hpp"
+#include "marginalized/solver/emit.hpp"
+
+namespace sparsewalk::detail {
+namespace {
+
+struct team_of_one {
+  template <class Body>
+  static void for_each(std::int32_t rows, std::int32_t columns, Body body) {
+    for (std::int32_t row = 0; row < rows; ++row) {
+      for (std::int32_t column = 0; column < columns; ++column) body(row, column);
+    }
+  }
+
+  template <class Term>
+  static double sum(std::int32_t rows, std::int32_t columns, Term term) {
+    double total = 0;
+    for_each(rows, columns,
+             [&](std::int32_t row, std::int32_t column) { total += term(row, column); });
+    return total;
+  }
+
+  template <class OfRow, class OfColumn, class Term>
+  static double sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
+                    Term term) {
+    constexpr std::int32_t band = 64;
+    std::array<decltype(of_column(0)), band> found{};
+    double total = 0;
+    for (std::int32_t first = 0, count = 0; first < columns; first += count) {
+      count = std::min(band, columns - first);
+      for (std::int32_t index = 0; index < count; ++index) found[index] = of_column(first + index);
+      for (std::int32_t row = 0; row < rows; ++row) {
+        const auto own = of_row(row);
+        for (std::int32_t index = 0; index < count; ++index) total += term(own, found[index]);
+      }
+    }
+    return total;
+  }
+
+  static void sync() {}
+  static bool leads() { return true; }
+};
+
+}  // namespace
+
+void fill_pair_tables(const pair_record& pair, const pass& work) {
+  if (work.vertex_source != nullptr)
+    pair.request_vertex_table(work.is_double).fill(*work.vertex_source);
+  if (work.edge_source != nullptr) pair.request_edge_table(work.is_double).fill(*work.edge_source);
+}
+
+template <class T>
+void make_pair_sources(const pair_record& pair) {
+  team_of_one team;
+  make_tangent_sources<T>(pair, team);
+}
+
+template <class T>
+pair_result finish_pair(const pair_record& pair, const pass_settings& settings,
+                        const pair_result& result) {
+  using enum solve_plan::method;
+  if (pair.plan.kind == value) return pair.place.store(pair.problem, settings, result);
+  pair.header().result = result;
+  team_of_one team;
+  return pair.plan.kind == adjoint ? emit_pair<T, adjoint>(pair, settings, team)
+                                   : emit_pair<T, nodal>(pair, settings, team);
+}
+
+template void make_pair_sources<float>(const pair_record&);
+template void make_pair_sources<double>(const pair_record&);
+template pair_result finish_pair<float>(const pair_record&, const pass_settings&,
+                                        const pair_result&);
+template pair_result finish_pair<double>(const pair_record&, const pass_settings&,
+                                         const pair_result&);
+
+}  // namespace sparsewalk::detail

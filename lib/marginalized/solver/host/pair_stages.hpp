@@ -1,0 +1,20 @@
+#pragma once
+
+// The stages around the solver, for one pair on the calling thread.
+
+#include "marginalized/schedule/pass.hpp"
+
+namespace sparsewalk::detail {
+
+/// Does nothing for a microkernel that has one table for all pairs.
+void fill_pair_tables(const pair_record& pair, const pass& work);
+
+template <class T>
+void make_pair_sources(const pair_record& pair);
+
+/// Writes the pair's output, and returns how it ended after all.
+template <class T>
+pair_result finish_pair(const pair_record& pair, const pass_settings& settings,
+                        const pair_result& result);
+
+}  // namespace sparsewalk::detail

@@ -1,0 +1,146 @@
+#pragma once
+
+// The terms of a pair's system y = V (b + W y), for the stages that follow a solve.
+//
+// Those stages are written once, for a *team* of threads: a block on the GPU, and one thread on the
+// CPU. Every member of a team makes the same calls:
+//
+//   for_each(rows, columns, body)   body(row, column), shared out with columns across lanes
+//   sum(rows, columns, term)        the sum of term(row, column), in a fixed order, for all members
+//   sum(rows, columns, of_row, of_column, term)
+//                                   likewise for term(of_row(row), of_column(column)), where it is
+//                                   costly to look up what belongs to a row or a column
+//   sync(), leads()
+
+#include "marginalized/solver/coupling.hpp"
+
+namespace sparsewalk::detail {
+
+/// Vertices are numbered within their graphs: `i` in the walked one, and `j` in the other.
+template <class T>
+class pair_terms {
+ public:
+  SPARSEWALK_HOST_DEVICE explicit pair_terms(const pair_record& pair)
+      : rows(pair.walked().vertices),
+        columns(pair.lane().vertices),
+        problem_(pair.problem),
+        first_row_(pair.walked().first_vertex),
+        first_column_(pair.lane().first_vertex),
+        drops_first_term_(pair.plan.drops_first_term),
+        vertex_(pair.vertex_table<T>()),
+        inflow_(pair.inflow<T>(0)) {}
+
+  const std::int32_t rows;
+  const std::int32_t columns;
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int64_t index(std::int32_t i, std::int32_t j) const {
+    return std::int64_t{i} * columns + j;
+  }
+
+  /// V, or from plane 1 on a derivative of it.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double similarity(std::int32_t i, std::int32_t j,
+                                                         std::int32_t plane = 0) const {
+    return vertex_(first_row_ + i, first_column_ + j, plane);
+  }
+  /// b.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double root(std::int32_t i, std::int32_t j) const {
+    return problem_.walked.root_degrees[first_row_ + i] *
+           problem_.lane.root_degrees[first_column_ + j];
+  }
+  /// W y.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double inflow(std::int32_t i, std::int32_t j) const {
+    return inflow_[index(i, j)];
+  }
+  /// y / V.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double total(std::int32_t i, std::int32_t j) const {
+    return root(i, j) + inflow(i, j);
+  }
+  /// The part of y / V that counts towards values, which depends on `lmin`.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double counted(std::int32_t i, std::int32_t j) const {
+    return drops_first_term_ ? inflow(i, j) : total(i, j);
+  }
+
+  /// What an entry of y counts for in a value, apart from the scales of the starting weights.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double share(std::int32_t i, std::int32_t j) const {
+    return row_share(i) * column_share(j);
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double share_slope(std::int32_t start_column, std::int32_t i,
+                                                          std::int32_t j) const {
+    const std::int32_t u = first_row_ + i;
+    const std::int32_t v = first_column_ + j;
+    return problem_.walked_start.slope(start_column, u) * problem_.walked.plain_shares[u] *
+               column_share(j) +
+           problem_.lane_start.slope(start_column, v) * problem_.lane.plain_shares[v] *
+               row_share(i);
+  }
+
+  /// W changes with q by this multiple of itself.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double q_factor() const { return -2 / problem_.survival; }
+
+ private:
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double row_share(std::int32_t i) const {
+    return share_of(problem_.walked, problem_.walked_start, first_row_ + i);
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double column_share(std::int32_t j) const {
+    return share_of(problem_.lane, problem_.lane_start, first_column_ + j);
+  }
+
+  const oriented_problem& problem_;
+  std::int32_t first_row_;
+  std::int32_t first_column_;
+  bool drops_first_term_;
+  pair_table<T> vertex_;
+  const T* inflow_;
+};
+
+/// The derivative of W by one of the edge kernel's parameters, for a stored edge of each graph.
+template <class T>
+class coupling_slope {
+ public:
+  /// What it needs of an edge.
+  struct side {
+    T weight;
+    std::uint32_t table_offset;
+    typename radial_coupling<T>::key length;
+  };
+
+  SPARSEWALK_HOST_DEVICE coupling_slope(const pair_record& pair, std::int32_t column)
+      : problem_(pair.problem),
+        table_(pair.edge_table<T>()),
+        radial_(pair),
+        is_radial_(problem_.radial.walked != nullptr),
+        is_length_scale_(is_radial_ && column == problem_.radial.column),
+        slope_factor_(static_cast<T>(problem_.radial.slope_factor)),
+        plane_(table_.plane(is_length_scale_ ? 0 : 1 + column)) {}
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE side walked(std::int64_t edge) const {
+    const double survival = problem_.survival;
+    return {static_cast<T>(problem_.walked.scaled_weights[edge] * survival * survival),
+            table_.row_offset(edge), is_radial_ ? radial_.walked_key(edge) : radial_.padding_key()};
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE side lane(std::int64_t edge) const {
+    return {static_cast<T>(problem_.lane.scaled_weights[edge]), table_.column_offset(edge),
+            is_radial_ ? radial_.lane_key(edge) : radial_.padding_key()};
+  }
+
+  SPARSEWALK_HOST_DEVICE T operator()(const side& walked, const side& lane) const {
+    T value = walked.weight * lane.weight;
+    if (is_radial_) {
+      const T square = radial_.square(walked.length, lane.length);
+      value *= decay(square);
+      if (is_length_scale_) value = value * square * slope_factor_;
+    }
+    return value * plane_[walked.table_offset + lane.table_offset];
+  }
+
+ private:
+  const oriented_problem& problem_;
+  pair_table<T> table_;
+  radial_coupling<T> radial_;
+  bool is_radial_;
+  bool is_length_scale_;
+  T slope_factor_;
+  const T* plane_;
+};
+
+}  // namespace sparsewalk::detail

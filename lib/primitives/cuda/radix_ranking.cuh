@@ -1,0 +1,64 @@
+#pragma once
+
+// Finds each entry's place in its sorted tile. Equal digits keep their order.
+
+#include "primitives/cuda/radix_pass.cuh"
+
+namespace sparsewalk::detail::radix {
+
+/// The lanes that have this digit.
+__device__ inline unsigned lanes_with(unsigned digit) {
+  unsigned same = all_lanes;
+#pragma unroll
+  for (int bit = 0; bit < max_digit_bits; ++bit) {
+    // From C++ the compiler tests each bit twice, and ranking takes half as long again. The bits go
+    // four at a time, since it runs out of predicates for eight.
+    asm volatile(
+        "{ .reg .pred is_set; .reg .b32 lanes;"
+        "  and.b32 lanes, %1, %2;"
+        "  setp.ne.u32 is_set, lanes, 0;"
+        "  vote.sync.ballot.b32 lanes, is_set, 0xffffffff;"
+        "  @!is_set not.b32 lanes, lanes;"
+        "  and.b32 %0, %0, lanes; }"
+        : "+r"(same)
+        : "r"(digit >> (bit & 4)), "r"(1U << bit % 4));
+  }
+  return same;
+}
+
+/// How many earlier entries of this warp have the digit.
+__device__ inline unsigned rank_in_warp(unsigned digit, std::uint16_t* counts) {
+  const unsigned same = lanes_with(digit);
+  const unsigned before = counts[digit];
+  const unsigned rank = rank_among(same);
+  __syncwarp();
+  if (rank == 0) counts[digit] = before + __popc(same);
+  __syncwarp();
+  return before + rank;
+}
+
+/// Turns the warps' counts into places. Gives where this thread's digit begins in the sorted tile.
+template <class Staging>
+__device__ unsigned counts_to_places(Staging& shared) {
+  unsigned counts[warps];
+  unsigned total = 0;
+#pragma unroll
+  for (unsigned warp = 0; warp < warps; ++warp)
+    total += counts[warp] = shared.ranks[warp][threadIdx.x];
+  const unsigned through = running_sum(total);
+  if (lane_id() == warp_lanes - 1) shared.warp_totals[threadIdx.x / warp_lanes] = through;
+  __syncthreads();
+  unsigned begin = through - total;
+#pragma unroll
+  for (unsigned warp = 0; warp < warps; ++warp)
+    begin += warp < threadIdx.x / warp_lanes ? shared.warp_totals[warp] : 0;
+  unsigned place = begin;
+#pragma unroll
+  for (unsigned warp = 0; warp < warps; ++warp) {
+    shared.ranks[warp][threadIdx.x] = place;
+    place += counts[warp];
+  }
+  return begin;
+}
+
+}  // namespace sparsewalk::detail::radix

@@ -1,0 +1,33 @@
+// The GPU interface of a CPU-only build. Programs compile and link unchanged, and learn at run time
+// that there is no GPU.
+
+#include "primitives/loops.hpp"
+#include "sparsewalk/core/array.hpp"
+#include "sparsewalk/core/executor.hpp"
+
+namespace sparsewalk {
+
+using detail::refuse_cuda;
+
+void detail::refuse_cuda() {
+  throw device_error("no GPU can be used: " + cuda_unavailable_reason());
+}
+
+int cuda_device_count() { return 0; }
+std::string cuda_unavailable_reason() { return "sparsewalk was built without CUDA"; }
+
+int detail::device_of(const void* /*memory*/) { refuse_cuda(); }
+
+std::shared_ptr<device_memory_resource> make_device_pool(int /*device*/) { refuse_cuda(); }
+
+cuda_executor::cuda_executor(const cuda_options& /*options*/) { refuse_cuda(); }
+void cuda_executor::wait() const { refuse_cuda(); }
+void* cuda_executor::allocate(std::size_t /*bytes*/) const { refuse_cuda(); }
+void cuda_executor::deallocate(void* /*memory*/, std::size_t /*bytes*/) const noexcept {}
+
+void detail::queue_copy(const cuda_executor& /*exec*/, const void* /*from*/, void* /*to*/,
+                        std::size_t /*bytes*/) {
+  refuse_cuda();
+}
+
+}  // namespace sparsewalk
