@@ -29,7 +29,7 @@ struct row_group {
   template <class Reduce>
   SPARSEWALK_HOST_DEVICE double reduce(double value, [[maybe_unused]] Reduce combine) const {
 #ifdef __CUDA_ARCH__
-    const unsigned lanes = all_lanes >> (warp_lanes - size) << (lane_id() - rank);
+    const unsigned lanes = all_lanes >> (warp_size - size) << (lane_id() - rank);
     for (unsigned distance = size / 2; distance > 0; distance /= 2)
       value = combine(value, __shfl_xor_sync(lanes, value, distance));
 #endif
@@ -100,7 +100,7 @@ void normalize_all(const Executor& exec, const feature_rows<Real>& x, Real* out,
                    std::int32_t* fault) {
   constexpr std::size_t widest_group = std::is_same_v<Executor, cuda_executor> ? 32 : 1;
   const std::size_t wanted = std::bit_ceil(divide_up(x.entries + 1, (x.rows + 1) * row_batch));
-  const int group_bits = std::countr_zero(lesser(wanted, widest_group));
+  const int group_bits = std::countr_zero(min(wanted, widest_group));
   for_each_index(
       exec, x.rows << group_bits, SPARSEWALK_LAMBDA(std::size_t thread) {
         stored_row<Real> entries = row_of(x, thread >> group_bits);

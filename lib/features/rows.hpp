@@ -26,7 +26,7 @@ struct stored_row {
 
   /// How many entries are in columns before this one.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::size_t before(std::size_t wanted) const {
-    if (indices.data == nullptr) return lesser(wanted, size);
+    if (indices.data == nullptr) return min(wanted, size);
     return partition_point(std::size_t{0}, size,
                            [&](std::size_t at) { return indices[first + at] < wanted; });
   }

@@ -101,8 +101,8 @@ raw_csr<Index, Offset, Space> subgraph(const executor_for<Space>& exec,
       exec, graph.offsets.size(), SPARSEWALK_LAMBDA(std::size_t row) {
         // No more edges than this were dropped, which narrows the search.
         const std::size_t old = graph.offsets.data()[row];
-        const std::size_t first = old - lesser(old, graph.num_edges() - count);
-        return static_cast<Offset>(partition_point(first, lesser(old, count), [&](std::size_t at) {
+        const std::size_t first = old - min(old, graph.num_edges() - count);
+        return static_cast<Offset>(partition_point(first, min(old, count), [&](std::size_t at) {
           return static_cast<std::size_t>(kept[at]) < old;
         }));
       });

@@ -103,9 +103,9 @@ raw_padded<Index, Space> conversions<Index, Offset, Space>::to_padded(const exec
   // A part at a time, so that the positions take little memory beside the result.
   constexpr std::size_t part_size = 1 << 24;
   const std::size_t count = result.targets.size();
-  array<Offset, Space> positions(exec, lesser(count, part_size));
+  array<Offset, Space> positions(exec, min(count, part_size));
   for (std::size_t first = 0; first < count; first += part_size) {
-    const std::size_t size = lesser(part_size, count - first);
+    const std::size_t size = min(part_size, count - first);
     Index* targets = result.targets.data() + first;
     generate(
         exec, positions.data(), size, SPARSEWALK_LAMBDA(std::size_t at) {

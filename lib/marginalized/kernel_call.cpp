@@ -15,13 +15,13 @@ kernel_call::kernel_call(const any_backend& backend, pair_job job,
       layout_(layout_of(job_)),
       solver_(backend, kernel, options),
       prepared_(solver_.prepare(job_)),
-      bench_(backend) {
+      memory_(backend) {
   job_output& output = job_.output;
   output.columns = layout_.columns();
   output.has_one_storage = job_.has_one_storage();
-  if (output.level != kernel_level::graph) output.first.offsets = bench_.keep(layout_.row_offsets);
+  if (output.level != kernel_level::graph) output.first.offsets = memory_.keep(layout_.row_offsets);
   if (output.level == kernel_level::nodal && !job_.is_list()) {
-    output.second.offsets = bench_.keep(layout_.column_offsets);
+    output.second.offsets = memory_.keep(layout_.column_offsets);
   }
 }
 
@@ -48,7 +48,7 @@ solver_report kernel_call::solve_tiles(
     pairs += job_of(tile, job_).num_pairs();
     entries = std::max(entries, tile.entries());
   }
-  job_.output.values = bench_.allocate<double>(checked_product(entries, depth));
+  job_.output.values = memory_.allocate<double>(checked_product(entries, depth));
   job_.output.gradient = job_.output.values + entries;
   begin(pairs);
   for (const output_tile& tile : tiles) {
@@ -62,7 +62,7 @@ solver_report kernel_call::solve_tiles(
 void kernel_call::begin(std::uint64_t pairs) {
   solver_.expect(pairs);
   if (pairs > 0 && job_.output.needs_selves()) {
-    selves_converged_ = attach_self_similarities(job_, solver_, bench_);
+    selves_converged_ = attach_self_similarities(job_, solver_, memory_);
   }
 }
 
@@ -79,7 +79,7 @@ void kernel_call::list_unconverged(const job_output& output, const output_tile& 
     }
   };
   if (tile.shape == job_shape::list) {
-    const auto values = bench_.read(output.values, (tile.rows.lines - 1) * output.stride + 1);
+    const auto values = memory_.read(output.values, (tile.rows.lines - 1) * output.stride + 1);
     for_each_block(tile.rows, layout_.row_offsets, [&](std::size_t entry, std::size_t row) {
       if (!std::isnan(values[row * output.stride])) return;
       unconverged_.push_back(pairs_ == nullptr ? graph_pair{entry, entry} : (*pairs_)[entry]);
@@ -88,7 +88,7 @@ void kernel_call::list_unconverged(const job_output& output, const output_tile& 
   }
   const bool is_symmetric = job_.output.shape == job_shape::triangle;
   for_each_block(tile.rows, layout_.row_offsets, [&](std::size_t i, std::size_t row) {
-    const auto values = bench_.read(output.values + row * output.stride, tile.columns.lines);
+    const auto values = memory_.read(output.values + row * output.stride, tile.columns.lines);
     for_each_block(tile.columns, layout_.column_offsets, [&](std::size_t j, std::size_t column) {
       if (!std::isnan(values[column])) return;
       unconverged_.push_back(is_symmetric && j < i ? graph_pair{j, i} : graph_pair{i, j});

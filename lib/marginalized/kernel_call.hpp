@@ -39,7 +39,7 @@ class kernel_call {
   output_layout layout_;
   job_solver solver_;
   prepared_kernel prepared_;
-  workbench bench_;
+  arena memory_;
   bool selves_converged_ = true;
   std::vector<graph_pair> unconverged_;
 };

@@ -129,10 +129,10 @@ contracted_gradient contract(kernel_call& call, const any_backend& backend,
                           coefficients + row * stride + column,
                           tile.is_mirrored ? coefficients + column * stride + row : nullptr,
                           stride};
-    workbench bench(backend);
-    work.sums = bench.allocate<double>(work.size());
+    arena memory(backend);
+    work.sums = memory.allocate<double>(work.size());
     backend.visit([&](const auto& exec) { run_contraction(exec, work); });
-    const std::vector<double> sums = bench.read(work.sums, work.size());
+    const std::vector<double> sums = memory.read(work.sums, work.size());
     for (std::size_t at = 0; at < sums.size(); ++at) result.gradient[at % parameters] += sums[at];
   });
   const auto is_finite = [](double sum) { return std::isfinite(sum); };

@@ -94,7 +94,7 @@ bool job_solver::solve(const pair_job& job, prepared_kernel& prepared, bool feed
   const bool tries_single = options.precision == precision::automatic &&
                             options.tolerance >= single_tolerance && !feeds_distance;
   const bool weighs_vertices =
-      prepared.plan(job.output).kind == solve_plan::method::nodal || prepared.has_uneven_start();
+      prepared.stages(job.output).kind == stage_list::method::nodal || prepared.has_uneven_start();
   const double margin =
       weighs_vertices ? std::max(single_vertex_margin, prepared.concentration(job)) : 1;
   const double tolerance = options.tolerance / margin;

@@ -11,7 +11,7 @@ namespace {
 
 // A table this small stays in the nearest cache, and then beats computing an exponential.
 constexpr std::int64_t small_table_entries = 4096;
-static_assert(small_table_entries <= real_survey::most_counted);
+static_assert(small_table_entries <= real_summary::most_counted);
 
 // Further than this many length scales from 0, two floats no longer hold a value to 1e-8 of one.
 constexpr double max_radial_position = 1e6;
@@ -43,10 +43,10 @@ bool is_radial(const batch_storage* const (&storages)[2], const std::string& nam
   for (const batch_storage* storage : storages) {
     const feature& column = storage->find(item_kind::edge, name);
     if (column.is_integer() || column.width != 1) return false;
-    const real_survey& survey = storage->survey(column);
-    if (!survey.is_sound || !(survey.largest_magnitude * scale <= max_radial_position))
+    const real_summary& summary = storage->summary(column);
+    if (!summary.is_sound || !(summary.largest_magnitude * scale <= max_radial_position))
       return false;
-    table_entries *= survey.distinct_values + 1;
+    table_entries *= summary.distinct_values + 1;
   }
   return table_entries > small_table_entries;
 }
@@ -128,7 +128,7 @@ std::optional<edge_form> prepared_kernel::try_radial(const expression& postfix, 
 }
 
 double prepared_kernel::concentration(const pair_job& job) const {
-  const bool is_nodal = plan(job.output).kind == solve_plan::method::nodal;
+  const bool is_nodal = stages(job.output).kind == stage_list::method::nodal;
   const auto of_side = [&](const job_side& side, const auto& start) {
     double most = 1;
     for (const std::int32_t graph : side.graphs) {
@@ -145,10 +145,10 @@ bool prepared_kernel::has_uneven_start() const {
                              [](const auto& own) { return own && !own->host.weights.empty(); });
 }
 
-solve_plan prepared_kernel::plan(const job_output& output) const {
+stage_list prepared_kernel::stages(const job_output& output) const {
   const bool is_maximin = output.wanted == comparison::maximin;
-  auto kind = columns_.total() > 0 ? solve_plan::method::adjoint : solve_plan::method::value;
-  if (output.level != kernel_level::graph || is_maximin) kind = solve_plan::method::nodal;
+  auto kind = columns_.total() > 0 ? stage_list::method::adjoint : stage_list::method::value;
+  if (output.level != kernel_level::graph || is_maximin) kind = stage_list::method::nodal;
   return {kind,      drops_first_term_, columns_, !vertex_.has_one_table(), fills_edge_tables(),
           is_maximin};
 }

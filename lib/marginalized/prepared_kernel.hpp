@@ -23,7 +23,7 @@ class prepared_kernel {
   /// over the number that count. It is 1 where all count alike.
   [[nodiscard]] double concentration(const pair_job& job) const;
   [[nodiscard]] bool has_uneven_start() const;
-  [[nodiscard]] solve_plan plan(const job_output& output) const;
+  [[nodiscard]] stage_list stages(const job_output& output) const;
 
   // What these three point to lasts as long as this object.
   oriented_problem problem(bool walks_second, bool is_double);

@@ -44,16 +44,16 @@ std::string key_of(const pair_job& job, bool feeds_distance, const job_solver& s
 self_similarities solve(pair_job job, bool feeds_distance, job_solver& solver) {
   self_similarities found{job.first.graphs, layout_of(job).row_offsets};
   const std::size_t count = found.offsets.back();
-  workbench bench(solver.backend);
+  arena memory(solver.backend);
   job_output& output = job.output;
-  output.first.offsets = bench.keep(found.offsets);
-  output.values = bench.allocate<double>(count);
-  output.gradient = bench.allocate<double>(count * output.parameters);
+  output.first.offsets = memory.keep(found.offsets);
+  output.values = memory.allocate<double>(count);
+  output.gradient = memory.allocate<double>(count * output.parameters);
   prepared_kernel prepared = solver.prepare(job);
   solver.expect(job.num_pairs());
   found.converged = solver.solve(job, prepared, feeds_distance);
-  found.values = bench.read(output.values, count);
-  found.slopes = bench.read(output.gradient, count * output.parameters);
+  found.values = memory.read(output.values, count);
+  found.slopes = memory.read(output.gradient, count * output.parameters);
   return found;
 }
 
@@ -78,27 +78,26 @@ std::shared_ptr<const self_similarities> find_or_solve(const job_side& side,
   return found;
 }
 
-void attach(output_side& to, const job_side& side, const self_similarities& selves,
-            workbench& bench) {
+void attach(output_side& to, const job_side& side, const self_similarities& selves, arena& memory) {
   std::vector<std::int64_t> offsets;
   offsets.reserve(side.graphs.size());
   for (const std::int32_t graph : side.graphs) {
     offsets.push_back(
         selves.offsets[std::ranges::lower_bound(selves.graphs, graph) - selves.graphs.begin()]);
   }
-  to.self_offsets = bench.keep(offsets);
-  to.selves = bench.keep(selves.values);
-  to.self_slopes = bench.keep(selves.slopes);
+  to.self_offsets = memory.keep(offsets);
+  to.selves = memory.keep(selves.values);
+  to.self_slopes = memory.keep(selves.slopes);
 }
 
 }  // namespace
 
-bool attach_self_similarities(pair_job& job, job_solver& solver, workbench& bench) {
+bool attach_self_similarities(pair_job& job, job_solver& solver, arena& memory) {
   const auto first = find_or_solve(job.first, job.output, solver);
   const bool is_shared = job.has_one_storage() && distinct(job.second.graphs) == first->graphs;
   const auto second = is_shared ? first : find_or_solve(job.second, job.output, solver);
-  attach(job.output.first, job.first, *first, bench);
-  attach(job.output.second, job.second, *second, bench);
+  attach(job.output.first, job.first, *first, memory);
+  attach(job.output.second, job.second, *second, memory);
   return first->converged && second->converged;
 }
 

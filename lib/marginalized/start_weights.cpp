@@ -19,7 +19,7 @@ std::vector<double> evaluate(const microkernel& formula, std::int32_t columns,
   check_start_types(microkernel_access::postfix(formula), storage);
   const std::int64_t vertices = storage.arrays().vertex_offsets.back();
   std::vector<double> planes(vertices * (1 + columns));
-  workbench host(exec);
+  arena host(exec);
   program_view program = compile_program(microkernel_access::postfix(formula),
                                          {item_kind::vertex, storage, storage}, {columns}, host);
   program.may_be_asymmetric = false;

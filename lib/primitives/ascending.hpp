@@ -12,7 +12,7 @@ struct key_range {
   std::uint64_t bits_set;
 
   SPARSEWALK_HOST_DEVICE key_range operator+(const key_range& other) const {
-    return {lesser(least, other.least), greater(most, other.most), bits_set | other.bits_set};
+    return {min(least, other.least), max(most, other.most), bits_set | other.bits_set};
   }
 };
 
@@ -40,7 +40,7 @@ array_on<Executor, std::int32_t> ascending(const Executor& exec,
           return static_cast<std::int32_t>((keys[positions[at]] - range.least) >> shift &
                                            digit_mask);
         });
-    const auto num_digits = static_cast<std::int32_t>(lesser(widest >> shift, digit_mask) + 1);
+    const auto num_digits = static_cast<std::int32_t>(min(widest >> shift, digit_mask) + 1);
     array_on<Executor, std::int32_t> offsets(exec, num_digits + 1);
     array_on<Executor, std::int32_t> next(exec, count);
     group_by_key(exec, grouping<std::int32_t, std::int32_t>{.count = count,

@@ -40,9 +40,9 @@ struct any_backend {
 };
 
 /// A backend, and memory of its own that lasts as long as this object.
-class workbench : public any_backend {
+class arena : public any_backend {
  public:
-  explicit workbench(const any_backend& backend = {}) : any_backend(backend) {}
+  explicit arena(const any_backend& backend = {}) : any_backend(backend) {}
 
   template <class T>
   T* allocate(std::size_t count) {

@@ -10,15 +10,15 @@ using namespace sw::detail;
 namespace {
 
 void check_fit(const planned_launch& launch, const gpu_segment& owner, const graph_shape& walked,
-               const graph_shape& lane, const solve_plan& plan) {
+               const graph_shape& lane, const stage_list& stages) {
   // The kernel reads no vertex feature, so V has one row.
   const std::size_t kept_rows = walked.rows - walked.first_colour_rows;
-  const std::size_t vector_rows = walked.rows + (plan.keeps_inflow() ? 3 : 2) * kept_rows + 1;
+  const std::size_t vector_rows = walked.rows + (stages.keeps_sums() ? 3 : 2) * kept_rows + 1;
   const workspace_layout layout(launch.solver.sizes, walked.row_edges, walked.rows, walked.colours,
                                 vector_rows * owner.pitch);
   REQUIRE(lane.vertices <= owner.pitch);
   REQUIRE(
-      (!plan.keeps_inflow() || 4L * walked.vertices * lane.vertices <= owner.record.vector_bytes));
+      (!stages.keeps_sums() || 4L * walked.vertices * lane.vertices <= owner.record.vector_bytes));
   if (launch.solver.spills()) {
     REQUIRE(layout.bytes <= launch.scratch_per_block);
     return;
@@ -74,7 +74,7 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
                                owner.walks_second};
         place.store_value(output.value(place.cell()) + 1);
         check_fit(launch, owner, storage.shape(place.walked.graph), storage.shape(place.lane.graph),
-                  work.plan);
+                  work.stages);
         free_byte += owner.record.bytes;
       }
     }
@@ -82,7 +82,7 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
   }
   std::size_t record_bytes = 0;
   for (const record_area& area : plan.areas) record_bytes += area.bytes;
-  CHECK(record_bytes <= (work.plan.keeps_inflow() ? budget.records() : 0));
+  CHECK(record_bytes <= (work.stages.keeps_sums() ? budget.records() : 0));
   CHECK(plan.scratch_bytes <= budget.spilled());
   return visits;
 }

@@ -6,18 +6,20 @@
 
 namespace sparsewalk::detail {
 
+inline constexpr int warp_size = 32;
+
 SPARSEWALK_HOST_DEVICE constexpr std::size_t divide_up(std::size_t count, std::size_t size) {
   return (count + size - 1) / size;
 }
 
 // The standard's `min` and `max` are not device functions.
 template <class T>
-SPARSEWALK_HOST_DEVICE constexpr T lesser(T a, T b) {
+SPARSEWALK_HOST_DEVICE constexpr T min(T a, T b) {
   return b < a ? b : a;
 }
 
 template <class T>
-SPARSEWALK_HOST_DEVICE constexpr T greater(T a, T b) {
+SPARSEWALK_HOST_DEVICE constexpr T max(T a, T b) {
   return a < b ? b : a;
 }
 

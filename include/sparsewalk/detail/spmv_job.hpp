@@ -66,9 +66,9 @@ struct spmv_job {
   }
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE tile_corner corner(std::size_t steps) const {
-    steps = lesser(steps, num_rows + num_edges);
+    steps = min(steps, num_rows + num_edges);
     const std::size_t row =
-        partition_point(steps - lesser(steps, num_edges), lesser(steps, num_rows),
+        partition_point(steps - min(steps, num_edges), min(steps, num_rows),
                         [&](std::size_t each) { return offsets[each + 1] + each < steps; });
     return {row, steps - row};
   }

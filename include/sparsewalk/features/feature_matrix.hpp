@@ -131,7 +131,7 @@ class as_feature_rows {
  public:
   as_feature_rows(const executor_for<space>& exec, const Matrix& features) {
     take(exec, stored_view(features), false);
-    if (!std::in_range<std::int32_t>(greater(view.rows, view.columns))) {
+    if (!std::in_range<std::int32_t>(max(view.rows, view.columns))) {
       throw invalid_input(message("features need fewer than 2^31 rows and columns, not ", view.rows,
                                   " x ", view.columns));
     }

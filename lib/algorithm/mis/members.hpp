@@ -95,7 +95,7 @@ std::optional<array<std::uint32_t, Space>> select_by_team(
   // At first, about one candidate in each ball of k edges.
   const double size = static_cast<double>(count) + 1;
   const double ball =
-      lesser(std::pow(1 + static_cast<double>(on.graph.num_edges()) / size, on.k), size);
+      min(std::pow(1 + static_cast<double>(on.graph.num_edges()) / size, on.k), size);
   const auto first_band = static_cast<std::uint64_t>(static_cast<double>(priority_count) / ball);
   const selection job{on.vertices,      on.k,          priority,
                       eligible,         first_band,    static_cast<int>(std::bit_width(count)),

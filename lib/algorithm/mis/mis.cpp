@@ -83,7 +83,7 @@ double search_cost(const undirected<Index, Offset, Space>& on) {
         return degree * degree;
       });
   const double edges = static_cast<double>(on.graph.num_edges()) + 1;
-  return 1 + lesser(edges / (on.vertices + 1.0) * std::pow(1 + squares / edges, on.k - 1.0), edges);
+  return 1 + min(edges / (on.vertices + 1.0) * std::pow(1 + squares / edges, on.k - 1.0), edges);
 }
 
 // Each colour is the independent set of the vertices that have none yet. The sets shrink, and when

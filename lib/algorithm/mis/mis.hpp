@@ -62,7 +62,7 @@ struct selection {
       cover(team, members);
       if (team.is_spent()) return false;
       const bool is_crowded = members.size < candidates.size - candidates.size / 4;
-      wanted = lesser(wanted * (is_crowded ? 2 : 4), std::uint64_t{priority_count});
+      wanted = min(wanted * (is_crowded ? 2 : 4), std::uint64_t{priority_count});
     }
   }
 
@@ -128,7 +128,7 @@ struct selection {
           [&](vertex_id vertex) { return ring == 1 ? label_of(vertex, epoch) : label_at(vertex); },
           [=, *this](std::uint64_t label, vertex_id target) {
             const std::uint64_t met = atomic_raise(labels[target], label);
-            if (met != label && met >= epoch) beat(lesser(met, label));
+            if (met != label && met >= epoch) beat(min(met, label));
             return met < label && !is_last && atomic_exchange(listed_in[target], stamp) != stamp;
           });
     }

@@ -57,7 +57,7 @@ void draw_priorities(const Executor& exec, std::uint64_t seed,
 }
 
 inline std::uint32_t rank_step(std::size_t vertices) {
-  return static_cast<std::uint32_t>((priority_count - 1) / greater<std::size_t>(vertices, 1));
+  return static_cast<std::uint32_t>((priority_count - 1) / max<std::size_t>(vertices, 1));
 }
 
 /// The values of a `priority_table`.

@@ -57,7 +57,7 @@ class undirected {
       : exec(executor),
         graph(given),
         vertices(static_cast<std::uint32_t>(given.num_rows)),
-        k(static_cast<std::uint32_t>(lesser<std::uint64_t>(hops, vertices))) {
+        k(static_cast<std::uint32_t>(min<std::uint64_t>(hops, vertices))) {
     check_square(graph.num_rows, graph.num_columns);
     if (!std::in_range<std::int32_t>(graph.num_rows))
       throw invalid_input(

@@ -84,8 +84,8 @@ SPARSEWALK_HOST_DEVICE void sort_in_registers(Name (&names)[narrow_width]) {
       SPARSEWALK_UNROLL
       for (unsigned low = 0; low < narrow_width; ++low) {
         if ((low & distance) != 0) continue;
-        const Name least = lesser(names[low], names[low + distance]);
-        const Name most = greater(names[low], names[low + distance]);
+        const Name least = min(names[low], names[low + distance]);
+        const Name most = max(names[low], names[low + distance]);
         names[low] = (low & run) == 0 ? least : most;
         names[low + distance] = (low & run) == 0 ? most : least;
       }
@@ -162,7 +162,7 @@ std::optional<raw_padded<Index, Space>> reverse_narrow(const executor_for<Space>
                                                        raw_payloads payloads, bool positions) {
   using name = incoming_lists<Index>::name;
   incoming_lists<Index> lists{
-      static_cast<int>(std::bit_width(greater<std::size_t>(graph.width, 1) - 1)),
+      static_cast<int>(std::bit_width(max<std::size_t>(graph.width, 1) - 1)),
       static_cast<name>(graph.num_rows)};
   const bool names_fit =
       std::cmp_less(std::bit_width(lists.sources) + lists.slot_bits, 8 * sizeof(name));

@@ -72,7 +72,7 @@ void add_product(const cuda_executor& exec, const sparse_product& job) {
     const auto left =
         describe_csr(job.rows, job.inner, job.entries, job.offsets, job.indices, job.values);
     for (std::size_t first = 0; first < job.columns; first += most_columns) {
-      const std::size_t width = lesser(most_columns, job.columns - first);
+      const std::size_t width = min(most_columns, job.columns - first);
       const auto right = describe_dense(job.right + first, job.inner, width, job.columns);
       const auto out = describe_dense(job.out + first, job.rows, width, job.columns);
       const auto call = [&](auto function, auto* scratch) {

@@ -34,7 +34,7 @@ template <class Wanted>
 std::vector<std::int32_t> with_room(const std::vector<std::int32_t>& firsts, Wanted wanted) {
   std::vector<std::int32_t> wider{0};
   for (std::size_t column = 0; column + 1 < firsts.size(); ++column) {
-    const auto count = greater<std::size_t>(wanted(column), firsts[column + 1] - firsts[column]);
+    const auto count = max<std::size_t>(wanted(column), firsts[column + 1] - firsts[column]);
     if (std::cmp_greater(count, INT32_MAX - wider.back()))
       throw invalid_input(message("with ", count, " categories in column ", column,
                                   ", the features have 2^31 categories or more"));
@@ -148,7 +148,7 @@ array<double, Space> category_counts(const executor_for<Space>& exec,
         for (std::int32_t category = firsts[feature] + 1; category < firsts[feature + 1];
              ++category)
           left -= of_class[category];
-        of_class[firsts[feature]] = greater(left, 0.0);
+        of_class[firsts[feature]] = max(left, 0.0);
       });
   return counts;
 }

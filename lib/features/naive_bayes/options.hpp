@@ -17,7 +17,7 @@ inline span<const double> alphas_of(const naive_bayes_options& options) {
 
 inline std::size_t min_categories_of(const naive_bayes_options& options, std::size_t feature) {
   const auto& each = options.min_categories_by_feature;
-  return each.empty() ? options.min_categories : greater<std::size_t>(each[feature], 1);
+  return each.empty() ? options.min_categories : max<std::size_t>(each[feature], 1);
 }
 
 inline value_rules rules_of(const naive_bayes_options& options) {

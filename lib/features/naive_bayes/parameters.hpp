@@ -36,7 +36,7 @@ array_on<Executor, long_sum> sum_rows(const Executor& exec, std::size_t rows, st
       exec, rows * parts, SPARSEWALK_LAMBDA(std::size_t at) {
         long_sum sum;
         for (std::size_t column = at % parts * part_size;
-             column < lesser(columns, (at % parts + 1) * part_size); ++column)
+             column < min(columns, (at % parts + 1) * part_size); ++column)
           sum.add(term(at / parts, column));
         return sum;
       });
@@ -234,7 +234,7 @@ void move_zeros_to_biases(const executor_for<Space>& exec, model_counts model, l
   const auto of_zeros = by_column(
       exec, classes, model.features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
         if (model.firsts != nullptr) return logs[model.firsts[feature] * classes + code];
-        const double absent = greater(model.weights[code] - model.count(code, feature), 0.0);
+        const double absent = max(model.weights[code] - model.count(code, feature), 0.0);
         return log_of(absent + model.alpha(feature), model.smoothed_weight(code, feature));
       });
   const double* zeros = of_zeros.data();

@@ -19,9 +19,9 @@ matrix<double, Space> linear_scores(const executor_for<Space>& exec,
   const bool binarizes = threshold.has_value();
   const auto limit = static_cast<Real>(threshold.value_or(0));
   // Rows go a block at a time, since they are copied to doubles.
-  const std::size_t block = rows_per_block(x.entries / greater<std::size_t>(x.rows, 1));
+  const std::size_t block = rows_per_block(x.entries / max<std::size_t>(x.rows, 1));
   for (std::size_t first = 0; first < x.rows; first += block) {
-    const std::size_t rows = lesser(block, x.rows - first);
+    const std::size_t rows = min(block, x.rows - first);
     const auto starts = tabulate<std::size_t>(
         exec, 2, SPARSEWALK_LAMBDA(std::size_t end) {
           return x.is_sparse() ? x.offsets[first + end * rows] : (first + end * rows) * x.columns;

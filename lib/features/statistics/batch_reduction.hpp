@@ -25,7 +25,7 @@ struct row_faults {
   std::size_t kept;
 
   SPARSEWALK_HOST_DEVICE row_faults operator+(const row_faults& other) const {
-    return {lesser(first, other.first), kept + other.kept};
+    return {min(first, other.first), kept + other.kept};
   }
 };
 
@@ -116,10 +116,10 @@ void finish_variances(const executor_for<Space>& exec, class_totals<Space>& tota
         const double weight = weights[code];
         // Weights are rounded, so only the count can tell that there is no zero.
         const bool has_zeros = nonzeros[cell] < static_cast<double>(counts[code]);
-        const double of_zeros = has_zeros ? greater(weight - nonzero_weights[cell], 0.0) : 0;
+        const double of_zeros = has_zeros ? max(weight - nonzero_weights[cell], 0.0) : 0;
         const double shifted = offsets[cell] - of_zeros * pivots[cell];
         offsets[cell] = weight > 0 ? shifted / weight : 0;
-        spreads[cell] = greater(
+        spreads[cell] = max(
             spreads[cell] + of_zeros * pivots[cell] * pivots[cell] - shifted * offsets[cell], 0.0);
       });
 }

@@ -44,9 +44,9 @@ matrix<double, Space> covariances<Real, Space>::of(const executor_for<Space>& ex
   auto sums = filled(exec, checked_product(x.columns, y.columns), 0.0);
   const auto of_x = overall_totals<Real, Space>(exec, x);
   const auto of_y = overall_totals<Real, Space>(exec, is_same ? feature_rows<Real>{} : y);
-  const std::size_t block = rows_per_block(greater(x.columns, y.columns));
+  const std::size_t block = rows_per_block(max(x.columns, y.columns));
   for (std::size_t first = 0; first < x.rows; first += block) {
-    const std::size_t count = lesser(block, x.rows - first);
+    const std::size_t count = min(block, x.rows - first);
     const auto left = centred_rows(exec, x, of_x, first, count);
     const auto right = centred_rows(exec, y, of_y, first, is_same ? 0 : count);
     add_product(exec, dense_product{x.columns, y.columns, count, left.data(), true,

@@ -85,9 +85,9 @@ const placed<local_classes>& batch_storage::classes_by_graph(item_kind kind,
                        [&] { return local_classes(arrays(), kind, in_batch); });
 }
 
-const real_survey& batch_storage::survey(const feature& column) const {
+const real_summary& batch_storage::summary(const feature& column) const {
   const std::scoped_lock lock(mutex_);
-  return surveys_
+  return summaries_
       .try_emplace(column.name, std::get<feature::reals>(column.values), content_->reverse_edges)
       .first->second;
 }

@@ -92,7 +92,7 @@ class batch_storage {
                                                               const feature_set& names) const;
 
   /// Of an edge feature that holds single reals. It is kept too.
-  [[nodiscard]] const real_survey& survey(const feature& column) const;
+  [[nodiscard]] const real_summary& summary(const feature& column) const;
 
   /// For what depends on a kernel's parameters too.
   [[nodiscard]] recent_results& recent() const { return recent_; }
@@ -127,7 +127,7 @@ class batch_storage {
   mutable by_features<feature_column> values_;
   mutable by_features<feature_classes> classes_;
   mutable by_features<local_classes> local_classes_;
-  mutable std::map<std::string, real_survey> surveys_;
+  mutable std::map<std::string, real_summary> summaries_;
   mutable recent_results recent_;
 };
 

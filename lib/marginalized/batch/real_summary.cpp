@@ -6,8 +6,8 @@
 
 namespace sparsewalk::detail {
 
-real_survey::real_survey(const std::vector<double>& values,
-                         const std::vector<std::int64_t>& reverse) {
+real_summary::real_summary(const std::vector<double>& values,
+                           const std::vector<std::int64_t>& reverse) {
   std::unordered_set<double> met;
   for (std::size_t edge = 0; edge < values.size() && is_sound; ++edge) {
     const double value = values[edge];

@@ -27,7 +27,7 @@ struct tile_contraction {
   double* sums = nullptr;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::size_t strip_length() const {
-    return greater(divide_up(rows * columns, max_strips), std::size_t{min_strip_length});
+    return max(divide_up(rows * columns, max_strips), std::size_t{min_strip_length});
   }
   [[nodiscard]] std::size_t size() const {
     return divide_up(rows * columns, strip_length()) * parameters;
@@ -35,7 +35,7 @@ struct tile_contraction {
 
   SPARSEWALK_HOST_DEVICE void operator()(std::size_t index) const {
     const std::size_t first = index / parameters * strip_length();
-    const std::size_t last = lesser(first + strip_length(), rows * columns);
+    const std::size_t last = min(first + strip_length(), rows * columns);
     const double* slopes = gradient + index % parameters;
     double sum = 0;
     for (std::size_t entry = first, row = first / columns, column = first % columns; entry < last;

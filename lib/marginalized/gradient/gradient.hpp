@@ -9,20 +9,20 @@
 
 namespace sparsewalk::detail {
 
-template <class T, class Team>
+template <class T, class Group>
 class adjoint_gradient {
  public:
-  SPARSEWALK_HOST_DEVICE adjoint_gradient(const pair_record& pair, Team& team)
-      : pair_(pair), terms_(pair), team_(team), adjoint_(pair.inflow<T>(1)) {}
+  SPARSEWALK_HOST_DEVICE adjoint_gradient(const pair_record& pair, Group& group)
+      : pair_(pair), terms_(pair), group_(group), adjoint_(pair.neighbour_sum<T>(1)) {}
 
   /// It overwrites the record's vectors.
   SPARSEWALK_HOST_DEVICE void emit(const pair_result& result) {
-    const column_counts& counts = pair_.plan.columns;
+    const column_counts& counts = pair_.stages.columns;
     const double scale = pair_.place.start_scale(pair_.problem);
     const bool converged = result.end == outcome::converged;
     for (std::int32_t column = 0; column < counts.total(); ++column) {
       const double raw = converged ? scale * slope(column) : NAN;
-      if (!team_.leads()) continue;
+      if (!group_.leads()) continue;
       const double slope = pair_.place.scale().slope(column, scale * result.value, raw);
       for (int copy = 0; copy < pair_.place.copies(); ++copy) {
         pair_.place.output.slopes(pair_.place.copy(copy).cell())[column] = converged ? slope : NAN;
@@ -33,20 +33,20 @@ class adjoint_gradient {
  private:
   /// Columns must come in order.
   SPARSEWALK_HOST_DEVICE double slope(std::int32_t column) {
-    const column_counts& counts = pair_.plan.columns;
+    const column_counts& counts = pair_.stages.columns;
     if (terms_.rows == 0 || terms_.columns == 0) return 0;
     if (column < counts.start) return by_start(column);
     const std::int32_t of_vertex = column - counts.start - counts.q;
     const std::int32_t of_edge = of_vertex - counts.vertex;
     if (of_vertex < 0) return by_q();
     if (of_edge < 0) return by_vertex(of_vertex);
-    if (of_edge == 0) turn_inflows_into_solutions();
+    if (of_edge == 0) turn_sums_into_solutions();
     return by_edge(of_edge);
   }
 
   template <class Term>
   SPARSEWALK_HOST_DEVICE double over_vertices(Term term) {
-    return team_.sum(terms_.rows, terms_.columns, term);
+    return group_.sum(terms_.rows, terms_.columns, term);
   }
 
   /// l.
@@ -62,7 +62,7 @@ class adjoint_gradient {
 
   SPARSEWALK_HOST_DEVICE double by_q() {
     return terms_.q_factor() * over_vertices([&](std::int32_t i, std::int32_t j) {
-             return adjoint(i, j) * terms_.inflow(i, j);
+             return adjoint(i, j) * terms_.neighbour_sum(i, j);
            });
   }
 
@@ -75,14 +75,14 @@ class adjoint_gradient {
     });
   }
 
-  SPARSEWALK_HOST_DEVICE void turn_inflows_into_solutions() {
-    T* solution = pair_.inflow<T>(0);
-    team_.for_each(terms_.rows, terms_.columns, [&](std::int32_t i, std::int32_t j) {
+  SPARSEWALK_HOST_DEVICE void turn_sums_into_solutions() {
+    T* solution = pair_.neighbour_sum<T>(0);
+    group_.for_each(terms_.rows, terms_.columns, [&](std::int32_t i, std::int32_t j) {
       const auto y = static_cast<T>(terms_.similarity(i, j) * terms_.total(i, j));
       adjoint_[terms_.index(i, j)] = static_cast<T>(adjoint(i, j));
       solution[terms_.index(i, j)] = y;
     });
-    team_.sync();
+    group_.sync();
   }
 
   /// An undirected edge, with where its ends are in a vector.
@@ -105,9 +105,9 @@ class adjoint_gradient {
     const coupling_slope<T> slope(pair_, column);
     const edge_link* walked = pair_.problem.walked.links + pair_.walked().first_link;
     const edge_link* lane = pair_.problem.lane.links + pair_.lane().first_link;
-    const T* y = pair_.inflow<T>(0);
+    const T* y = pair_.neighbour_sum<T>(0);
     const T* l = adjoint_;
-    return team_.sum(
+    return group_.sum(
         pair_.walked().links, pair_.lane().links,
         [&](std::int32_t m) {
           return locate<std::int64_t>(walked[m], terms_.columns,
@@ -128,7 +128,7 @@ class adjoint_gradient {
 
   const pair_record& pair_;
   const pair_terms<T> terms_;
-  Team& team_;
+  Group& group_;
   /// W l, and from the first of the edge kernel's columns on, l.
   T* adjoint_;
 };

@@ -30,16 +30,16 @@ SPARSEWALK_HOST_DEVICE double edge_source(const pair_record& pair, const pair_te
   return sum;
 }
 
-template <class T, class Team>
-SPARSEWALK_HOST_DEVICE void make_tangent_sources(const pair_record& pair, Team& team) {
+template <class T, class Group>
+SPARSEWALK_HOST_DEVICE void make_tangent_sources(const pair_record& pair, Group& group) {
   const pair_terms<T> terms(pair);
-  const column_counts& counts = pair.plan.columns;
+  const column_counts& counts = pair.stages.columns;
   for (std::int32_t column = 0; column < counts.in_system(); ++column) {
     T* source = pair.source<T>(1 + column);
     const std::int32_t of_vertex = column - counts.q;
     const std::int32_t of_edge = of_vertex - counts.vertex;
-    team.for_each(terms.rows, terms.columns, [&](std::int32_t i, std::int32_t j) {
-      double entry = terms.q_factor() * terms.inflow(i, j);
+    group.for_each(terms.rows, terms.columns, [&](std::int32_t i, std::int32_t j) {
+      double entry = terms.q_factor() * terms.neighbour_sum(i, j);
       if (of_edge >= 0) {
         entry = edge_source(pair, terms, of_edge, i, j);
       } else if (of_vertex >= 0) {

@@ -79,7 +79,7 @@ bound_microkernel::bound_microkernel(expression postfix, std::int32_t columns, i
       features_(features_of(postfix_)),
       sides_{kind, job.first.batch.storage, job.second.batch.storage},
       options_{columns, item_pairs(job, kind), table_bytes},
-      bench_(backend) {
+      memory_(backend) {
   check_similarity_types(postfix_, kind, sides_.first, sides_.second);
   first_ = &sides_.first.classes(kind, features_);
   second_ = &sides_.second.classes(kind, features_);
@@ -104,16 +104,15 @@ std::int64_t bound_microkernel::table_entries() const {
   return (std::int64_t{first_->host.count()} + 1) * (std::int64_t{second_->host.count()} + 1);
 }
 
-table_source bound_microkernel::make_source(const compile_options& options,
-                                            workbench& bench) const {
+table_source bound_microkernel::make_source(const compile_options& options, arena& memory) const {
   if (has_one_table_ || !is_compiled_functor())
-    return {compile_program(postfix_, sides_, options, bench)};
+    return {compile_program(postfix_, sides_, options, memory)};
   const expression_node& node = postfix_.back();
-  return {{}, node.custom.get(), bind_custom(node, sides_, options.columns > 0, 0, bench)};
+  return {{}, node.custom.get(), bind_custom(node, sides_, options.columns > 0, 0, memory)};
 }
 
 const table_source& bound_microkernel::source() {
-  if (!source_) source_ = make_source(options_, bench_);
+  if (!source_) source_ = make_source(options_, memory_);
   return *source_;
 }
 
@@ -124,17 +123,17 @@ const table_request& bound_microkernel::table(bool walks_second, bool is_double)
     const auto [rows, columns] =
         is_transposed ? std::pair(second_, first_) : std::pair(first_, second_);
     table_request table =
-        allocate_table(rows->view, columns->view, 1 + options_.columns, is_double, bench_);
+        allocate_table(rows->view, columns->view, 1 + options_.columns, is_double, memory_);
     table.rows_are_second = is_transposed;
     const table_job job{source().program, table, table_job::content::similarities};
-    bench_.visit([&](const auto& exec) { run_table_job(exec, job); });
+    memory_.visit([&](const auto& exec) { run_table_job(exec, job); });
     made = table;
   }
   return *made;
 }
 
 double bound_microkernel::constant_value() const {
-  workbench host;
+  arena host;
   std::vector<double> slopes(1 + options_.columns);
   const measurement found =
       make_source({options_.columns}, host).measure(0, 0, {slopes.data(), 0, 1, true});
@@ -146,7 +145,7 @@ double bound_microkernel::constant_value() const {
 
 bool bound_microkernel::table_is_sound() {
   const table_request& made = table(false, false);
-  return std::ranges::none_of(bench_.read(static_cast<const float*>(made.entries), made.plane),
+  return std::ranges::none_of(memory_.read(static_cast<const float*>(made.entries), made.plane),
                               [](float value) { return std::isnan(value); });
 }
 
@@ -191,7 +190,7 @@ void bound_microkernel::check_values(const pair_job& job, std::int32_t first_gra
                                      std::int32_t second_graph) const {
   check_table_indices(job.first, first_graph);
   check_table_indices(job.second, second_graph);
-  workbench host;
+  arena host;
   const table_source evaluator = make_source({options_.columns}, host);
   std::vector<double> slopes(1 + options_.columns);
   const item_kind kind = sides_.kind;

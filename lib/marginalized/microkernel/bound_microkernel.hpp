@@ -47,7 +47,7 @@ class bound_microkernel {
 
  private:
   [[nodiscard]] bool is_compiled_functor() const;
-  table_source make_source(const compile_options& options, workbench& bench) const;
+  table_source make_source(const compile_options& options, arena& memory) const;
   const table_request& table(bool walks_second, bool is_double);
   void check_table_indices(const job_side& side, std::int32_t graph) const;
 
@@ -55,7 +55,7 @@ class bound_microkernel {
   std::vector<std::string> features_;
   item_sides sides_;
   compile_options options_;
-  workbench bench_;
+  arena memory_;
   const placed<feature_classes>* first_ = nullptr;
   const placed<feature_classes>* second_ = nullptr;
   bool has_one_table_ = false;

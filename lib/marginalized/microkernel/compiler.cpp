@@ -52,9 +52,9 @@ struct reading {
 
 class compiler {
  public:
-  compiler(const compile_options& options, workbench& bench)
+  compiler(const compile_options& options, arena& memory)
       : options_(options),
-        bench_(bench),
+        memory_(memory),
         table_bytes_left_(static_cast<double>(options.table_bytes)) {}
 
   program_view compile(expression_span postfix, const scope& where, column_range columns,
@@ -62,7 +62,7 @@ class compiler {
     std::vector<instruction> steps = translate(postfix, where);
     if (last) steps.push_back({*last});
     return {
-        bench_.keep(steps), static_cast<std::int32_t>(steps.size()), columns,
+        memory_.keep(steps), static_cast<std::int32_t>(steps.size()), columns,
         !where.is_diagonal && std::ranges::any_of(postfix, reads_one_side, &expression_node::kind)};
   }
 
@@ -134,7 +134,7 @@ class compiler {
     }
     if (node.kind == operation::table) {
       step.numbers[0] = static_cast<double>(table_side(node));
-      step.table = bench_.keep(node.numbers);
+      step.table = memory_.keep(node.numbers);
     } else if (!node.numbers.empty()) {
       step.numbers[0] = node.numbers[0];
     }
@@ -142,13 +142,13 @@ class compiler {
   }
 
   void read_feature(instruction& step, const std::string& name, const item_sides& sides) {
-    step.x = values_on(bench_, sides.first, sides.kind, name);
-    step.y = values_on(bench_, sides.second, sides.kind, name);
+    step.x = values_on(memory_, sides.first, sides.kind, name);
+    step.y = values_on(memory_, sides.second, sides.kind, name);
     if (step.x.is_integer == step.y.is_integer) return;
     // The interpreter takes one type for both sides.
     feature_view& integers = step.x.is_integer ? step.x : step.y;
     const batch_storage& owner = step.x.is_integer ? sides.first : sides.second;
-    integers.values = bench_.keep(as_reals(owner.find(sides.kind, name)));
+    integers.values = memory_.keep(as_reals(owner.find(sides.kind, name)));
     integers.is_integer = false;
   }
 
@@ -158,7 +158,7 @@ class compiler {
     for (std::size_t graph = 0; graph < content.arrays.num_graphs(); ++graph) {
       sizes.resize(content.arrays.vertex_offsets[graph + 1], unmerged[graph + 1] - unmerged[graph]);
     }
-    return {.kind = operation::x_feature, .x = {bench_.keep(sizes), nullptr, 1, true}};
+    return {.kind = operation::x_feature, .x = {memory_.keep(sizes), nullptr, 1, true}};
   }
 
   void add_convolution(std::vector<instruction>& steps, expression_span part, const scope& where) {
@@ -196,7 +196,7 @@ class compiler {
     const column_range columns = wanted_columns(body);
     const program_view program = compile(body, {{kind, storage, storage}, where.list, true},
                                          columns, operation::inverse_root);
-    auto* entries = bench_.allocate<double>(items * planes_of(columns));
+    auto* entries = memory_.allocate<double>(items * planes_of(columns));
     run({program, {{}, {}, false, true, 0, entries, items}, table_job::content::selves});
     instruction step = lookup(entries, items, columns);
     step.move = stack_move::multiply;
@@ -219,10 +219,10 @@ class compiler {
 
   instruction tabulate(expression_span part, const item_sides& sides) {
     const std::vector<std::string> names = features_of(part);
-    const auto x = classes_on(bench_, sides.first.classes(sides.kind, names));
-    const auto y = classes_on(bench_, sides.second.classes(sides.kind, names));
+    const auto x = classes_on(memory_, sides.first.classes(sides.kind, names));
+    const auto y = classes_on(memory_, sides.second.classes(sides.kind, names));
     const column_range columns = wanted_columns(part);
-    const table_request table = allocate_table(x, y, planes_of(columns), true, bench_);
+    const table_request table = allocate_table(x, y, planes_of(columns), true, memory_);
     run({compile(part, {sides}, columns), table, table_job::content::parts});
     instruction step = lookup(static_cast<const double*>(table.entries) + 1, table.plane, columns);
     step.x_lookup = {x.class_of, table.pitch};
@@ -261,9 +261,9 @@ class compiler {
       }
       entries[index] = found.value;
     }
-    instruction step = lookup(bench_.keep(entries), plane, columns);
-    step.x_lookup = {classes_on(bench_, x).class_of, width};
-    step.y_lookup = {classes_on(bench_, y).class_of, where.is_diagonal ? 0 : 1};
+    instruction step = lookup(memory_.keep(entries), plane, columns);
+    step.x_lookup = {classes_on(memory_, x).class_of, width};
+    step.y_lookup = {classes_on(memory_, y).class_of, where.is_diagonal ? 0 : 1};
     return step;
   }
 
@@ -280,21 +280,21 @@ class compiler {
   static std::int32_t planes_of(column_range columns) { return 1 + columns.last - columns.first; }
 
   void run(const table_job& job) const {
-    bench_.visit([&](const auto& exec) { run_table_job(exec, job); });
+    memory_.visit([&](const auto& exec) { run_table_job(exec, job); });
   }
 
   const compile_options& options_;
-  workbench& bench_;
+  arena& memory_;
   double table_bytes_left_;
 };
 
 }  // namespace
 
 program_view compile_program(expression_span postfix, const item_sides& sides,
-                             const compile_options& options, workbench& bench) {
+                             const compile_options& options, arena& memory) {
   const scope whole{.sides = sides,
                     .may_tabulate = options.evaluations >= min_evaluations_for_parts};
-  return compiler(options, bench).compile(postfix, whole, {0, options.columns});
+  return compiler(options, memory).compile(postfix, whole, {0, options.columns});
 }
 
 custom_binding bind_custom(const expression_node& node, const item_sides& sides, bool wants_slopes,
@@ -313,7 +313,7 @@ custom_binding bind_custom(const expression_node& node, const item_sides& sides,
 }
 
 table_request allocate_table(const feature_classes_view& rows, const feature_classes_view& columns,
-                             std::int32_t planes, bool is_double, workbench& bench) {
+                             std::int32_t planes, bool is_double, arena& memory) {
   const std::int32_t pitch = columns.count + 1;
   const std::int64_t plane = std::int64_t{rows.count} * pitch;
   // Never empty, as a null table means that each pair has its own.
@@ -323,8 +323,8 @@ table_request allocate_table(const feature_classes_view& rows, const feature_cla
           .rows_are_second = false,
           .is_double = is_double,
           .pitch = pitch,
-          .entries = is_double ? static_cast<void*>(bench.allocate<double>(size))
-                               : bench.allocate<float>(size),
+          .entries = is_double ? static_cast<void*>(memory.allocate<double>(size))
+                               : memory.allocate<float>(size),
           .plane = plane};
 }
 

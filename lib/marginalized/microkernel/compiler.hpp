@@ -23,9 +23,9 @@ struct compile_options {
   std::size_t table_bytes = 0;
 };
 
-/// The program and its tables lie on the workbench. The expression's types must have been checked.
+/// The program and its tables lie on the arena. The expression's types must have been checked.
 program_view compile_program(expression_span postfix, const item_sides& sides,
-                             const compile_options& options, workbench& bench);
+                             const compile_options& options, arena& memory);
 
 /// The derivative of `first_column` goes to plane 1.
 custom_binding bind_custom(const expression_node& node, const item_sides& sides, bool wants_slopes,
@@ -33,6 +33,6 @@ custom_binding bind_custom(const expression_node& node, const item_sides& sides,
 
 /// A table for all classes of two batches, with its entries yet to be filled.
 table_request allocate_table(const feature_classes_view& rows, const feature_classes_view& columns,
-                             std::int32_t planes, bool is_double, workbench& bench);
+                             std::int32_t planes, bool is_double, arena& memory);
 
 }  // namespace sparsewalk::detail

@@ -202,7 +202,7 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
                           const std::vector<compiled_solver>& solvers) {
   const planner shapes(device, solvers);
   const std::int64_t item_size =
-      work.plan.keeps_inflow() ? tuning::item_size_with_inflows : tuning::item_size;
+      work.stages.keeps_sums() ? tuning::item_size_with_sums : tuning::item_size;
   schedule plan = make_schedule(work, {std::bind_front(&planner::shape_lanes, &shapes),
                                        std::bind_front(&planner::cost, &shapes), item_size,
                                        tuning::items_per_multiprocessor * device.multiprocessors});

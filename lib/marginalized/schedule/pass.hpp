@@ -67,7 +67,7 @@ struct pass {
         is_double(in_double),
         settings(with),
         budget(within),
-        plan(prepared.plan(pairs.output)),
+        stages(prepared.stages(pairs.output)),
         problems{prepared.problem(false, in_double), prepared.problem(true, in_double)},
         vertex_source(prepared.vertex_source()),
         edge_source(prepared.edge_source()) {}
@@ -77,7 +77,7 @@ struct pass {
   bool is_double;
   pass_settings settings;
   scratch_budget budget;
-  solve_plan plan;
+  stage_list stages;
   /// By `segment::walks_second`.
   oriented_problem problems[2];
   /// Each is null unless pairs have tables of their own.

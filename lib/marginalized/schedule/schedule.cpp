@@ -67,7 +67,7 @@ class measured_side {
           .colours = shape.colours,
           .max_degree = shape.max_degree,
           .vector_rows =
-              shape.rows + (work.plan.keeps_inflow() ? 3 : 2) * kept_rows + own.vertex_classes,
+              shape.rows + (work.stages.keeps_sums() ? 3 : 2) * kept_rows + own.vertex_classes,
           .vertex_classes = own.vertex_classes,
           .edge_classes = own.edge_classes,
           .lanes = policy.shape_lanes(side.batch.storage, graph)};
@@ -154,7 +154,7 @@ class schedule_builder {
     const bucket& walked = walks_second ? second : first;
     const bucket& lane = walks_second ? first : second;
     const std::int64_t pair_size = (walked.extent.rows + 8) * (lane.extent.vertices + 8);
-    const record_layout record(work_.plan, work_.problems[walks_second ? 1 : 0], work_.is_double,
+    const record_layout record(work_.stages, work_.problems[walks_second ? 1 : 0], work_.is_double,
                                walked.extent.of_record(), lane.extent.of_record());
     const std::int64_t lanes =
         std::min({policy_.item_size / pair_size, item_record_bytes / (record.bytes + 1),

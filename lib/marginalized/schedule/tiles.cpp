@@ -77,20 +77,20 @@ pair_job job_of(const output_tile& tile, const pair_job& whole) {
 
 void place_tile(const output_tile& tile, const double* from, std::size_t depth, double* to,
                 std::size_t stride, const host_executor& exec) {
-  // A band of rows stays in the cache while it is read by columns.
+  // A strip of rows stays in the cache while it is read by columns.
   const std::size_t width = tile.columns.lines;
-  const std::size_t band = std::max<std::size_t>(64, 4096 / std::max<std::size_t>(width, 1));
+  const std::size_t strip = std::max<std::size_t>(64, 4096 / std::max<std::size_t>(width, 1));
   const auto entry = [&](std::size_t row, std::size_t column) {
     return to + (row * stride + column) * depth;
   };
-  run_tasks(exec, divide_up(tile.rows.lines, band), [&](std::size_t task) {
-    const std::size_t last = std::min(tile.rows.lines, (task + 1) * band);
-    for (std::size_t row = task * band; row < last; ++row) {
+  run_tasks(exec, divide_up(tile.rows.lines, strip), [&](std::size_t task) {
+    const std::size_t last = std::min(tile.rows.lines, (task + 1) * strip);
+    for (std::size_t row = task * strip; row < last; ++row) {
       std::copy_n(from + row * width * depth, width * depth,
                   entry(tile.rows.first_line + row, tile.columns.first_line));
     }
     for (std::size_t column = 0; tile.is_mirrored && column < width; ++column) {
-      for (std::size_t row = task * band; row < last; ++row) {
+      for (std::size_t row = task * strip; row < last; ++row) {
         std::copy_n(from + (row * width + column) * depth, depth,
                     entry(tile.columns.first_line + column, tile.rows.first_line + row));
       }

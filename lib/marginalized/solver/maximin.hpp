@@ -12,8 +12,8 @@ struct worst_match {
 };
 
 /// Ties go to the lowest numbers, and to the first graph. Only the leader gets the result.
-template <class T, class Team>
-SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Team& team) {
+template <class T, class Group>
+SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Group& group) {
   const nodal_values<T> nodal(pair, pair.place);
   const std::int32_t rows = nodal.rows();
   vertex_match* matches = pair.matches();
@@ -21,7 +21,7 @@ SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Tea
   const auto pair_of = [&](std::int32_t vertex, std::int32_t partner) {
     return vertex < rows ? vertex_pair{vertex, partner} : vertex_pair{partner, vertex - rows};
   };
-  team.for_each(1, rows + nodal.columns(), [&](std::int32_t /*row*/, std::int32_t vertex) {
+  group.for_each(1, rows + nodal.columns(), [&](std::int32_t /*row*/, std::int32_t vertex) {
     vertex_match best{};
     for (std::int32_t partner = 0; partner < (vertex < rows ? nodal.columns() : rows); ++partner) {
       const auto [a, b] = pair_of(vertex, partner);
@@ -30,8 +30,8 @@ SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Tea
     }
     matches[vertex] = best;
   });
-  team.sync();
-  if (!team.leads()) return {};
+  group.sync();
+  if (!group.leads()) return {};
   std::int32_t worst = 0;
   for (std::int32_t vertex = 1; vertex < rows + nodal.columns(); ++vertex) {
     if (matches[vertex].similarity < matches[worst].similarity) worst = vertex;
@@ -40,18 +40,18 @@ SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Tea
 }
 
 /// Returns to the leader how the pair ended after all.
-template <class T, class Team>
+template <class T, class Group>
 SPARSEWALK_HOST_DEVICE pair_result emit_maximin(const pair_record& pair,
                                                 const pass_settings& settings, pair_result result,
-                                                Team& team) {
+                                                Group& group) {
   const pair_place& place = pair.place;
   worst_match worst{pair.walked().vertices == pair.lane().vertices ? 1.0 : 0.0, {-1, -1}};
   if (result.end == outcome::converged && place.has_vertices(pair.problem)) {
-    worst = find_worst_match<T>(pair, team);
+    worst = find_worst_match<T>(pair, group);
     const bool is_close = 1 - worst.similarity < close_distance;
     if (is_close && settings.refuses_close && !place.is_one_graph()) result.give_up();
   }
-  if (!team.leads()) return result;
+  if (!group.leads()) return result;
   if (result.end != outcome::converged) worst = {NAN, {-1, -1}};
   place.store_value(worst.similarity > 1 ? 0 : sqrt(1 - worst.similarity));
   const auto [a, b] = worst.vertices;

@@ -40,16 +40,16 @@ class nodal_values {
  private:
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double entry(std::int32_t i, std::int32_t j,
                                                     std::int32_t column) const {
-    const column_counts& counts = pair_.plan.columns;
+    const column_counts& counts = pair_.stages.columns;
     const double v = terms_.similarity(i, j);
     if (column == value_column) return terms_.share(i, j) * v * terms_.counted(i, j);
     if (column < counts.start) return terms_.share_slope(column, i, j) * v * terms_.counted(i, j);
 
     const std::int32_t solve = 1 + column - counts.start;
-    const double own = is_seeded(pair_.plan.source(solve))
+    const double own = is_seeded(pair_.stages.source(solve))
                            ? terms_.similarity(i, j, solve - counts.q) * terms_.counted(i, j)
                            : v * pair_.source<T>(solve)[terms_.index(i, j)];
-    return terms_.share(i, j) * (own + v * pair_.inflow<T>(solve)[terms_.index(i, j)]);
+    return terms_.share(i, j) * (own + v * pair_.neighbour_sum<T>(solve)[terms_.index(i, j)]);
   }
 
   const pair_record& pair_;
@@ -75,8 +75,8 @@ SPARSEWALK_HOST_DEVICE void emit_entry(const job_output& output, output_cell cel
 }
 
 /// Writes a pair's block at any level but that of graphs.
-template <class T, class Team>
-SPARSEWALK_HOST_DEVICE void emit_nodal(const pair_record& pair, bool converged, Team& team) {
+template <class T, class Group>
+SPARSEWALK_HOST_DEVICE void emit_nodal(const pair_record& pair, bool converged, Group& group) {
   const job_output& output = pair.place.output;
   const bool is_full = output.level == kernel_level::nodal;
   const bool is_one_sided = output.level == kernel_level::one_sided;
@@ -85,21 +85,21 @@ SPARSEWALK_HOST_DEVICE void emit_nodal(const pair_record& pair, bool converged, 
     const nodal_values<T> nodal(pair, place);
     const std::int32_t width = is_full ? nodal.columns() : 1;
     // A block of one column is turned, so that its entries go across the lanes.
-    team.for_each(is_full ? nodal.rows() : 1, is_full ? width : nodal.rows(),
-                  [&](std::int32_t row, std::int32_t lane) {
-                    const std::int32_t a = is_full ? row : lane;
-                    const std::int32_t first = is_one_sided ? 0 : lane;
-                    const std::int32_t last = is_one_sided ? nodal.columns() : lane + 1;
-                    entry_scale scale = place.scale(is_one_sided ? 0 : a, first);
-                    scale.is_same = scale.is_same && !is_one_sided;
-                    emit_entry(output, place.cell(a, is_full ? lane : 0, width), scale, converged,
-                               [&](std::int32_t column) {
-                                 double sum = 0;
-                                 for (std::int32_t b = first; b < last; ++b)
-                                   sum += nodal(a, b, column);
-                                 return sum;
-                               });
-                  });
+    group.for_each(is_full ? nodal.rows() : 1, is_full ? width : nodal.rows(),
+                   [&](std::int32_t row, std::int32_t lane) {
+                     const std::int32_t a = is_full ? row : lane;
+                     const std::int32_t first = is_one_sided ? 0 : lane;
+                     const std::int32_t last = is_one_sided ? nodal.columns() : lane + 1;
+                     entry_scale scale = place.scale(is_one_sided ? 0 : a, first);
+                     scale.is_same = scale.is_same && !is_one_sided;
+                     emit_entry(output, place.cell(a, is_full ? lane : 0, width), scale, converged,
+                                [&](std::int32_t column) {
+                                  double sum = 0;
+                                  for (std::int32_t b = first; b < last; ++b)
+                                    sum += nodal(a, b, column);
+                                  return sum;
+                                });
+                   });
   }
 }
 

@@ -39,13 +39,13 @@ struct solve_vectors {
   source_kind source;
   const T* given = nullptr;
   /// Null if only the value is wanted.
-  T* inflow = nullptr;
+  T* neighbour_sum = nullptr;
 };
 
 /// A pair with its record: all that a stage needs. Vectors have a row for each walked vertex.
 struct pair_record {
   const oriented_problem& problem;
-  const solve_plan& plan;
+  const stage_list& stages;
   const record_layout& layout;
   pair_place place;
   std::byte* memory;
@@ -80,18 +80,18 @@ struct pair_record {
   }
 
   template <class T>
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE T* inflow(std::int32_t solve) const {
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE T* neighbour_sum(std::int32_t solve) const {
     return reinterpret_cast<T*>(memory + layout.vectors + solve * layout.vector_bytes);
   }
   /// Of a tangent solve.
   template <class T>
   [[nodiscard]] SPARSEWALK_HOST_DEVICE T* source(std::int32_t solve) const {
-    return inflow<T>(plan.tangent_solves() + solve);
+    return neighbour_sum<T>(stages.tangent_solves() + solve);
   }
   template <class T>
   [[nodiscard]] SPARSEWALK_HOST_DEVICE solve_vectors<T> vectors(std::int32_t solve) const {
-    if (!plan.keeps_inflow()) return {plan.source(solve)};
-    return {plan.source(solve), source<T>(solve), inflow<T>(solve)};
+    if (!stages.keeps_sums()) return {stages.source(solve)};
+    return {stages.source(solve), source<T>(solve), neighbour_sum<T>(solve)};
   }
   [[nodiscard]] SPARSEWALK_HOST_DEVICE vertex_match* matches() const {
     return reinterpret_cast<vertex_match*>(memory + layout.matches);

@@ -2,8 +2,8 @@
 
 // The terms of a pair's system y = V (b + W y), for the stages that follow a solve.
 //
-// Those stages are written once, for a *team* of threads: a block on the GPU, and one thread on the
-// CPU. Every member of a team makes the same calls:
+// Those stages are written once, for a *group* of threads: a block on the GPU, and one thread on
+// the CPU. Every member of a group makes the same calls:
 //
 //   for_each(rows, columns, body)   body(row, column), shared out with columns across lanes
 //   sum(rows, columns, term)        the sum of term(row, column), in a fixed order, for all members
@@ -26,9 +26,9 @@ class pair_terms {
         problem_(pair.problem),
         first_row_(pair.walked().first_vertex),
         first_column_(pair.lane().first_vertex),
-        drops_first_term_(pair.plan.drops_first_term),
+        drops_first_term_(pair.stages.drops_first_term),
         vertex_(pair.vertex_table<T>()),
-        inflow_(pair.inflow<T>(0)) {}
+        neighbour_sum_(pair.neighbour_sum<T>(0)) {}
 
   const std::int32_t rows;
   const std::int32_t columns;
@@ -48,16 +48,16 @@ class pair_terms {
            problem_.lane.root_degrees[first_column_ + j];
   }
   /// W y.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double inflow(std::int32_t i, std::int32_t j) const {
-    return inflow_[index(i, j)];
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double neighbour_sum(std::int32_t i, std::int32_t j) const {
+    return neighbour_sum_[index(i, j)];
   }
   /// y / V.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double total(std::int32_t i, std::int32_t j) const {
-    return root(i, j) + inflow(i, j);
+    return root(i, j) + neighbour_sum(i, j);
   }
   /// The part of y / V that counts towards values, which depends on `lmin`.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double counted(std::int32_t i, std::int32_t j) const {
-    return drops_first_term_ ? inflow(i, j) : total(i, j);
+    return drops_first_term_ ? neighbour_sum(i, j) : total(i, j);
   }
 
   /// What an entry of y counts for in a value, apart from the scales of the starting weights.
@@ -90,7 +90,7 @@ class pair_terms {
   std::int32_t first_column_;
   bool drops_first_term_;
   pair_table<T> vertex_;
-  const T* inflow_;
+  const T* neighbour_sum_;
 };
 
 /// The derivative of W by one of the edge kernel's parameters, for a stored edge of each graph.

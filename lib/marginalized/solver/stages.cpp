@@ -6,10 +6,10 @@
 
 namespace sparsewalk::detail {
 
-record_layout::record_layout(const solve_plan& plan, const oriented_problem& problem,
+record_layout::record_layout(const stage_list& stages, const oriented_problem& problem,
                              bool is_double, const record_extent& walked, const record_extent& lane)
     : vertex_shape(problem.vertex.shape), edge_shape(problem.edge.shape) {
-  if (!plan.keeps_inflow() && !plan.fills_tables()) return;
+  if (!stages.keeps_sums() && !stages.fills_tables()) return;
   const std::int64_t value_bytes = is_double ? sizeof(double) : sizeof(float);
   const auto take = [&](std::size_t count, std::size_t each) {
     constexpr std::size_t alignment = 32;
@@ -29,17 +29,18 @@ record_layout::record_layout(const solve_plan& plan, const oriented_problem& pro
   };
 
   take(1, sizeof(record_header));
-  if (plan.fills_vertex_tables) {
-    vertex_table = take_table(vertex_shape, &record_extent::vertex_classes, plan.columns.vertex);
+  if (stages.fills_vertex_tables) {
+    vertex_table = take_table(vertex_shape, &record_extent::vertex_classes, stages.columns.vertex);
   }
-  if (plan.fills_edge_tables) {
-    edge_table = take_table(edge_shape, &record_extent::edge_classes, plan.columns.edge);
+  if (stages.fills_edge_tables) {
+    edge_table = take_table(edge_shape, &record_extent::edge_classes, stages.columns.edge);
   }
-  if (plan.keeps_inflow()) {
+  if (stages.keeps_sums()) {
     vector_bytes = walked.vertices * lane.vertices * value_bytes;
-    vectors = take(vector_bytes, plan.first_solves() + 2 * plan.tangent_solves());
+    vectors = take(vector_bytes, stages.first_solves() + 2 * stages.tangent_solves());
   }
-  if (plan.matches_vertices) matches = take(walked.vertices + lane.vertices, sizeof(vertex_match));
+  if (stages.matches_vertices)
+    matches = take(walked.vertices + lane.vertices, sizeof(vertex_match));
 }
 
 }  // namespace sparsewalk::detail

@@ -9,7 +9,8 @@
 //   5. Emit what was asked for.
 //
 // A plain value skips the last three, and with small tables it needs no record. Of each solve only
-// the *inflow* W y is kept. It gives y back, and also y / V, which derivatives need where V is 0.
+// the *neighbour sum* W y is kept. It gives y back, and also y / V, which derivatives need where V
+// is 0.
 
 #include <cstddef>
 #include <cstdint>
@@ -51,7 +52,7 @@ struct column_counts {
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int32_t total() const { return start + in_system(); }
 };
 
-struct solve_plan {
+struct stage_list {
   enum class method { value, adjoint, nodal };
 
   method kind = method::value;
@@ -62,7 +63,7 @@ struct solve_plan {
   /// The maximin distance needs room for each vertex's best match.
   bool matches_vertices = false;
 
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool keeps_inflow() const { return kind != method::value; }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool keeps_sums() const { return kind != method::value; }
   [[nodiscard]] bool fills_tables() const { return fills_vertex_tables || fills_edge_tables; }
 
   /// The solves of stage 2.
@@ -103,7 +104,7 @@ struct record_extent {
 struct record_layout {
   record_layout() = default;
   /// Throws `out_of_memory` if a pair's table is too large to index.
-  record_layout(const solve_plan& plan, const oriented_problem& problem, bool is_double,
+  record_layout(const stage_list& stages, const oriented_problem& problem, bool is_double,
                 const record_extent& walked, const record_extent& lane);
 
   /// Also set for a table that all pairs share.
@@ -111,7 +112,7 @@ struct record_layout {
   table_shape edge_shape{};
   std::int64_t vertex_table = 0;
   std::int64_t edge_table = 0;
-  /// The inflow of each solve, and then the source of each tangent solve.
+  /// The neighbour sum of each solve, and then the source of each tangent solve.
   std::int64_t vectors = 0;
   std::int64_t vector_bytes = 0;
   std::int64_t matches = 0;

@@ -58,7 +58,7 @@ device_array<tile<Offset>> list_tiles(const cuda_executor& exec, const pass<Inde
         const std::size_t skipped = share * (number - first[segment]);
         return tile<Offset>{static_cast<Offset>(bounds[segment] + skipped),
                             bounds[segment],
-                            static_cast<std::uint32_t>(lesser(share, count - skipped)),
+                            static_cast<std::uint32_t>(min(share, count - skipped)),
                             static_cast<std::uint32_t>(segment),
                             static_cast<std::uint32_t>(first[segment]),
                             static_cast<std::uint32_t>(siblings)};
@@ -184,7 +184,7 @@ class sorter {
     own.table = table.data();
     own.windows = found.windows;
     own.out_bounds = out_bounds.data();
-    launch_kernel(exec_, survey_windows<Index, Offset>, {tiles, threads}, own, found);
+    launch_kernel(exec_, count_in_windows<Index, Offset>, {tiles, threads}, own, found);
     launch_kernel(exec_, sum_over_tiles<Index, Offset>,
                   {divide_up(out_bounds.size(), warps), threads}, own, found);
     const band_findings findings = fetch(exec_, found.findings);

@@ -24,7 +24,7 @@ template <class Body>
 void for_each_index(const cuda_executor& exec, std::size_t count, Body body) {
   constexpr std::size_t most_blocks = 1 << 24;
   launch_kernel(exec, run_loop<Body>,
-                {lesser(divide_up(count, loop_threads), most_blocks), loop_threads}, count, body);
+                {min(divide_up(count, loop_threads), most_blocks), loop_threads}, count, body);
 }
 
 template <class Value, class Reduce, class Term>
@@ -37,8 +37,8 @@ __global__ void reduce_by_block(std::size_t count, Value total, Reduce reduce, T
     total = reduce(total, term(index));
   by_thread[threadIdx.x] = total;
   __syncthreads();
-  if (threadIdx.x >= warp_lanes) return;
-  total = reduce_by_warp(by_thread, loop_threads, reduce);
+  if (threadIdx.x >= warp_size) return;
+  total = warp_reduce(by_thread, loop_threads, reduce);
   if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
@@ -46,7 +46,7 @@ template <class Value, class Reduce, class Term>
 Value reduce_over(const cuda_executor& exec, std::size_t count, Value identity, Reduce reduce,
                   Term term) {
   const std::size_t blocks =
-      lesser<std::size_t>(divide_up(count, loop_threads), 8 * exec.properties().multiprocessors);
+      min<std::size_t>(divide_up(count, loop_threads), 8 * exec.properties().multiprocessors);
   array<Value, device_space> totals(exec, blocks);
   launch_kernel(exec, reduce_by_block<Value, Reduce, Term>, {blocks, loop_threads}, count, identity,
                 reduce, term, totals.data());
@@ -82,7 +82,7 @@ array<Index, device_space> mark_rows(const cuda_executor& exec, const Offset* of
   Index* out = marks.data();
   for_each_index(exec, marks.size(), [=] __device__(std::size_t mark) {
     out[mark] = row_of_edge(offsets, Index{0}, num_rows - 1,
-                            static_cast<Offset>(lesser(mark * spacing, num_edges - 1)));
+                            static_cast<Offset>(min(mark * spacing, num_edges - 1)));
   });
   return marks;
 }
@@ -104,17 +104,17 @@ void for_each_edge(const cuda_executor& exec, const Graph& graph, Body body) {
 }
 
 /// A warp handles this many consecutive indices of a selection.
-inline constexpr std::size_t selection_span = warp_lanes * warp_lanes;
+inline constexpr std::size_t selection_span = warp_size * warp_size;
 
 template <class Keep>
 __global__ void mark_selected(std::size_t count, Keep keep, unsigned* bits, std::int64_t* counts) {
-  const std::size_t warp = grid_thread() / warp_lanes;
+  const std::size_t warp = grid_thread() / warp_size;
   unsigned own_bits = 0;
   unsigned kept = 0;
 #pragma unroll 8
-  for (unsigned word = 0; word < warp_lanes; ++word) {
-    const std::size_t index = warp * selection_span + word * warp_lanes + lane_id();
-    const bool is_kept = keep(lesser(index, count - 1));
+  for (unsigned word = 0; word < warp_size; ++word) {
+    const std::size_t index = warp * selection_span + word * warp_size + lane_id();
+    const bool is_kept = keep(min(index, count - 1));
     const unsigned lanes = __ballot_sync(all_lanes, is_kept && index < count);
     if (lane_id() == word) own_bits = lanes;
     kept += __popc(lanes);
@@ -126,14 +126,14 @@ __global__ void mark_selected(std::size_t count, Keep keep, unsigned* bits, std:
 template <class Position>
 __global__ void list_selected(const unsigned* bits, const std::int64_t* starts,
                               Position* selected) {
-  const std::size_t warp = grid_thread() / warp_lanes;
+  const std::size_t warp = grid_thread() / warp_size;
   const unsigned own_bits = bits[grid_thread()];
   selected += starts[warp];
-  for (unsigned word = 0; word < warp_lanes; ++word) {
+  for (unsigned word = 0; word < warp_size; ++word) {
     const unsigned lanes = __shfl_sync(all_lanes, own_bits, word);
     if ((lanes >> lane_id() & 1) != 0)
-      selected[rank_among(lanes)] =
-          static_cast<Position>(warp * selection_span + word * warp_lanes + lane_id());
+      selected[lane_rank(lanes)] =
+          static_cast<Position>(warp * selection_span + word * warp_size + lane_id());
     selected += __popc(lanes);
   }
 }
@@ -143,9 +143,9 @@ array<Position, device_space> select_indices(const cuda_executor& exec, std::siz
                                              Keep keep) {
   if (count == 0) return {exec, 0};
   // The last warp selects nothing, so its start is the total.
-  const std::size_t blocks = divide_up(count + selection_span, loop_threads * warp_lanes);
+  const std::size_t blocks = divide_up(count + selection_span, loop_threads * warp_size);
   array<unsigned, device_space> bits(exec, blocks * loop_threads);
-  array<std::int64_t, device_space> starts(exec, bits.size() / warp_lanes);
+  array<std::int64_t, device_space> starts(exec, bits.size() / warp_size);
   launch_kernel(exec, mark_selected<Keep>, {blocks, loop_threads}, count, keep, bits.data(),
                 starts.data());
   exclusive_scan(exec, starts.data(), starts.size());

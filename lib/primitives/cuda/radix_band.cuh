@@ -30,7 +30,7 @@ __device__ inline bool is_broken(const band& found) {
 /// Counts each tile's digits into the table, and finds its window.
 template <class Index, class Offset>
 __global__ void __launch_bounds__(threads)
-    survey_windows(const pass<Index, Offset> job, const band found) {
+    count_in_windows(const pass<Index, Offset> job, const band found) {
   __shared__ unsigned counts[max_digits];
   __shared__ std::uint32_t lowest;
   __shared__ std::uint32_t highest;
@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(threads)
 /// in `out_bounds`.
 template <class Index, class Offset>
 __global__ void sum_over_tiles(const pass<Index, Offset> job, const band found) {
-  const std::size_t segment = grid_thread() / warp_lanes;
+  const std::size_t segment = grid_thread() / warp_size;
   if (segment == job.out_segments) job.out_bounds[segment] = 0;
   if (segment >= job.out_segments || __any_sync(all_lanes, is_broken(found))) return;
   const std::uint32_t first = ~found.first_tiles[segment];
@@ -83,14 +83,14 @@ __global__ void sum_over_tiles(const pass<Index, Offset> job, const band found) 
     return;
   }
   unsigned total = 0;
-  for (std::uint32_t done = first; done <= last; done += warp_lanes) {
+  for (std::uint32_t done = first; done <= last; done += warp_size) {
     const std::uint32_t number = done + lane_id();
     const bool is_inside = number <= last && segment - found.windows[number] < max_digits;
     Offset* cell = job.table + std::size_t{number} * max_digits + segment % max_digits;
     const unsigned count = is_inside ? static_cast<unsigned>(*cell) : 0;
-    const unsigned through = running_sum(count);
+    const unsigned through = warp_inclusive_sum(count);
     if (count > 0) *cell = static_cast<Offset>(total + through - count);
-    total += shuffle(through, warp_lanes - 1);
+    total += shuffle(through, warp_size - 1);
   }
   if (lane_id() > 0) return;
   job.out_bounds[segment] = static_cast<Offset>(total);

@@ -18,7 +18,7 @@ inline constexpr int max_digit_bits = 8;
 inline constexpr unsigned max_digits = 1 << max_digit_bits;
 /// One for each digit.
 inline constexpr unsigned threads = max_digits;
-inline constexpr unsigned warps = threads / warp_lanes;
+inline constexpr unsigned warps = threads / warp_size;
 
 /// A part of a segment. The tiles of a long segment are numbered consecutively.
 template <class Offset>
@@ -67,7 +67,7 @@ struct pass {
   [[nodiscard]] __device__ tile<Offset> listed_tile() const {
     if (bounds != nullptr) return tiles[blockIdx.x];
     const std::size_t begin = std::size_t{blockIdx.x} * tile_size;
-    const auto size = static_cast<std::uint32_t>(lesser<std::size_t>(tile_size, count - begin));
+    const auto size = static_cast<std::uint32_t>(min<std::size_t>(tile_size, count - begin));
     return {static_cast<Offset>(begin), 0, size, 0, 0, gridDim.x};
   }
   template <class Key>
@@ -99,14 +99,14 @@ struct tile_layout {
   __device__ explicit tile_layout(unsigned entries)
       : count(entries),
         rounds((entries + threads - 1) / threads),
-        first(threadIdx.x / warp_lanes * rounds * warp_lanes + lane_id()),
-        reach_(lesser(static_cast<int>(rounds * warp_lanes), static_cast<int>(count - first))) {}
+        first(threadIdx.x / warp_size * rounds * warp_size + lane_id()),
+        reach_(min(static_cast<int>(rounds * warp_size), static_cast<int>(count - first))) {}
 
   [[nodiscard]] __device__ unsigned entry(unsigned round) const {
-    return first + round * warp_lanes;
+    return first + round * warp_size;
   }
   [[nodiscard]] __device__ bool has(unsigned round) const {
-    return static_cast<int>(round * warp_lanes) < reach_;
+    return static_cast<int>(round * warp_size) < reach_;
   }
 
   unsigned count;
@@ -126,7 +126,7 @@ __device__ void load_keys(const pass<Index, Offset>& job, Offset begin, tile_lay
     const auto* from = static_cast<const decltype(stored)*>(job.keys) + begin + layout.first;
 #pragma unroll
     for (unsigned round = 0; round < Rounds; ++round) {
-      keys[round] = layout.has(round) ? static_cast<Key>(from[round * warp_lanes]) : filler;
+      keys[round] = layout.has(round) ? static_cast<Key>(from[round * warp_size]) : filler;
     }
   });
 }

@@ -67,14 +67,14 @@ __global__ void __launch_bounds__(threads,
   if (is_banded) {
     const std::size_t segment = segment_in_window(window, threadIdx.x);
     from_table = job.table[std::size_t{blockIdx.x} * max_digits + threadIdx.x];
-    table_origin = job.out_bounds[lesser(segment, job.out_segments)];
+    table_origin = job.out_bounds[min(segment, job.out_segments)];
   } else if (is_listed && has_digit) {
     from_table = job.table_cell(own, threadIdx.x);
     table_origin = *job.segment_table(own);
   }
 
-  std::uint16_t* warp_ranks = shared.ranks[threadIdx.x / warp_lanes];
-  static_assert(sizeof shared.ranks[0] == warp_lanes * sizeof(uint4));
+  std::uint16_t* warp_ranks = shared.ranks[threadIdx.x / warp_size];
+  static_assert(sizeof shared.ranks[0] == warp_size * sizeof(uint4));
   reinterpret_cast<uint4*>(warp_ranks)[lane_id()] = {};
   __syncwarp();
   // Two to a register.

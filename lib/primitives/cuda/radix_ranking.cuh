@@ -30,7 +30,7 @@ __device__ inline unsigned lanes_with(unsigned digit) {
 __device__ inline unsigned rank_in_warp(unsigned digit, std::uint16_t* counts) {
   const unsigned same = lanes_with(digit);
   const unsigned before = counts[digit];
-  const unsigned rank = rank_among(same);
+  const unsigned rank = lane_rank(same);
   __syncwarp();
   if (rank == 0) counts[digit] = before + __popc(same);
   __syncwarp();
@@ -45,13 +45,13 @@ __device__ unsigned counts_to_places(Staging& shared) {
 #pragma unroll
   for (unsigned warp = 0; warp < warps; ++warp)
     total += counts[warp] = shared.ranks[warp][threadIdx.x];
-  const unsigned through = running_sum(total);
-  if (lane_id() == warp_lanes - 1) shared.warp_totals[threadIdx.x / warp_lanes] = through;
+  const unsigned through = warp_inclusive_sum(total);
+  if (lane_id() == warp_size - 1) shared.warp_totals[threadIdx.x / warp_size] = through;
   __syncthreads();
   unsigned begin = through - total;
 #pragma unroll
   for (unsigned warp = 0; warp < warps; ++warp)
-    begin += warp < threadIdx.x / warp_lanes ? shared.warp_totals[warp] : 0;
+    begin += warp < threadIdx.x / warp_size ? shared.warp_totals[warp] : 0;
   unsigned place = begin;
 #pragma unroll
   for (unsigned warp = 0; warp < warps; ++warp) {

@@ -42,35 +42,35 @@ __device__ void stage_rows(row_finder<Index, Offset> row_of, Offset begin, tile_
   constexpr Index most_rows_per_entry = 8;
   const unsigned first = layout.first - lane_id();
   if (first >= layout.count) return;
-  const auto count = static_cast<Offset>(lesser(layout.rounds * warp_lanes, layout.count - first));
+  const auto count = static_cast<Offset>(min(layout.rounds * warp_size, layout.count - first));
   begin += first;
   rows += first;
   const Index lowest = row_of.lowest_for(begin);
   const Index span = row_of.highest_for(begin + count - 1) - lowest;
   if (span > most_rows_per_entry * count) {
-    for (Offset entry = lane_id(); entry < count; entry += warp_lanes)
+    for (Offset entry = lane_id(); entry < count; entry += warp_size)
       rows[entry] = row_of(begin + entry);
     return;
   }
-  for (int entry = lane_id(); entry < count; entry += warp_lanes) rows[entry] = unnoted;
+  for (int entry = lane_id(); entry < count; entry += warp_size) rows[entry] = unnoted;
   __syncwarp();
   const Offset* offsets = row_of.offsets + lowest;
 #pragma unroll 4
-  for (int row = lane_id(); row <= span; row += warp_lanes) {
-    const Offset start = greater<Offset>(offsets[row] - begin, 0);
-    if (start < lesser<Offset>(offsets[row + 1] - begin, count)) rows[start] = lowest + row;
+  for (int row = lane_id(); row <= span; row += warp_size) {
+    const Offset start = max<Offset>(offsets[row] - begin, 0);
+    if (start < min<Offset>(offsets[row + 1] - begin, count)) rows[start] = lowest + row;
   }
   __syncwarp();
   Index carried = 0;
-  for (int done = 0; done < count; done += warp_lanes) {
+  for (int done = 0; done < count; done += warp_size) {
     const int entry = done + lane_id();
     const Index noted = entry < count ? rows[entry] : unnoted;
     const unsigned before = __ballot_sync(all_lanes, noted != unnoted)
-                            << (warp_lanes - 1 - lane_id());
+                            << (warp_size - 1 - lane_id());
     const Index nearest = shuffle(noted, lane_id() - __clz(before));
     const Index row = before != 0 ? nearest : carried;
     if (entry < count) rows[entry] = row;
-    carried = shuffle(row, warp_lanes - 1);
+    carried = shuffle(row, warp_size - 1);
   }
 }
 
@@ -81,7 +81,7 @@ __device__ void start_copy(Element* to, const Element* from, tile_layout layout)
 #pragma unroll
   for (unsigned round = 0; round < Rounds; ++round) {
     if (layout.has(round))
-      __pipeline_memcpy_async(to + round * warp_lanes, from + round * warp_lanes, sizeof(Element));
+      __pipeline_memcpy_async(to + round * warp_size, from + round * warp_size, sizeof(Element));
   }
 }
 
@@ -105,8 +105,8 @@ __device__ void stage(const pass<Index, Offset>& job, Offset begin, tile_layout 
     constexpr Index rows_per_lane = 32 / sizeof(Offset);
     const Offset first = begin + static_cast<Offset>(layout.first - lane_id());
     const std::int64_t row = job.row_of.lowest_for(first) + std::int64_t{lane_id()} * rows_per_lane;
-    if (row <= job.row_of.highest_for(
-                   lesser<std::size_t>(first + layout.rounds * warp_lanes, job.count) - 1))
+    if (row <=
+        job.row_of.highest_for(min<std::size_t>(first + layout.rounds * warp_size, job.count) - 1))
       asm("prefetch.global.L1 [%0];" : : "l"(job.row_of.offsets + row));
   }
   __pipeline_commit();

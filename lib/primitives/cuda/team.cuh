@@ -40,16 +40,16 @@ struct team_counters {
 struct warp_appender {
   __device__ void add(bool is_added, vertex_id vertex) {
     const unsigned lanes = __ballot_sync(all_lanes, is_added);
-    if (is_added) waiting[size + rank_among(lanes)] = vertex;
+    if (is_added) waiting[size + lane_rank(lanes)] = vertex;
     size += __popc(lanes);
-    if (size + warp_lanes > team_tuning::buffer_size) flush();
+    if (size + warp_size > team_tuning::buffer_size) flush();
   }
 
   __device__ void flush() {
     if (size == 0) return;
     const std::uint32_t first = shuffle(lane_id() == 0 ? atomicAdd(total, size) : 0, 0);
     __syncwarp();
-    for (unsigned at = lane_id(); at < size; at += warp_lanes) out[first + at] = waiting[at];
+    for (unsigned at = lane_id(); at < size; at += warp_size) out[first + at] = waiting[at];
     __syncwarp();
     size = 0;
   }
@@ -76,7 +76,7 @@ class device_team {
   template <class Body>
   __device__ void for_each(std::size_t count, Body body) {
     budget_.spend(count, 0);
-    for (std::size_t index = grid_thread(); index < count; index += warps() * warp_lanes)
+    for (std::size_t index = grid_thread(); index < count; index += warps() * warp_size)
       body(index);
     barrier();
   }
@@ -86,16 +86,16 @@ class device_team {
     constexpr unsigned depth = 4;
     budget_.spend(count, 0);
     warp_appender list = begin_phase(out);
-    for (std::size_t first = warp() * warp_lanes * depth; first < count;
-         first += warps() * warp_lanes * depth) {
+    for (std::size_t first = warp() * warp_size * depth; first < count;
+         first += warps() * warp_size * depth) {
       vertex_id picked[depth];
 #pragma unroll
       for (unsigned step = 0; step < depth; ++step)
-        picked[step] = pick(lesser(first + step * warp_lanes + lane_id(), count - 1));
+        picked[step] = pick(min(first + step * warp_size + lane_id(), count - 1));
 #pragma unroll
       for (unsigned step = 0; step < depth; ++step) {
         const bool is_taken =
-            picked[step] != no_vertex && first + step * warp_lanes + lane_id() < count;
+            picked[step] != no_vertex && first + step * warp_size + lane_id() < count;
         if (is_taken) take(picked[step]);
         list.add(is_taken, picked[step]);
       }
@@ -109,7 +109,7 @@ class device_team {
   __device__ worklist expand(worklist from, vertex_id* out, Prepare prepare, Visit visit) {
     budget_.spend(0, from.size);
     warp_appender list = begin_phase(out);
-    const unsigned share = lesser((from.size + warps() - 1) / warps(), warp_lanes);
+    const unsigned share = min<unsigned>((from.size + warps() - 1) / warps(), warp_size);
     for (std::uint32_t first = warp() * share; first < from.size; first += warps() * share) {
       const bool has_vertex = lane_id() < share && first + lane_id() < from.size;
       const vertex_id vertex = from.items[has_vertex ? first + lane_id() : first];
@@ -132,17 +132,17 @@ class device_team {
   }
 
  private:
-  __device__ static unsigned warps() { return gridDim.x * (team_tuning::threads / warp_lanes); }
+  __device__ static unsigned warps() { return gridDim.x * (team_tuning::threads / warp_size); }
   /// Consecutive numbers are in different blocks, so that a short list uses every multiprocessor.
-  __device__ static unsigned warp() { return threadIdx.x / warp_lanes * gridDim.x + blockIdx.x; }
+  __device__ static unsigned warp() { return threadIdx.x / warp_size * gridDim.x + blockIdx.x; }
   __device__ static void barrier() { cooperative_groups::this_grid().sync(); }
 
   __device__ warp_appender begin_phase(vertex_id* out) {
-    __shared__ vertex_id buffers[team_tuning::threads / warp_lanes][team_tuning::buffer_size];
+    __shared__ vertex_id buffers[team_tuning::threads / warp_size][team_tuning::buffer_size];
     turn_ = (turn_ + 1) % 3;
     if (grid_thread() == 0)
       counters_->sizes[(turn_ + 1) % 3] = counters_->pieces[(turn_ + 1) % 3] = 0;
-    return {buffers[threadIdx.x / warp_lanes], out, &counters_->sizes[turn_]};
+    return {buffers[threadIdx.x / warp_size], out, &counters_->sizes[turn_]};
   }
 
   __device__ void set_hubs_aside(bool is_hub, vertex_id vertex, Offset degree) {
@@ -150,8 +150,8 @@ class device_team {
     if (hubs == 0) return;
     const auto count =
         static_cast<unsigned>(is_hub ? divide_up(degree, team_tuning::piece_size) : 0);
-    const unsigned through = running_sum(count);
-    constexpr unsigned last_lane = warp_lanes - 1;
+    const unsigned through = warp_inclusive_sum(count);
+    constexpr unsigned last_lane = warp_size - 1;
     const unsigned first =
         shuffle(lane_id() == last_lane ? atomicAdd(&counters_->pieces[turn_], through) : 0,
                 last_lane) +
@@ -161,7 +161,7 @@ class device_team {
       const vertex_id hub = shuffle(vertex, owner);
       const unsigned pieces = shuffle(count, owner);
       hub_piece* out = pieces_ + shuffle(first, owner);
-      for (unsigned number = lane_id(); number < pieces; number += warp_lanes)
+      for (unsigned number = lane_id(); number < pieces; number += warp_size)
         out[number] = {hub, number};
     }
   }
@@ -169,8 +169,8 @@ class device_team {
   template <class Context, class Visit>
   __device__ void visit_rows(Offset begin, unsigned degree, Context context, Visit visit,
                              warp_appender& list) const {
-    const unsigned through = running_sum(degree);
-    const unsigned total = shuffle(through, warp_lanes - 1);
+    const unsigned through = warp_inclusive_sum(degree);
+    const unsigned total = shuffle(through, warp_size - 1);
     const Offset displacement = begin - static_cast<Offset>(through - degree);
     unsigned owner = 0;
     const auto target_at = [&](unsigned position) {
@@ -180,10 +180,10 @@ class device_team {
     };
     // The next target is on its way while this one is visited.
     vertex_id next = target_at(lane_id());
-    for (unsigned done = 0; done < total; done += warp_lanes) {
+    for (unsigned done = 0; done < total; done += warp_size) {
       const vertex_id target = next;
       const Context own = shuffle(context, owner);
-      if (done + warp_lanes < total) next = target_at(done + warp_lanes + lane_id());
+      if (done + warp_size < total) next = target_at(done + warp_size + lane_id());
       list.add(target != no_vertex && visit(own, target), target);
     }
   }
@@ -191,7 +191,7 @@ class device_team {
   template <class Prepare, class Visit>
   __device__ void visit_piece(hub_piece piece, Prepare prepare, Visit visit,
                               warp_appender& list) const {
-    constexpr unsigned steps = team_tuning::piece_size / warp_lanes;
+    constexpr unsigned steps = team_tuning::piece_size / warp_size;
     const std::size_t first =
         offsets_[piece.hub] + std::size_t{piece.number} * team_tuning::piece_size + lane_id();
     const std::size_t end = offsets_[piece.hub + 1];
@@ -199,8 +199,8 @@ class device_team {
     vertex_id targets[steps];
 #pragma unroll
     for (unsigned step = 0; step < steps; ++step)
-      targets[step] = first + step * warp_lanes < end
-                          ? static_cast<vertex_id>(targets_[first + step * warp_lanes])
+      targets[step] = first + step * warp_size < end
+                          ? static_cast<vertex_id>(targets_[first + step * warp_size])
                           : no_vertex;
 #pragma unroll
     for (const vertex_id target : targets)
@@ -241,8 +241,8 @@ bool run_team(const cuda_executor& exec, const Graph& graph, Job job) {
       "size a kernel");
   const std::size_t wanted =
       (graph.num_rows + graph.num_edges()) / team_tuning::least_work_per_block + 1;
-  const auto blocks = static_cast<unsigned>(
-      lesser<std::size_t>(wanted, resident * exec.properties().multiprocessors));
+  const auto blocks =
+      static_cast<unsigned>(min<std::size_t>(wanted, resident * exec.properties().multiprocessors));
   void* arguments[]{&team, &job, static_cast<void*>(&shared)};
   check_cuda(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), blocks,
                                          team_tuning::threads, arguments, 0, exec.stream()),

@@ -37,7 +37,7 @@ template <class Job>
 __device__ tile_range range_in_tile(const Job& job, tile_corner begin, tile_corner end,
                                     std::size_t row) {
   if (row > end.row) return {};
-  const std::size_t first = greater<std::size_t>(job.offsets[row], begin.edge);
+  const std::size_t first = max<std::size_t>(job.offsets[row], begin.edge);
   const std::size_t last = row < end.row ? job.offsets[row + 1] : end.edge;
   return {static_cast<unsigned>(first - begin.edge), static_cast<unsigned>(last - first)};
 }
@@ -54,7 +54,7 @@ __device__ Value reduce_ranges(const Value* terms, tile_range range, Reduce redu
   for (unsigned waiting = __ballot_sync(all_lanes, is_long); waiting != 0; waiting &= waiting - 1) {
     const unsigned owner = __ffs(waiting) - 1;
     const tile_range shared = shuffle(range, owner);
-    const Value reduced = reduce_by_warp(terms + shared.first, shared.count, reduce);
+    const Value reduced = warp_reduce(terms + shared.first, shared.count, reduce);
     if (lane_id() == owner) total = reduced;
   }
   return total;
@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(spmv_tuning<Value>::threads)
 #pragma unroll
     for (unsigned step = 0; step < tuning::steps_per_thread; ++step) {
       const unsigned at = step * tuning::threads + threadIdx.x;
-      const std::size_t edge = begin.edge + lesser(at, edges - 1);
+      const std::size_t edge = begin.edge + min(at, edges - 1);
       terms[at] = combine(job.weight(edge), job.x[job.targets[edge]]);
     }
   }
@@ -102,12 +102,12 @@ __global__ void __launch_bounds__(spmv_tuning<Value>::threads)
 template <class Job, class Reduce, class Value = Job::value_type>
 __global__ void add_spmv_carries(Job job, std::size_t tiles, const tile_corner* corners,
                                  const Value* carries, Reduce reduce) {
-  const std::size_t tile = grid_thread() / warp_lanes;
+  const std::size_t tile = grid_thread() / warp_size;
   if (tile >= tiles) return;
   const tile_corner begin = corners[tile];
   if (begin.row == corners[tile + 1].row || !job.leaves_carry(begin)) return;
   const std::size_t first = (begin.row + job.offsets[begin.row]) / spmv_tuning<Value>::tile_steps;
-  const Value carried = reduce_by_warp(carries + first, tile - first, reduce);
+  const Value carried = warp_reduce(carries + first, tile - first, reduce);
   if (lane_id() == 0) job.y[begin.row] = reduce(job.y[begin.row], carried);
 }
 
@@ -124,7 +124,7 @@ void run_spmv(const cuda_executor& exec, const Job& job, Combine combine, Reduce
   launch_kernel(exec, multiply_tiles<Job, Combine, Reduce>, {tiles, tuning::threads}, job,
                 corners.data(), carries.data(), combine, reduce);
   launch_kernel(exec, add_spmv_carries<Job, Reduce>,
-                {divide_up(tiles * warp_lanes, threads), threads}, job, tiles, corners.data(),
+                {divide_up(tiles * warp_size, threads), threads}, job, tiles, corners.data(),
                 carries.data(), reduce);
 }
 

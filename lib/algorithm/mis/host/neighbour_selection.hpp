@@ -30,7 +30,7 @@ struct neighbour_selection {
   bool operator()(Team& team) const {
     team.for_each(vertices, [*this](std::size_t vertex) {
       standing[vertex] =
-          eligible == nullptr || eligible[vertex] != 0 ? greater(priority[vertex], 2U) : 0;
+          eligible == nullptr || eligible[vertex] != 0 ? max(priority[vertex], 2U) : 0;
     });
     const auto nothing = [](vertex_id /*vertex*/) {};
     worklist waiting = team.filter(
@@ -59,10 +59,9 @@ struct neighbour_selection {
     std::uint32_t highest = 0;
     const Index* edge = first;
     for (; last - edge >= batch && highest <= own; edge += batch) {
-      for (std::ptrdiff_t at = 0; at < batch; ++at)
-        highest = greater(highest, rival(vertex, edge[at]));
+      for (std::ptrdiff_t at = 0; at < batch; ++at) highest = max(highest, rival(vertex, edge[at]));
     }
-    for (; edge != last && highest <= own; ++edge) highest = greater(highest, rival(vertex, *edge));
+    for (; edge != last && highest <= own; ++edge) highest = max(highest, rival(vertex, *edge));
     if (highest > own || (highest == own && loses_tie(vertex, first, last))) return vertex;
     for (edge = first; edge != last; ++edge) {
       if (static_cast<vertex_id>(*edge) != vertex) store_shared(standing[*edge], 0);

@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(threads)
       std::size_t{blockIdx.x / tile.row_blocks} * tile.columns + threadIdx.x % tile.columns;
   const unsigned first = blockIdx.x % tile.row_blocks * turns * tile.rows_per_thread;
   const unsigned end =
-      lesser<std::size_t>(job.kept_rows, std::size_t{first} + turns * tile.rows_per_thread);
+      min<std::size_t>(job.kept_rows, std::size_t{first} + turns * tile.rows_per_thread);
   if (column >= job.x.columns) return;
   const Real* values = job.x.values + column * job.x.column_stride;
 
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(threads)
     Real found[depth];
 #pragma unroll
     for (unsigned step = 0; step < depth; ++step)
-      rows[step] = job.order[lesser(base + step * turns, end - 1)];
+      rows[step] = job.order[min(base + step * turns, end - 1)];
 #pragma unroll
     for (unsigned step = 0; step < depth; ++step)
       found[step] = values[rows[step] * job.x.row_stride];
@@ -78,10 +78,10 @@ void run(const cuda_executor& exec, const accumulation<Real>& job) {
   // A column-major matrix goes a column at a time, which the cache holds while its classes are
   // read.
   const auto columns = static_cast<unsigned>(
-      job.x.column_stride > 1 ? 1 : lesser<std::size_t>(std::bit_ceil(job.x.columns), threads));
+      job.x.column_stride > 1 ? 1 : min<std::size_t>(std::bit_ceil(job.x.columns), threads));
   const std::size_t wanted_threads = std::size_t{4096} * exec.properties().multiprocessors;
   const std::size_t rows_per_thread =
-      lesser(divide_up(job.x.entries, wanted_threads * depth) * depth, most_rows_per_thread);
+      min(divide_up(job.x.entries, wanted_threads * depth) * depth, most_rows_per_thread);
   const std::size_t row_blocks = divide_up(job.kept_rows, rows_per_thread * (threads / columns));
   launch_kernel(
       exec, add_columns<only_sums, Real>, {row_blocks * divide_up(job.x.columns, columns), threads},

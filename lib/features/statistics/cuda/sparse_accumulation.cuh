@@ -1,10 +1,10 @@
 #pragma once
 
-// A block takes a stretch of the rows, in the order of their classes, and a band of the columns. It
-// sums each class in a table in shared memory, and then adds the table to the result.
+// A block takes a stretch of the rows, in the order of their classes, and a strip of the columns.
+// It sums each class in a table in shared memory, and then adds the table to the result.
 //
-//   A narrow band has several copies of the table, so that threads seldom meet.
-//   Long rows are cut into bands that the table holds.
+//   A narrow strip has several copies of the table, so that threads seldom meet.
+//   Long rows are cut into strips that the table holds.
 //   Otherwise columns share slots. The first to come takes the slot, and that is mostly a frequent
 //   one; the others, and the classes too small to pay for a table, go straight to the result.
 
@@ -16,12 +16,12 @@
 namespace sparsewalk::detail::sparse_rows {
 
 inline constexpr unsigned threads = 1024;
-inline constexpr unsigned warps = threads / warp_lanes;
+inline constexpr unsigned warps = threads / warp_size;
 
-/// A band is worth its two searches of each row if it has this many of the row's entries.
-inline constexpr std::size_t least_entries_per_band = 128;
+/// A strip is worth its two searches of each row if it has this many of the row's entries.
+inline constexpr std::size_t least_entries_per_strip = 128;
 /// So that the entries that a warp has of 32 rows can be counted in 32 bits.
-inline constexpr std::size_t widest_band = 1 << 26;
+inline constexpr std::size_t widest_strip = 1 << 26;
 /// A multiprocessor gets a block in each *wave*. Waves of this many parts of the rows come first,
 /// and then ever halved ones, so that few tables are flushed and yet all end together.
 inline constexpr unsigned full_parts = 16;
@@ -35,8 +35,8 @@ inline constexpr unsigned least_rows_per_part = 4;
 inline constexpr std::uint32_t free_slot = ~0U;
 
 struct tiling {
-  unsigned bands;
-  unsigned band_width;
+  unsigned strips;
+  unsigned strip_width;
   unsigned full_waves;
   unsigned rows_per_part;
   /// A class with fewer rows in the block has no table.
@@ -61,7 +61,7 @@ class block_sums {
   __device__ block_sums(const accumulation<Real>& job, const tiling& tile, double* memory)
       : job_(job),
         tile_(tile),
-        first_column_(blockIdx.x % tile.bands * tile.band_width),
+        first_column_(blockIdx.x % tile.strips * tile.strip_width),
         table_(memory),
         owners_(reinterpret_cast<std::uint32_t*>(memory + (only_sums ? 1 : job.active_channels()) *
                                                               table_size())) {}
@@ -77,10 +77,10 @@ class block_sums {
   /// Each warp spreads the entries of up to 32 rows over its lanes.
   template <bool has_table>
   __device__ void add_rows(unsigned first, unsigned end, std::int32_t table_code) {
-    const unsigned share = lesser((end - first + warps - 1) / warps, warp_lanes);
-    first += threadIdx.x / warp_lanes * share;
+    const unsigned share = min<unsigned>((end - first + warps - 1) / warps, warp_size);
+    first += threadIdx.x / warp_size * share;
     const auto row_from = [&](unsigned start) {
-      return job_.order[lesser(start + lesser(lane_id(), share - 1), end - 1)];
+      return job_.order[min(start + min(lane_id(), share - 1), end - 1)];
     };
     // The next rows' numbers are on their way while these are added.
     for (std::int32_t next_row = row_from(first); first < end; first += warps * share) {
@@ -89,8 +89,9 @@ class block_sums {
       next_row = row_from(first + warps * share);
       const stored_row<Real> entries = row_of(job_.x, row);
       const std::size_t skipped = first_column_ > 0 ? entries.before(first_column_) : 0;
-      const std::size_t band_end = std::size_t{first_column_} + tile_.band_width;
-      const std::size_t last = band_end < job_.x.columns ? entries.before(band_end) : entries.size;
+      const std::size_t strip_end = std::size_t{first_column_} + tile_.strip_width;
+      const std::size_t last =
+          strip_end < job_.x.columns ? entries.before(strip_end) : entries.size;
       add_entries<has_table>(row, has_table ? table_code : job_.codes[row], entries.first + skipped,
                              has_row ? static_cast<unsigned>(last - skipped) : 0);
     }
@@ -142,20 +143,20 @@ class block_sums {
   template <bool has_table>
   __device__ void add_entries(std::int32_t row, std::int32_t row_code, std::size_t begin,
                               unsigned count) {
-    const unsigned through = running_sum(count);
-    const unsigned total = shuffle(through, warp_lanes - 1);
+    const unsigned through = warp_inclusive_sum(count);
+    const unsigned total = shuffle(through, warp_size - 1);
     const std::size_t displacement = begin - (through - count);
     const double row_weight = job_.weight_of(row);
     unsigned owner = 0;
     unsigned owner_end = 0;
     std::size_t owner_displacement = 0;
-    for (unsigned done = 0; done < total; done += depth * warp_lanes) {
+    for (unsigned done = 0; done < total; done += depth * warp_size) {
       unsigned owners[depth];
       std::uint32_t columns[depth];
       Real values[depth];
 #pragma unroll
       for (unsigned step = 0; step < depth; ++step) {
-        const unsigned position = lesser(done + step * warp_lanes + lane_id(), total - 1);
+        const unsigned position = min(done + step * warp_size + lane_id(), total - 1);
         // Within a long row, nobody needs to look again.
         if (__any_sync(all_lanes, position >= owner_end)) {
           owner = lane_holding(position, through);
@@ -174,7 +175,7 @@ class block_sums {
       for (unsigned step = 0; step < depth; ++step) {
         const double weight = job_.weights != nullptr ? shuffle(row_weight, owners[step]) : 1;
         const std::size_t code = has_table ? row_code : shuffle(row_code, owners[step]);
-        if (done + step * warp_lanes + lane_id() < total)
+        if (done + step * warp_size + lane_id() < total)
           add_entry<has_table>(code, columns[step], values[step], weight);
       }
     }
@@ -184,9 +185,9 @@ class block_sums {
   __device__ void add_entry(std::size_t code, std::uint32_t column, Real value, double weight) {
     has_fault |= job_.check(column, value);
     const std::size_t cell = code * job_.x.columns + column;
-    const std::uint32_t in_band = column - first_column_;
-    const unsigned slot = tile_.shares_slots ? in_band & (tile_.slots - 1) : in_band;
-    if (has_table && (!tile_.shares_slots || owns_slot(slot, in_band))) {
+    const std::uint32_t in_strip = column - first_column_;
+    const unsigned slot = tile_.shares_slots ? in_strip & (tile_.slots - 1) : in_strip;
+    if (has_table && (!tile_.shares_slots || owns_slot(slot, in_strip))) {
       const unsigned place = place_of(slot, threadIdx.x);
       job_.template for_each_term<only_sums>(value, weight, cell, [&](channel which, double term) {
         atomicAdd(table_of(which) + place, term);
@@ -207,14 +208,15 @@ class block_sums {
 
 template <bool only_sums, class Real>
 __global__ void __launch_bounds__(threads)
-    add_bands(const __grid_constant__ accumulation<Real> job, const __grid_constant__ tiling tile) {
+    add_strips(const __grid_constant__ accumulation<Real> job,
+               const __grid_constant__ tiling tile) {
   extern __shared__ double class_table[];
   block_sums<only_sums, Real> sums(job, tile, class_table);
   // Blocks that run together are spread over all classes, and so read rows that lie together. But
   // if entries go straight to the result, the cache had better hold that, for a few classes at a
   // time.
-  const unsigned number = blockIdx.x / tile.bands;
-  const unsigned per_wave = gridDim.x / tile.bands / tile.waves();
+  const unsigned number = blockIdx.x / tile.strips;
+  const unsigned per_wave = gridDim.x / tile.strips / tile.waves();
   const unsigned parts = tile.parts_before(tile.waves());
   const unsigned earlier_parts = tile.parts_before(number / per_wave);
   const unsigned own_parts = tile.parts_before(number / per_wave + 1) - earlier_parts;
@@ -222,16 +224,16 @@ __global__ void __launch_bounds__(threads)
                                   ? earlier_parts * per_wave + number % per_wave * own_parts
                                   : earlier_parts + number % per_wave * parts;
   const auto row_at = [&](std::size_t part) {
-    return static_cast<unsigned>(lesser(job.kept_rows, part * tile.rows_per_part));
+    return static_cast<unsigned>(min(job.kept_rows, part * tile.rows_per_part));
   };
   unsigned at = row_at(first_part);
   const unsigned end = row_at(first_part + own_parts);
   while (at < end) {
     const std::int32_t code = job.codes[job.order[at]];
-    unsigned next = lesser<unsigned>(job.starts[code + 1], end);
+    unsigned next = min<unsigned>(job.starts[code + 1], end);
     if (next - at < tile.least_rows) {
       // Small classes go many at a time, to keep all warps busy.
-      next = at + lesser(tile.least_rows, end - at);
+      next = at + min(tile.least_rows, end - at);
       sums.template add_rows<false>(at, next, code);
     } else {
       sums.clear();
@@ -249,33 +251,33 @@ __global__ void __launch_bounds__(threads)
 inline tiling plan(const device_properties& device, std::size_t rows, std::size_t columns,
                    std::size_t row_length, std::size_t classes, std::size_t slot_bytes) {
   const std::size_t capacity = device.shared_bytes_per_block / slot_bytes;
-  const std::size_t most_bands = greater<std::size_t>(row_length / least_entries_per_band, 1);
+  const std::size_t most_strips = max<std::size_t>(row_length / least_entries_per_strip, 1);
   const auto multiprocessors = static_cast<std::size_t>(device.multiprocessors);
-  std::size_t bands =
-      greater(lesser(divide_up(columns, capacity), most_bands), divide_up(columns, widest_band));
-  // A few long rows fill the GPU only in many bands.
-  bands = greater(bands, lesser(most_bands, multiprocessors * warps / rows));
-  const std::size_t band_width = divide_up(columns, bands);
-  bands = divide_up(columns, band_width);
-  const std::size_t entries_per_row = greater<std::size_t>(row_length / bands, 1);
+  std::size_t strips =
+      max(min(divide_up(columns, capacity), most_strips), divide_up(columns, widest_strip));
+  // A few long rows fill the GPU only in many strips.
+  strips = max(strips, min(most_strips, multiprocessors * warps / rows));
+  const std::size_t strip_width = divide_up(columns, strips);
+  strips = divide_up(columns, strip_width);
+  const std::size_t entries_per_row = max<std::size_t>(row_length / strips, 1);
 
-  const bool shares_slots = band_width > capacity;
+  const bool shares_slots = strip_width > capacity;
   const std::size_t slots =
       shares_slots ? std::bit_floor(device.shared_bytes_per_block / (slot_bytes + sizeof free_slot))
-                   : band_width;
+                   : strip_width;
   const std::size_t copies =
-      shares_slots ? 1 : std::bit_floor(lesser<std::size_t>(capacity / slots, threads));
+      shares_slots ? 1 : std::bit_floor(min<std::size_t>(capacity / slots, threads));
   const std::size_t result_bytes = shares_slots ? classes * columns * slot_bytes : 0;
   const std::size_t full_waves =
       std::clamp<std::size_t>(result_bytes / cached_result_bytes, 1, most_full_waves);
   const std::size_t parts =
-      greater<std::size_t>(multiprocessors / bands, 1) * (full_waves + 1) * full_parts;
+      max<std::size_t>(multiprocessors / strips, 1) * (full_waves + 1) * full_parts;
   const auto narrow = [](std::size_t value) { return static_cast<unsigned>(value); };
-  return {narrow(bands),
-          narrow(band_width),
+  return {narrow(strips),
+          narrow(strip_width),
           narrow(full_waves),
-          narrow(greater<std::size_t>(divide_up(rows, parts), least_rows_per_part)),
-          narrow(divide_up(greater<std::size_t>(slots * copies, 4 * threads), entries_per_row)),
+          narrow(max<std::size_t>(divide_up(rows, parts), least_rows_per_part)),
+          narrow(divide_up(max<std::size_t>(slots * copies, 4 * threads), entries_per_row)),
           narrow(slots),
           narrow(copies),
           shares_slots};
@@ -283,17 +285,17 @@ inline tiling plan(const device_properties& device, std::size_t rows, std::size_
 
 template <bool only_sums, class Real>
 void run(const cuda_executor& exec, const accumulation<Real>& job) {
-  const std::size_t slot_bytes = greater(job.active_channels(), 1) * sizeof(double);
+  const std::size_t slot_bytes = max(job.active_channels(), 1) * sizeof(double);
   const tiling tile = plan(exec.properties(), job.kept_rows, job.x.columns,
                            job.x.entries / job.x.rows, job.classes, slot_bytes);
-  const auto kernel = add_bands<only_sums, Real>;
+  const auto kernel = add_strips<only_sums, Real>;
   allow_shared_bytes(exec.device(), reinterpret_cast<const void*>(kernel),
                      exec.properties().shared_bytes_per_block);
   const std::size_t shared_bytes =
       tile.slots * (tile.copies * slot_bytes + (tile.shares_slots ? sizeof free_slot : 0));
   const std::size_t per_wave =
       divide_up(job.kept_rows, std::size_t{tile.rows_per_part} * tile.parts_before(tile.waves()));
-  launch_kernel(exec, kernel, {per_wave * tile.waves() * tile.bands, threads, shared_bytes}, job,
+  launch_kernel(exec, kernel, {per_wave * tile.waves() * tile.strips, threads, shared_bytes}, job,
                 tile);
 }
 

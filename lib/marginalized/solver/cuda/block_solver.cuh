@@ -8,8 +8,8 @@
 
 namespace sparsewalk::detail {
 
-/// With `Keeps` it takes any source, and stores the inflow. That costs registers and shared memory,
-/// which plain values do without.
+/// With `Keeps` it takes any source, and stores the neighbour sum. That costs registers and shared
+/// memory, which plain values do without.
 template <class Column, bool Keeps>
 class block_solver {
   using space = typename Column::space;
@@ -52,7 +52,7 @@ class block_solver {
 
       iteration.finish_step(sum_(sweep_forward(alpha)));
     }
-    if constexpr (Keeps) store_inflow();
+    if constexpr (Keeps) store_sums();
     return iteration.result(sum_(value));
   }
 
@@ -63,7 +63,7 @@ class block_solver {
   [[nodiscard]] __device__ const graph_shape& walked() const { return pair_.walked(); }
   [[nodiscard]] __device__ const graph_shape& lane() const { return pair_.lane(); }
   [[nodiscard]] __device__ source_kind source() const {
-    return pair_.plan.source(Keeps ? number_ : 0);
+    return pair_.stages.source(Keeps ? number_ : 0);
   }
   [[nodiscard]] __device__ int rows() const { return memory_.colour_offsets[memory_.colours]; }
 
@@ -81,7 +81,7 @@ class block_solver {
 
   __device__ T similarity(const half_row& half, const entry& at) const {
     if (!at.column.is_owner()) return 0;
-    return *advance(memory_.similarity + at.column.index(), half.similarity_bytes);
+    return *offset_by(memory_.similarity + at.column.index(), half.similarity_bytes);
   }
   /// Reads z and s ahead of the product, which hides their latency.
   __device__ static kept_type read_kept(const entry& at) {
@@ -277,14 +277,14 @@ class block_solver {
     return rz;
   }
 
-  /// Puts the whole solution in t. The first colour's follows from its inflow.
-  __device__ __forceinline__ void store_inflow() const {
+  /// Puts the whole solution in t. The first colour's follows from its neighbour sum.
+  __device__ __forceinline__ void store_sums() const {
     const bool has_stepped = is_seeded(source());
-    T* inflow = pair_.inflow<T>(number_);
+    T* neighbour_sum = pair_.neighbour_sum<T>(number_);
     const bool has_copies = walked().rows > walked().vertices;
     const auto store = [&](const entry& at, T product) {
       if (has_copies && pair_.problem.walked.row_is_copy[walked().first_row + at.row] != 0) return;
-      inflow[vector_index(at)] = product;
+      neighbour_sum[vector_index(at)] = product;
     };
     visit(memory_.eliminated, rows(), [&](const entry& at) {
       if (at.column.is_owner()) *at.t = *at.solution + (has_stepped ? seed(at) : 0);

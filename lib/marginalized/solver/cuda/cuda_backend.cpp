@@ -46,7 +46,7 @@ class side_streams {
 
 std::vector<compiled_solver> solvers_for(const pass& work) {
   const edge_form form = work.kernel.form();
-  if (work.plan.keeps_inflow()) {
+  if (work.stages.keeps_sums()) {
     return work.is_double ? compile_solvers<double, true>(form)
                           : compile_solvers<float, true>(form);
   }
@@ -54,7 +54,7 @@ std::vector<compiled_solver> solvers_for(const pass& work) {
                         : compile_solvers<float, false>(form);
 }
 
-/// Queues all the stages of solve_plan.hpp for one chunk.
+/// Queues all the stages of stages.hpp for one chunk.
 void queue_chunk(const pass& work, const planned_launch& launch, stage_launch stage) {
   launch_arguments& arguments = stage.arguments;
   const auto solve = [&](std::int32_t first, std::int32_t count) {
@@ -69,12 +69,12 @@ void queue_chunk(const pass& work, const planned_launch& launch, stage_launch st
   if (work.vertex_source != nullptr)
     queue_pair_tables(stage, item_kind::vertex, *work.vertex_source);
   if (work.edge_source != nullptr) queue_pair_tables(stage, item_kind::edge, *work.edge_source);
-  solve(0, work.plan.first_solves());
-  if (work.plan.tangent_solves() > 0) {
+  solve(0, work.stages.first_solves());
+  if (work.stages.tangent_solves() > 0) {
     queue_tangent_sources(stage);
-    solve(1, work.plan.tangent_solves());
+    solve(1, work.stages.tangent_solves());
   }
-  if (work.plan.keeps_inflow()) queue_emission(stage);
+  if (work.stages.keeps_sums()) queue_emission(stage);
 }
 
 /// Reports a pass's progress when that is due, and stops the pass if the report throws.
@@ -125,17 +125,17 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
                        exec.properties().shared_bytes_per_block);
   }
 
-  workbench memory(exec);
+  arena memory(exec);
   std::vector<std::byte*> records;
   std::vector<const table_request**> table_lists;
   for (const record_area& area : plan.areas) {
     records.push_back(memory.allocate<std::byte>(area.bytes));
     table_lists.push_back(
-        memory.allocate<const table_request*>(work.plan.fills_tables() ? area.items : 0));
+        memory.allocate<const table_request*>(work.stages.fills_tables() ? area.items : 0));
   }
   launch_arguments common{.problems = {work.problems[0], work.problems[1]},
                           .settings = work.settings,
-                          .plan = work.plan,
+                          .stages = work.stages,
                           .output = work.job.output,
                           .members = memory.keep(plan.members),
                           .segments = memory.keep(plan.segments),

@@ -28,7 +28,7 @@ struct item_pairs {
       const pair_place place{launch.output, walked_member, launch.members[lane],
                              owner.walks_second};
       if (!place.is_due(problem, launch.settings)) continue;
-      visit(pair_record{problem, launch.plan, owner.record, place, record});
+      visit(pair_record{problem, launch.stages, owner.record, place, record});
     }
   }
 

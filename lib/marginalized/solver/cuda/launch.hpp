@@ -6,10 +6,9 @@
 #include <cstdint>
 
 #include "marginalized/schedule/schedule.hpp"
+#include "sparsewalk/detail/arithmetic.hpp"
 
 namespace sparsewalk::detail {
-
-inline constexpr int warp_size = 32;
 
 struct gpu_segment : segment {
   /// Elements from one row of a vector to the next.
@@ -47,7 +46,7 @@ struct launch_arguments {
   /// By `segment::walks_second`.
   oriented_problem problems[2];
   pass_settings settings;
-  solve_plan plan;
+  stage_list stages;
   job_output output;
   const member* members;
   const gpu_segment* segments;
@@ -123,7 +122,7 @@ struct compiled_solver {
 };
 
 /// The solvers for an edge form, by kind and then by ascending slots.
-template <class T, bool KeepsInflow>
+template <class T, bool KeepsSums>
 std::vector<compiled_solver> compile_solvers(edge_form form);
 
 }  // namespace sparsewalk::detail

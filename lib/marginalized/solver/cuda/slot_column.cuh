@@ -69,7 +69,7 @@ class slot_column : public column_vertex<T> {
     T sum = 0;
 #pragma unroll 1
     for (offset bytes = first_bytes; bytes != last_bytes; bytes += sizeof(*memory.edges)) {
-      const auto edge = *advance(memory.edges, bytes);
+      const auto edge = *offset_by(memory.edges, bytes);
       T across = term(edge, slots_[0]);
 #pragma unroll
       for (int number = 1; number < Slots; ++number) across += term(edge, slots_[number]);
@@ -82,7 +82,7 @@ class slot_column : public column_vertex<T> {
         const slot extra = load(number);
 #pragma unroll 1
         for (offset bytes = first_bytes; bytes != last_bytes; bytes += sizeof(*memory.edges)) {
-          const auto edge = *advance(memory.edges, bytes);
+          const auto edge = *offset_by(memory.edges, bytes);
           sum += edge.weight * term(edge, extra);
         }
       }
@@ -104,7 +104,7 @@ class slot_column : public column_vertex<T> {
   }
 
   __device__ __forceinline__ T term(const typename space::edge& edge, const slot& own) const {
-    return own.weight * scaled(coupling_, edge, own, *advance(own.target, edge.row_bytes));
+    return own.weight * scaled(coupling_, edge, own, *offset_by(own.target, edge.row_bytes));
   }
 
   Coupling coupling_;

@@ -101,14 +101,14 @@ std::vector<compiled_solver> solvers_with_coupling() {
   return solvers;
 }
 
-template <class T, bool KeepsInflow>
+template <class T, bool KeepsSums>
 std::vector<compiled_solver> compile_solvers(edge_form form) {
   if constexpr (std::is_same_v<T, float>) {
     if (form == edge_form::delta)
-      return solvers_with_coupling<T, table_coupling<T>, KeepsInflow, delta_coupling<T>>();
+      return solvers_with_coupling<T, table_coupling<T>, KeepsSums, delta_coupling<T>>();
   }
   return visit_coupling<T>(form, []<class Coupling>(std::type_identity<Coupling>) {
-    return solvers_with_coupling<T, Coupling, KeepsInflow>();
+    return solvers_with_coupling<T, Coupling, KeepsSums>();
   });
 }
 

@@ -15,9 +15,9 @@ constexpr unsigned row_bytes = 48;
 
 /// A warp goes across the columns, and the warps share out the rows. A thread stays with one column
 /// for all its rows, so what belongs to the column is read once.
-class block_team {
+class block_group {
  public:
-  __device__ explicit block_team(std::byte* buffers) : sum_(buffers) {}
+  __device__ explicit block_group(std::byte* buffers) : sum_(buffers) {}
 
   template <class Body>
   __device__ __forceinline__ static void for_each(std::int32_t rows, std::int32_t columns,
@@ -38,25 +38,25 @@ class block_team {
     return sum_(own);
   }
 
-  /// A warp looks up a band of rows, one in each lane, and then all lanes read them in turn.
+  /// A warp looks up a strip of rows, one in each lane, and then all lanes read them in turn.
   template <class OfRow, class OfColumn, class Term>
   __device__ __forceinline__ double sum(std::int32_t rows, std::int32_t columns, OfRow of_row,
                                         OfColumn of_column, Term term) {
     struct alignas(16) row : decltype(of_row(0)){};
     static_assert(sizeof(row) <= row_bytes);
     extern __shared__ __align__(16) std::byte looked_up[];
-    row* const band = reinterpret_cast<row*>(looked_up) + threadIdx.y * warp_size;
+    row* const strip = reinterpret_cast<row*>(looked_up) + threadIdx.y * warp_size;
     const auto lane = static_cast<int>(threadIdx.x);
     double own = 0;
     for (int first = thread_rank() - lane; first < rows; first += block_threads()) {
       const int count = min(warp_size, rows - first);
       __syncwarp();
-      if (lane < count) band[lane] = {of_row(first + lane)};
+      if (lane < count) strip[lane] = {of_row(first + lane)};
       __syncwarp();
       for (int column = lane; column < columns; column += warp_size) {
         const auto across = of_column(column);
 #pragma unroll 2
-        for (int index = 0; index < count; ++index) own += term(row{band[index]}, across);
+        for (int index = 0; index < count; ++index) own += term(row{strip[index]}, across);
       }
     }
     return sum_(own);
@@ -73,32 +73,32 @@ template <class Stage>
 __device__ __forceinline__ void run_stage(const launch_arguments& launch, Stage stage) {
   __shared__ double buffers[2 * tuning::max_stage_warps];
   if (is_stopped(launch)) return;
-  block_team team(reinterpret_cast<std::byte*>(buffers));
+  block_group group(reinterpret_cast<std::byte*>(buffers));
   item_pairs(launch, launch.chunk.first_item + blockIdx.x)
-      .for_each_due([&](const pair_record& pair) { stage(pair, team); });
+      .for_each_due([&](const pair_record& pair) { stage(pair, group); });
 }
 
 template <class T>
 __global__ void __launch_bounds__(max_threads)
     make_sources(const __grid_constant__ launch_arguments launch) {
-  run_stage(launch, [&](const pair_record& pair, block_team& team) {
-    if (pair.header().result.end == outcome::converged) make_tangent_sources<T>(pair, team);
+  run_stage(launch, [&](const pair_record& pair, block_group& group) {
+    if (pair.header().result.end == outcome::converged) make_tangent_sources<T>(pair, group);
   });
 }
 
-template <class T, solve_plan::method Method>
-constexpr int min_blocks = sizeof(T) == sizeof(float) && Method == solve_plan::method::adjoint
+template <class T, stage_list::method Method>
+constexpr int min_blocks = sizeof(T) == sizeof(float) && Method == stage_list::method::adjoint
                                ? tuning::adjoint_blocks_per_multiprocessor
                                : 1;
 
-template <class T, solve_plan::method Method>
+template <class T, stage_list::method Method>
 __global__ void __launch_bounds__(max_threads, min_blocks<T, Method>)
     emit_pairs(const __grid_constant__ launch_arguments launch) {
-  run_stage(launch, [&](const pair_record& pair, block_team& team) {
+  run_stage(launch, [&](const pair_record& pair, block_group& group) {
     // All must have seen that the pair is due before one of them overwrites its NaN.
-    if (launch.settings.only_unresolved) block_team::sync();
-    const pair_result result = emit_pair<T, Method>(pair, launch.settings, team);
-    if (block_team::leads()) count_pair(pair.place, result, launch);
+    if (launch.settings.only_unresolved) block_group::sync();
+    const pair_result result = emit_pair<T, Method>(pair, launch.settings, group);
+    if (block_group::leads()) count_pair(pair.place, result, launch);
   });
 }
 
@@ -117,8 +117,8 @@ void queue_tangent_sources(const stage_launch& stage) {
 }
 
 void queue_emission(const stage_launch& stage) {
-  using method = solve_plan::method;
-  if (stage.arguments.plan.kind == method::adjoint) {
+  using method = stage_list::method;
+  if (stage.arguments.stages.kind == method::adjoint) {
     queue(stage, emit_pairs<float, method::adjoint>, emit_pairs<double, method::adjoint>);
   } else {
     queue(stage, emit_pairs<float, method::nodal>, emit_pairs<double, method::nodal>);

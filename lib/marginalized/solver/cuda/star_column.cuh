@@ -66,11 +66,11 @@ class star_column : public column_vertex<T> {
       }
     };
     const auto entry_of = [&](const edge& walked) {
-      return walked.weight * *advance(own_t_, walked.row_bytes);
+      return walked.weight * *offset_by(own_t_, walked.row_bytes);
     };
     constexpr int step = sizeof(edge);
     const auto add_one = [&](int bytes) {
-      const edge single = *advance(memory.edges, bytes);
+      const edge single = *offset_by(memory.edges, bytes);
       add(single, entry_of(single));
       return bytes + step;
     };
@@ -80,7 +80,7 @@ class star_column : public column_vertex<T> {
       if ((last_bytes - first_bytes) % (2U * step) != 0) first_bytes = add_one(first_bytes);
 #pragma unroll 1
       for (; first_bytes != last_bytes; first_bytes += 2 * step) {
-        const edge* next = advance(memory.edges, first_bytes);
+        const edge* next = offset_by(memory.edges, first_bytes);
         const edge both[]{next[0], next[1]};
         const T entries[]{entry_of(both[0]), entry_of(both[1])};
         add(both[0], entries[0]);

@@ -44,7 +44,7 @@ inline constexpr int adjoint_blocks_per_multiprocessor = 2;
 
 inline constexpr std::int64_t item_size = 8192;
 /// Memory for records limits a launch to few pairs, which must still make many blocks.
-inline constexpr std::int64_t item_size_with_inflows = 2560;
+inline constexpr std::int64_t item_size_with_sums = 2560;
 inline constexpr std::int64_t items_per_multiprocessor = 256;
 
 /// Launches run side by side, so that the last blocks of one leave no multiprocessor idle.

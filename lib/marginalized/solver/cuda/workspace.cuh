@@ -12,7 +12,7 @@ namespace sparsewalk::detail {
 /// The pointer `bytes` further on. Records hold offsets in bytes, which saves the inner loop a
 /// shift.
 template <class T, class Offset>
-__device__ __forceinline__ T* advance(T* base, Offset bytes) {
+__device__ __forceinline__ T* offset_by(T* base, Offset bytes) {
   using byte = std::conditional_t<std::is_const_v<T>, const char, char>;
   return reinterpret_cast<T*>(reinterpret_cast<byte*>(base) + bytes);
 }

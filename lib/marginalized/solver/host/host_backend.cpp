@@ -86,7 +86,7 @@ class threaded_pass {
       const pair_place place{work_.job.output, members_[item.walked], members_[lane],
                              owner.walks_second};
       if (!place.is_due(problem, work_.settings)) continue;
-      const pair_record pair{problem, work_.plan, owner.record, place,
+      const pair_record pair{problem, work_.stages, owner.record, place,
                              record.reserve(owner.record.bytes)};
       pair_result result;
       if (place.has_vertices(problem)) {
@@ -101,9 +101,9 @@ class threaded_pass {
 
   pair_result solve_pair(const pair_record& pair, pair_system<T>& system) const {
     pair_result result = solver_.solve(system, work_.settings, pair.vectors<T>(0));
-    const std::int32_t solves = pair.plan.first_solves() + pair.plan.tangent_solves();
+    const std::int32_t solves = pair.stages.first_solves() + pair.stages.tangent_solves();
     for (std::int32_t solve = 1; solve < solves && result.end == outcome::converged; ++solve) {
-      if (solve == pair.plan.first_solves()) make_pair_sources<T>(pair);
+      if (solve == pair.stages.first_solves()) make_pair_sources<T>(pair);
       result.add(solver_.solve(system, work_.settings, pair.vectors<T>(solve)));
     }
     return result;

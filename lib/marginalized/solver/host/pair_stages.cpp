@@ -9,7 +9,7 @@
 namespace sparsewalk::detail {
 namespace {
 
-struct team_of_one {
+struct single_thread {
   template <class Body>
   static void for_each(std::int32_t rows, std::int32_t columns, Body body) {
     for (std::int32_t row = 0; row < rows; ++row) {
@@ -28,11 +28,11 @@ struct team_of_one {
   template <class OfRow, class OfColumn, class Term>
   static double sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
                     Term term) {
-    constexpr std::int32_t band = 64;
-    std::array<decltype(of_column(0)), band> found{};
+    constexpr std::int32_t strip = 64;
+    std::array<decltype(of_column(0)), strip> found{};
     double total = 0;
     for (std::int32_t first = 0, count = 0; first < columns; first += count) {
-      count = std::min(band, columns - first);
+      count = std::min(strip, columns - first);
       for (std::int32_t index = 0; index < count; ++index) found[index] = of_column(first + index);
       for (std::int32_t row = 0; row < rows; ++row) {
         const auto own = of_row(row);
@@ -56,19 +56,19 @@ void fill_pair_tables(const pair_record& pair, const pass& work) {
 
 template <class T>
 void make_pair_sources(const pair_record& pair) {
-  team_of_one team;
-  make_tangent_sources<T>(pair, team);
+  single_thread group;
+  make_tangent_sources<T>(pair, group);
 }
 
 template <class T>
 pair_result finish_pair(const pair_record& pair, const pass_settings& settings,
                         const pair_result& result) {
-  using enum solve_plan::method;
-  if (pair.plan.kind == value) return pair.place.store(pair.problem, settings, result);
+  using enum stage_list::method;
+  if (pair.stages.kind == value) return pair.place.store(pair.problem, settings, result);
   pair.header().result = result;
-  team_of_one team;
-  return pair.plan.kind == adjoint ? emit_pair<T, adjoint>(pair, settings, team)
-                                   : emit_pair<T, nodal>(pair, settings, team);
+  single_thread group;
+  return pair.stages.kind == adjoint ? emit_pair<T, adjoint>(pair, settings, group)
+                                     : emit_pair<T, nodal>(pair, settings, group);
 }
 
 template void make_pair_sources<float>(const pair_record&);

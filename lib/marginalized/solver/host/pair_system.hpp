@@ -98,7 +98,7 @@ struct pair_system {
   /// Without the rows of the first colour.
   T* z = nullptr;
   T* s = nullptr;
-  /// Likewise, and only if inflows are kept.
+  /// Likewise, and only if neighbour sums are kept.
   T* y = nullptr;
   /// One row each.
   T* run_sum = nullptr;

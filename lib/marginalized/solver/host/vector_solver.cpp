@@ -37,15 +37,15 @@ class sweeps {
     const auto longest_sum = static_cast<std::int32_t>(rows_per_sum + slices());
     conjugate_gradient<T> iteration(settings, system_.walked, system_.lane, longest_sum,
                                     eliminated_rz, remaining_rz);
-    if (vectors_.inflow != nullptr) std::memset(system_.y, 0, kept_vectors() * Bytes);
+    if (vectors_.neighbour_sum != nullptr) std::memset(system_.y, 0, kept_vectors() * Bytes);
     while (iteration.is_running()) {
       double direction_value = 0;
       const T alpha = iteration.step_length(sweep_backward(iteration.beta(), direction_value));
       value += alpha * direction_value;
-      if (vectors_.inflow != nullptr) add_to_solution(alpha);
+      if (vectors_.neighbour_sum != nullptr) add_to_solution(alpha);
       iteration.finish_step(sweep_forward(alpha));
     }
-    if (vectors_.inflow != nullptr) store_inflow();
+    if (vectors_.neighbour_sum != nullptr) store_sums();
     return iteration.result(value);
   }
 
@@ -264,8 +264,8 @@ class sweeps {
     for (std::size_t index = 0; index < kept_vectors(); ++index) y[index] += alpha * t[index];
   }
 
-  /// Puts the whole solution in t. The first colour's follows from its inflow.
-  [[gnu::always_inline]] void store_inflow() {
+  /// Puts the whole solution in t. The first colour's follows from its neighbour sum.
+  [[gnu::always_inline]] void store_sums() {
     const bool has_stepped = is_seeded(vectors_.source);
     for (std::int32_t row = eliminated_; row < rows_; ++row) {
       vector* t = row_of(t_, row);
@@ -278,9 +278,9 @@ class sweeps {
     for (std::int32_t row = 0; row < rows_; ++row) {
       const auto& own = row_records_[row];
       const vector* product = couple(own.first_run, own.last_run);
-      T* inflow = vectors_.inflow + record_row(row);
+      T* neighbour_sum = vectors_.neighbour_sum + record_row(row);
       for (std::int32_t column = 0; !own.is_copy && column < system_.lane.vertices; ++column) {
-        inflow[system_.columns->column_vertices[column]] =
+        neighbour_sum[system_.columns->column_vertices[column]] =
             reinterpret_cast<const T*>(product)[column];
       }
       if (row >= eliminated_) continue;
