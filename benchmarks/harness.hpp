@@ -66,7 +66,7 @@ void run_harness(int argc, char** argv, Start start) {
       const facts found = benchmark.run(operation, arguments[2]);
       std::cout << R"({"operation": ")" << operation << R"(", "hardware": ")" << hardware << '"';
       for (const auto& [name, value] : found)
-        std::cout << ", \"" << name << "\": " << detail::exact_text(value);
+        std::cout << ", \"" << name << "\": " << text::exact_text(value);
       std::cout << "}\n" << std::flush;
     }
   };
@@ -78,7 +78,7 @@ void run_harness(int argc, char** argv, Start start) {
     start(stopwatch<cuda_executor>{gpu, memory.get()}, arguments[0], run);
   } else {
     const host_executor cpu({.threads = backend == "cpu" ? 0 : std::stoi(backend.substr(4))});
-    hardware = detail::message(cpu.threads(), cpu.threads() == 1 ? " thread" : " threads");
+    hardware = text::message(cpu.threads(), cpu.threads() == 1 ? " thread" : " threads");
     start(stopwatch<host_executor>{cpu, nullptr}, arguments[0], run);
   }
 }

@@ -9,7 +9,7 @@
 namespace sparsewalk::cli {
 namespace {
 
-using detail::message;
+using text::message;
 
 /// Runs `work`, and says which file a fault in the values is in.
 template <class Work>
@@ -23,7 +23,7 @@ auto on_file(const std::string& path, Work work) {
 
 void say_classes(const std::vector<std::string>& classes) {
   constexpr std::size_t most = 20;
-  const std::string listed = detail::joined(classes | std::views::take(most));
+  const std::string listed = text::joined(classes | std::views::take(most));
   say(message("the ", classes.size(), " classes are, in order: ", listed,
               classes.size() > most ? ", ..." : ""));
 }

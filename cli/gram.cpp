@@ -78,7 +78,7 @@ kernel_level level_of(const gram_request& request) {
 /// Says what the gradient's last axis holds, and returns its length.
 std::size_t list_parameters(const marginalized_kernel& kernel) {
   const std::vector<hyperparameter> free = kernel.free_hyperparameters();
-  say("the gradient is by " + detail::joined(free, &hyperparameter::name));
+  say("the gradient is by " + text::joined(free, &hyperparameter::name));
   return free.size();
 }
 

@@ -8,7 +8,7 @@
 namespace sparsewalk::cli {
 namespace {
 
-using detail::message;
+using text::message;
 
 /// What a command does with its input: `reverse` moves the values, and the others need one graph.
 enum class weight_use { carried, ignored, added };

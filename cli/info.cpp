@@ -7,7 +7,7 @@
 namespace sparsewalk::cli {
 namespace {
 
-using detail::printable;
+using text::printable;
 
 void print_build(const backend_flags& backend) {
   const std::string cuda = cuda_version();

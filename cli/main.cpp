@@ -41,7 +41,7 @@ std::string suggest(const CLI::App& app, const std::vector<std::string>& words) 
   for (const std::string& word : words) {
     const std::string name = word.substr(0, word.find('='));
     if (name.starts_with("--") == named.empty() || std::ranges::count(known, name) > 0) continue;
-    if (std::string hint = detail::suggestion(name, known); !hint.empty()) return hint;
+    if (std::string hint = text::suggestion(name, known); !hint.empty()) return hint;
   }
   return "";
 }

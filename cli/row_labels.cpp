@@ -7,14 +7,13 @@
 #include <set>
 
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/fields.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {
 namespace {
 
-using detail::excerpt;
-using detail::message;
+using text::excerpt;
+using text::message;
 
 std::vector<std::string> label_names(const graph_file& file) {
   std::set<std::string> names;
@@ -27,7 +26,7 @@ std::vector<std::string> label_names(const graph_file& file) {
 }
 
 std::optional<double> finite_number(std::string_view text) {
-  const std::optional<double> number = detail::parse_real(detail::trimmed(text));
+  const std::optional<double> number = text::parse_real(text::trimmed(text));
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
@@ -121,14 +120,14 @@ std::vector<double> row_labels(const graph_file& rows, const graph_file& trainin
     name = known.size() == 1 ? known[0] : "label";
     if (std::ranges::count(known, name) > 0) say("the rows are labelled by " + excerpt(name));
   }
-  const auto lower = detail::lower_case;
+  const auto lower = text::lower_case;
   if (std::ranges::count(known, name) == 0 && std::ranges::count(known, lower(name), lower) == 1)
     name = *std::ranges::find(known, lower(name), lower);
   if (std::ranges::count(known, name) == 0) {
-    const std::string listed = detail::joined(known, excerpt);
+    const std::string listed = text::joined(known, excerpt);
     throw invalid_input(
         message("the graphs have no ", excerpt(name), " to label the rows; --labels can name ",
-                listed.empty() ? "nothing" : listed, detail::suggestion(name, known)));
+                listed.empty() ? "nothing" : listed, text::suggestion(name, known)));
   }
   const batch_arrays arrays = rows.graphs.arrays();
   const feature* column = find_feature(arrays.graph_features, name);

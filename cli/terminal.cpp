@@ -16,7 +16,7 @@ constexpr std::uint64_t bar_width = 24;
 
 std::string shown_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-void say(std::string_view text) { std::cerr << "sparsewalk: " << detail::printable(text) << '\n'; }
+void say(std::string_view text) { std::cerr << "sparsewalk: " << text::printable(text) << '\n'; }
 
 void say_all(const std::string& path, const std::vector<std::string>& notices) {
   for (const std::string& notice : notices) say(shown_name(path).append(": ").append(notice));

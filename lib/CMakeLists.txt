@@ -19,7 +19,6 @@ add_library(
   runtime/gpu_choice.cpp
   primitives/host/scan.cpp
   runtime/host_executor.cpp
-  runtime/message.cpp
   runtime/text.cpp
   features/statistics/host/accumulate.cpp
   features/host/models.cpp

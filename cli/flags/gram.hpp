@@ -36,11 +36,9 @@ inline void check_gram_flags(const gram_request& request) {
 
 inline CLI::Validator fraction() {
   return {[](const std::string& text) -> std::string {
-            double value = 0;
-            const bool is_number = CLI::detail::lexical_cast(text, value);
-            return is_number && value > 0 && value < 1
-                       ? ""
-                       : "must lie strictly between 0 and 1, but is " + text;
+            const double value = text::parse_real(text).value_or(0);
+            return value > 0 && value < 1 ? ""
+                                          : "must lie strictly between 0 and 1, but is " + text;
           },
           "in (0, 1)"};
 }

@@ -11,12 +11,12 @@
 
 #include "chem/elements.hpp"
 #include "runtime/hash.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 namespace {
 
-using detail::message;
+using text::message;
 using point = std::array<double, 3>;
 
 double dot(const point& u, const point& v) { return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]; }

@@ -6,8 +6,10 @@
 #include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
 
-namespace sparsewalk::detail {
+namespace sparsewalk {
 namespace {
+
+using namespace detail;
 
 /// As in SDF files. Any other kind of bond gets RDKit's own number, plus 100.
 std::int64_t order_of(int type) {
@@ -24,22 +26,22 @@ std::int64_t cip_code(const std::string& labels, std::size_t item) {
 
 /// A column of the molecules' atoms or bonds, whichever `counted` lists.
 template <class Value>
-feature molecule_column(const char* name, const std::vector<molecule>& molecules,
-                        std::vector<int> molecule::* counted, Value value_of) {
+feature molecule_column(const char* name, const std::vector<parsed_molecule>& molecules,
+                        std::vector<int> parsed_molecule::* counted, Value value_of) {
   std::size_t items = 0;
-  for (const molecule& each : molecules) items += (each.*counted).size();
+  for (const parsed_molecule& each : molecules) items += (each.*counted).size();
   feature::integers values;
   values.reserve(items);
-  for (const molecule& each : molecules) {
+  for (const parsed_molecule& each : molecules) {
     for (std::size_t item = 0; item < (each.*counted).size(); ++item)
       values.push_back(value_of(each, item));
   }
   return integer_feature(name, std::move(values));
 }
 
-feature aromatic_atoms(const std::vector<molecule>& molecules) {
+feature aromatic_atoms(const std::vector<parsed_molecule>& molecules) {
   feature::integers flags;
-  for (const molecule& each : molecules) {
+  for (const parsed_molecule& each : molecules) {
     const std::size_t first = flags.size();
     flags.resize(first + each.elements.size());
     for (std::size_t bond = 0; bond < each.bond_types.size(); ++bond) {
@@ -50,11 +52,11 @@ feature aromatic_atoms(const std::vector<molecule>& molecules) {
   return integer_feature("aromatic", std::move(flags));
 }
 
-feature ring_sizes(const std::vector<molecule>& molecules) {
+feature ring_sizes(const std::vector<parsed_molecule>& molecules) {
   feature::integers sizes;
   std::vector<std::int64_t> offsets{0};
   std::vector<std::pair<int, std::int64_t>> members;
-  for (const molecule& each : molecules) {
+  for (const parsed_molecule& each : molecules) {
     members.clear();
     for (const std::vector<int>& ring : each.rings) {
       for (const int atom : ring) members.emplace_back(atom, std::ssize(ring));
@@ -72,12 +74,13 @@ feature ring_sizes(const std::vector<molecule>& molecules) {
 
 }  // namespace
 
-graph_batch<host_space> bond_graphs(const std::vector<molecule>& molecules, int threads) {
+graph_batch<host_space> bond_graphs(const std::vector<parsed_molecule>& molecules, int threads) {
   const host_executor exec({.threads = threads});
-  const auto computed = [&](const char* name, std::vector<int> molecule::* counted, auto value_of) {
+  const auto computed = [&](const char* name, std::vector<int> parsed_molecule::* counted,
+                            auto value_of) {
     return [=, &molecules] { return molecule_column(name, molecules, counted, value_of); };
   };
-  const auto copied = [&](const char* name, std::vector<int> molecule::* values) {
+  const auto copied = [&](const char* name, std::vector<int> parsed_molecule::* values) {
     return computed(name, values, [=](auto& each, auto item) { return (each.*values)[item]; });
   };
   const auto make_all = [&](const std::vector<std::function<feature()>>& makers) {
@@ -87,22 +90,22 @@ graph_batch<host_space> bond_graphs(const std::vector<molecule>& molecules, int 
   };
   batch_arrays arrays;
   arrays.vertex_features = make_all(
-      {copied("element", &molecule::elements), copied("charge", &molecule::charges),
-       copied("hydrogens", &molecule::hydrogens), [&] { return aromatic_atoms(molecules); },
-       computed("chirality", &molecule::elements,
+      {copied("element", &parsed_molecule::elements), copied("charge", &parsed_molecule::charges),
+       copied("hydrogens", &parsed_molecule::hydrogens), [&] { return aromatic_atoms(molecules); },
+       computed("chirality", &parsed_molecule::elements,
                 [](auto& each, auto atom) { return cip_code(each.atom_labels, atom); }),
        [&] { return ring_sizes(molecules); }});
   arrays.edge_features =
-      make_all({computed("order", &molecule::bond_types,
+      make_all({computed("order", &parsed_molecule::bond_types,
                          [](auto& each, auto bond) { return order_of(each.bond_types[bond]); }),
-                copied("conjugated", &molecule::conjugated),
-                computed("stereo", &molecule::bond_types,
+                copied("conjugated", &parsed_molecule::conjugated),
+                computed("stereo", &parsed_molecule::bond_types,
                          [](auto& each, auto bond) { return cip_code(each.bond_labels, bond); })});
 
   // The order of the edges is part of a fingerprint, by which a stored matrix knows its graphs.
   std::vector<directed_edge> edges;
   edges.reserve(2 * std::get<feature::integers>(arrays.edge_features[0].values).size());
-  for (const molecule& each : molecules) {
+  for (const parsed_molecule& each : molecules) {
     const std::int32_t first = arrays.vertex_offsets.back();
     add_vertices(arrays, std::ssize(each.elements));
     const std::size_t start = edges.size();
@@ -120,4 +123,4 @@ graph_batch<host_space> bond_graphs(const std::vector<molecule>& molecules, int 
   return make_batch(std::move(arrays));
 }
 
-}  // namespace sparsewalk::detail
+}  // namespace sparsewalk

@@ -7,7 +7,6 @@
 
 #include "chem/records.hpp"
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -18,8 +17,8 @@ constexpr std::ptrdiff_t max_record_lines = 40'000;
 // The lists of near atoms grow with the square of this.
 constexpr int max_bonds = 32;
 
-std::string fault_of_text(std::string_view text, notation written_in) {
-  if (written_in != notation::smiles) {
+std::string fault_of_text(std::string_view text, molecule_notation written_in) {
+  if (written_in != molecule_notation::smiles) {
     return std::ranges::count(text, '\n') > max_record_lines
                ? message("a molecule may have at most ", max_record_lines, " lines")
                : "";
@@ -47,7 +46,7 @@ std::string fault_of_symbol(std::string_view symbol) {
   return is_attachment ? "" : excerpt(symbol) + " is not an element";
 }
 
-std::string fault_of_atoms(const molecule& found, notation written_in) {
+std::string fault_of_atoms(const parsed_molecule& found, molecule_notation written_in) {
   for (const std::string& symbol : found.symbols) {
     if (std::string fault = fault_of_symbol(symbol); !fault.empty()) return fault;
   }
@@ -63,7 +62,8 @@ std::string fault_of_atoms(const molecule& found, notation written_in) {
     }
   }
   // RDKit adds no hydrogens to MOL2, and takes each that is missing for a radical or a charge.
-  for (std::size_t atom = 0; written_in == notation::mol2 && atom < valences.size(); ++atom) {
+  for (std::size_t atom = 0; written_in == molecule_notation::mol2 && atom < valences.size();
+       ++atom) {
     if (found.elements[atom] == 6 && valences[atom] + std::abs(found.charges[atom]) < 4)
       return "a carbon lacks hydrogens, and MOL2 must list them all";
   }
@@ -71,14 +71,14 @@ std::string fault_of_atoms(const molecule& found, notation written_in) {
 }
 
 /// Throws `invalid_input`.
-labelled_graph graph_in_space(const molecule& found, const atom_graph_options& distances) {
+labelled_graph graph_in_space(const parsed_molecule& found, const atom_graph_options& distances) {
   if (found.positions.size() != found.elements.size())
     throw invalid_input("it has no 3D coordinates");
   return atom_graph(found.elements, found.positions, {}, distances);
 }
 
 /// What the user should know of a molecule that is kept, or null.
-const char* remark_on(const molecule& found, const molecule_request& request) {
+const char* remark_on(const parsed_molecule& found, const molecule_request& request) {
   if (!request.wants_positions)
     return found.is_odd ? "an odd valence or aromatic ring is kept as it is drawn" : nullptr;
   return std::reduce(found.hydrogens.begin(), found.hydrogens.end()) >
@@ -99,17 +99,18 @@ molecule_graphs convert_records(const molecule_toolkit& toolkit, molecule_record
   for (molecule_record& record : records) {
     if (record.fault.empty()) record.fault = fault_of_text(record.text, request.written_in);
     // RDKit 2022 drops the wedges of a flat drawing whose second line says 3D.
-    if (record.fault.empty() && request.written_in == notation::molfile && !request.wants_positions)
+    if (record.fault.empty() && request.written_in == molecule_notation::molfile &&
+        !request.wants_positions)
       record.text.erase(1, record.text.find('\n', 1) - 1);
     texts.push_back(record.fault.empty() ? std::move(record.text) : "");
   }
-  std::vector<molecule> molecules = toolkit(texts, request);
+  std::vector<parsed_molecule> molecules = toolkit(texts, request);
 
-  std::vector<molecule> kept;
+  std::vector<parsed_molecule> kept;
   std::vector<labelled_graph> in_space;
   std::map<std::string_view, std::vector<std::size_t>> remarks;
   for (std::size_t at = 0; at < records.size(); ++at) {
-    molecule& found = molecules.at(at);
+    parsed_molecule& found = molecules.at(at);
     std::string& fault = records[at].fault;
     if (fault.empty())
       fault =

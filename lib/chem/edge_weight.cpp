@@ -2,8 +2,6 @@
 
 #include "sparsewalk/chem/atom_graph.hpp"
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/fields.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {
 
@@ -17,7 +15,7 @@ void detail::check_options(const atom_graph_options& options) {
 }
 
 edge_weight parse_edge_weight(std::string_view text) {
-  std::string form = detail::lower_case(text);
+  std::string form = text::lower_case(text);
   std::erase(form, ' ');
   if (form == "tent") return {};
   if (form == "bell") return {3, 2};
@@ -25,15 +23,14 @@ edge_weight parse_edge_weight(std::string_view text) {
   if ((is_bell || form.starts_with("tent(")) && form.ends_with(')')) {
     const std::string powers = form.substr(5, form.size() - 6);
     const std::size_t comma = is_bell ? powers.find(',') : std::string::npos;
-    const auto a = detail::parse_real(powers.substr(0, comma));
-    const auto b = is_bell ? detail::parse_real(powers.substr(comma + 1)) : std::nullopt;
+    const auto a = text::parse_real(powers.substr(0, comma));
+    const auto b = is_bell ? text::parse_real(powers.substr(comma + 1)) : std::nullopt;
     if (a && (!is_bell || (b && comma != std::string::npos))) {
       detail::check_options({.weight = {*a, b}});
       return {*a, b};
     }
   }
-  throw invalid_input("a weight is tent, tent(a), bell or bell(a, b), not " +
-                      detail::excerpt(text));
+  throw invalid_input("a weight is tent, tent(a), bell or bell(a, b), not " + text::excerpt(text));
 }
 
 }  // namespace sparsewalk

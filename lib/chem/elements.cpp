@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk::detail {
 namespace {

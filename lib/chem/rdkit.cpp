@@ -25,8 +25,10 @@
 #include "sparsewalk/core/build_info.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
 
-namespace sparsewalk::detail {
+namespace sparsewalk {
 namespace {
+
+using namespace detail;
 
 static_assert(aromatic_bond == RDKit::Bond::AROMATIC && dative_bond == RDKit::Bond::DATIVE);
 
@@ -34,10 +36,10 @@ namespace ops = RDKit::MolOps;
 using owned_molecule = std::unique_ptr<RDKit::RWMol>;
 
 /// As it is drawn, with nothing perceived yet.
-owned_molecule parse(const std::string& text, notation written_in) {
-  if (written_in == notation::molfile)
+owned_molecule parse(const std::string& text, molecule_notation written_in) {
+  if (written_in == molecule_notation::molfile)
     return owned_molecule(RDKit::MolBlockToMol(text, false, false, false));
-  if (written_in == notation::mol2)
+  if (written_in == molecule_notation::mol2)
     return owned_molecule(RDKit::Mol2BlockToMol(text, false, false));
   RDKit::SmilesParserParams options;
   // With `parseName`, all that follows a stray blank would be dropped.
@@ -57,7 +59,7 @@ void count_hydrogens_on_their_atoms(RDKit::RWMol& drawn) {
 /// Perceives rings, aromaticity and conjugation. A drawing may fail the checks that a SMILES must
 /// pass, so it is tried again without them.
 owned_molecule sanitized(const std::string& text, const molecule_request& request,
-                         molecule& found) {
+                         parsed_molecule& found) {
   constexpr unsigned any_valence = ops::SANITIZE_ALL ^ ops::SANITIZE_PROPERTIES;
   constexpr unsigned any_rings = any_valence ^ ops::SANITIZE_KEKULIZE;
   for (unsigned steps = ops::SANITIZE_ALL;;
@@ -70,7 +72,7 @@ owned_molecule sanitized(const std::string& text, const molecule_request& reques
       ops::sanitizeMol(*drawn, failed_step, steps);
       return drawn;
     } catch (const RDKit::MolSanitizeException&) {
-      if (request.written_in == notation::smiles || steps == any_rings) throw;
+      if (request.written_in == molecule_notation::smiles || steps == any_rings) throw;
       found.is_odd = true;
     }
   }
@@ -95,8 +97,8 @@ void assign_cip_labels(Molecule& whole) {
   }
 }
 
-void label_stereo(RDKit::RWMol& whole, notation written_in) {
-  if (written_in == notation::mol2) ops::detectBondStereochemistry(whole);
+void label_stereo(RDKit::RWMol& whole, molecule_notation written_in) {
+  if (written_in == molecule_notation::mol2) ops::detectBondStereochemistry(whole);
   ops::assignStereochemistry(whole, true, true);
   // That step leaves labels of its own, which only approximate the CIP rules.
   for (RDKit::Atom* atom : whole.atoms()) {
@@ -110,7 +112,7 @@ std::string property(const RDKit::RDProps& item, const std::string& name, std::s
   return otherwise;
 }
 
-void take(RDKit::RWMol& whole, molecule& found) {
+void take(RDKit::RWMol& whole, parsed_molecule& found) {
   for (const RDKit::Atom* atom : whole.atoms()) {
     found.elements.push_back(atom->getAtomicNum());
     found.charges.push_back(atom->getFormalCharge());
@@ -133,11 +135,12 @@ void take(RDKit::RWMol& whole, molecule& found) {
   found.rings = whole.getRingInfo()->atomRings();
 }
 
-molecule convert(const std::string& text, const molecule_request& request) try {
-  molecule found;
+parsed_molecule convert(const std::string& text, const molecule_request& request) try {
+  parsed_molecule found;
   const owned_molecule whole = sanitized(text, request, found);
   if (!request.wants_positions) {
-    if (request.written_in != notation::smiles || text.find_first_of("@/\\|") != std::string::npos)
+    if (request.written_in != molecule_notation::smiles ||
+        text.find_first_of("@/\\|") != std::string::npos)
       label_stereo(*whole, request.written_in);
     if (request.adds_hydrogens) {
       ops::addHs(*whole);
@@ -161,15 +164,15 @@ molecule convert(const std::string& text, const molecule_request& request) try {
 
 }  // namespace
 
-std::vector<molecule> parse_with_rdkit(const std::vector<std::string>& texts,
-                                       const molecule_request& request) {
-  std::vector<molecule> molecules(texts.size());
+std::vector<parsed_molecule> parse_with_rdkit(const std::vector<std::string>& texts,
+                                              const molecule_request& request) {
+  std::vector<parsed_molecule> molecules(texts.size());
   run_tasks(host_executor({.threads = request.threads}), texts.size(), [&](std::size_t at) {
     if (!texts[at].empty()) molecules[at] = convert(texts[at], request);
   });
   return molecules;
 }
 
-}  // namespace sparsewalk::detail
+}  // namespace sparsewalk
 
 const char* sparsewalk::rdkit_version() { return RDKit::rdkitVersion; }

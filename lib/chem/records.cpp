@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/fields.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -126,9 +125,9 @@ bool names_a_version(std::string_view line) {
          text.find_first_of("0123456789") == 0;
 }
 
-molecule_records split_records(line_list lines, notation written_in) {
-  if (written_in == notation::molfile) return split_sdf(lines);
-  return written_in == notation::mol2 ? split_mol2(lines) : split_smiles(lines);
+molecule_records split_records(line_list lines, molecule_notation written_in) {
+  if (written_in == molecule_notation::molfile) return split_sdf(lines);
+  return written_in == molecule_notation::mol2 ? split_mol2(lines) : split_smiles(lines);
 }
 
 }  // namespace sparsewalk::detail

@@ -28,7 +28,8 @@ using molecule_records = std::vector<molecule_record>;
 bool names_a_version(std::string_view line);
 
 /// The records of an SDF, MOL2 or `.smi` file.
-molecule_records split_records(std::span<const std::string_view> lines, notation written_in);
+molecule_records split_records(std::span<const std::string_view> lines,
+                               molecule_notation written_in);
 
 struct molecule_graphs {
   graph_batch<host_space> graphs;

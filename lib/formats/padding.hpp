@@ -1,7 +1,7 @@
 #pragma once
 
 #include "primitives/loops.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 

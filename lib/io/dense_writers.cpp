@@ -9,10 +9,10 @@
 namespace sparsewalk {
 namespace {
 
-using detail::message;
+using text::message;
 
 bool is_npy(const std::filesystem::path& path) {
-  const std::string extension = detail::lower_case(path.extension().string());
+  const std::string extension = text::lower_case(path.extension().string());
   if (extension != ".npy" && extension != ".csv") {
     throw invalid_input(message("cannot write ", path.string(), ": it must end in .npy or .csv"));
   }
@@ -36,7 +36,7 @@ void write_csv(detail::output_file& file, matrix_view<const double> values) {
   for (std::size_t row = 0; row < values.rows(); ++row) {
     line.clear();
     for (const double value : values.row(row))
-      (line += line.empty() ? "" : ",") += detail::exact_text(value);
+      (line += line.empty() ? "" : ",") += text::exact_text(value);
     file.write(line += '\n');
   }
 }
@@ -46,10 +46,10 @@ void write_libsvm(detail::output_file& file, matrix_view<const double> values,
                   const std::vector<double>& labels) {
   std::string line;
   for (std::size_t row = 0; row < values.rows(); ++row) {
-    line = detail::exact_text(labels[row]) + " 0:" + std::to_string(row + 1);
+    line = text::exact_text(labels[row]) + " 0:" + std::to_string(row + 1);
     for (std::size_t column = 0; column < values.columns(); ++column) {
       (((line += ' ') += std::to_string(column + 1)) += ':') +=
-          detail::exact_text(values(row, column));
+          text::exact_text(values(row, column));
     }
     file.write(line += '\n');
   }
@@ -87,7 +87,7 @@ void check_dense_output(const std::filesystem::path& path) {
 }
 
 bool is_libsvm_output(const std::filesystem::path& path) {
-  const std::string extension = detail::lower_case(path.extension().string());
+  const std::string extension = text::lower_case(path.extension().string());
   return extension == ".libsvm" || extension == ".svm";
 }
 

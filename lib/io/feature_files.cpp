@@ -7,9 +7,9 @@
 namespace sparsewalk {
 namespace {
 
-using detail::message;
 using detail::parsed_rows;
 using detail::whole_number;
+using text::message;
 
 std::string whole_text(whole_number value) {
   std::string digits;
@@ -27,13 +27,12 @@ using label_key = std::tuple<double, whole_number, std::string>;
 enum class label_kind { text, code, number };
 
 std::optional<label_key> numeric_key(const std::string& spelling) {
-  const std::optional<double> real = detail::parse_real(spelling);
+  const std::optional<double> real = text::parse_real(spelling);
   if (!real || !std::isfinite(*real)) return std::nullopt;
   std::optional<whole_number> whole = detail::parse_whole(spelling);
   if (!whole && *real == std::trunc(*real) && std::abs(*real) < 0x1p53)
     whole = static_cast<std::int64_t>(*real);
-  return label_key{*real, whole.value_or(0),
-                   whole ? whole_text(*whole) : detail::exact_text(*real)};
+  return label_key{*real, whole.value_or(0), whole ? whole_text(*whole) : text::exact_text(*real)};
 }
 
 label_kind kind_of(const std::string& spelling, bool is_svmlight) {
@@ -89,10 +88,10 @@ void note_differing_case(std::vector<parsed_rows>& files) {
   for (const parsed_rows& rows : files) {
     for (const auto& [spelling, number] : rows.spellings) {
       const std::string_view first =
-          first_spellings.emplace(detail::lower_case(spelling), spelling).first->second;
+          first_spellings.emplace(text::lower_case(spelling), spelling).first->second;
       if (first == spelling) continue;
-      files[0].notices.push_back(message("the labels ", detail::excerpt(first), " and ",
-                                         detail::excerpt(spelling),
+      files[0].notices.push_back(message("the labels ", text::excerpt(first), " and ",
+                                         text::excerpt(spelling),
                                          " differ only in case, and are two classes"));
       return;
     }
@@ -166,7 +165,7 @@ std::vector<feature_file> detail::parse_feature_files(std::vector<text_reader>& 
     }
   }
   if (numbers > 0 && !word.empty())
-    parsed[0].notices.push_back(message("the label ", detail::excerpt(word),
+    parsed[0].notices.push_back(message("the label ", text::excerpt(word),
                                         " is not a number, so all labels are taken as text"));
   if (!word.empty()) note_differing_case(parsed);
   std::vector<feature_file> files;

@@ -15,8 +15,8 @@ namespace sparsewalk {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::message;
 using detail::text_reader;
+using text::message;
 using enum file_format;
 using named_format = std::pair<std::string_view, file_format>;
 
@@ -36,9 +36,8 @@ constexpr named_format extensions[]{
 /// It is never a TU data set, and leaves open whether a table is an edge list.
 file_format format_of(text_reader& file, file_format chosen) {
   if (chosen != automatic) return chosen;
-  const std::string first = file.next_filled_line()
-                                ? detail::lower_case(detail::trimmed(file.line()).substr(0, 100))
-                                : "";
+  const std::string first =
+      file.next_filled_line() ? text::lower_case(text::trimmed(file.line()).substr(0, 100)) : "";
   file.rewind();
   // To an edge list the banner would be a comment, and the size line an edge.
   if (first.starts_with('%') && first.find("%matrixmarket") != std::string::npos)
@@ -69,8 +68,8 @@ std::optional<graph_file> parse_folder(const fs::path& path, const graph_read_op
     throw io_error("a TU data set is several files, so it cannot come from standard input");
   if (options.format == automatic || options.format == xyz) {
     const std::vector<fs::path> frames = detail::xyz_files_in(path);
-    const bool has_tables = files_of_input(path).back() != path;
-    if (!frames.empty() && (options.format == xyz || !has_tables)) {
+    // A TU data set may come with XYZ files, and then its tables count.
+    if (!frames.empty() && (options.format == xyz || files_of_input(path).back() == path)) {
       text_reader first(frames[0]);
       return detail::parse_xyz(first, options.distances, frames);
     }
@@ -79,8 +78,8 @@ std::optional<graph_file> parse_folder(const fs::path& path, const graph_read_op
   return is_tu ? std::optional(detail::parse_tu(path)) : std::nullopt;
 }
 
-graph_file parse_graphs(const detail::molecule_toolkit& toolkit, text_reader& file,
-                        file_format format, const graph_read_options& options) {
+graph_file parse_graphs(const molecule_toolkit& toolkit, text_reader& file, file_format format,
+                        const graph_read_options& options) {
   if (format == xyz) return detail::parse_xyz(file, options.distances);
   if (format == sdf || format == mol2 || format == smiles || format == table)
     return detail::parse_molecules(toolkit, file, format, options);
@@ -104,7 +103,7 @@ matrix_file parse_matrix(text_reader& file, file_format format, matrix_read_opti
   matrix_file found = parse_edges(file, format, options);
   const auto graph = found.graph.view();
   const auto name = [&](std::int32_t vertex) {
-    return detail::excerpt(found.metadata.name_of(vertex));
+    return text::excerpt(found.metadata.name_of(vertex));
   };
   for (std::size_t edge = 0; options.uses_weights && edge < graph.num_edges(); ++edge) {
     if (!std::isnan(graph.payloads[edge])) continue;
@@ -135,7 +134,7 @@ auto reading(const fs::path& path, Read read) {
     return read();
   } catch (const std::bad_alloc&) {
     throw out_of_memory(
-        message("there is not enough memory to read ", detail::printable(path.string())));
+        message("there is not enough memory to read ", text::printable(path.string())));
   }
 }
 
@@ -144,11 +143,11 @@ auto reading(const fs::path& path, Read read) {
 file_format parse_file_format(std::string_view name) {
   std::vector<std::string> known;
   for (const auto& [each, format] : format_names) {
-    if (each == detail::lower_case(name)) return format;
+    if (each == text::lower_case(name)) return format;
     known.emplace_back(each);
   }
-  throw invalid_input(message("there is no format ", detail::excerpt(name), "; there are ",
-                              detail::joined(known), detail::suggestion(name, known)));
+  throw invalid_input(message("there is no format ", text::excerpt(name), "; there are ",
+                              text::joined(known), text::suggestion(name, known)));
 }
 
 const char* to_string(file_format format) {
@@ -158,8 +157,8 @@ const char* to_string(file_format format) {
   return names.at(static_cast<std::size_t>(format));
 }
 
-graph_file detail::read_graphs_with(const molecule_toolkit& toolkit, const fs::path& path,
-                                    const graph_read_options& options) {
+graph_file read_graphs_with(const molecule_toolkit& toolkit, const fs::path& path,
+                            const graph_read_options& options) {
   return reading(path, [&] {
     if (auto found = parse_folder(path, options)) return std::move(*found);
     text_reader file(path);

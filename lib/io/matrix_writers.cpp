@@ -11,11 +11,11 @@ namespace sparsewalk {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::message;
+using text::message;
 using edges_view = coo_view<std::int32_t, std::int64_t, double>;
 
 bool is_matrix_market_output(const fs::path& path) {
-  if (detail::lower_case(path.extension().string()) == ".mtx") return true;
+  if (text::lower_case(path.extension().string()) == ".mtx") return true;
   detail::table_writer::check_extension(path, ".mtx, ");
   return false;
 }
@@ -32,7 +32,7 @@ value_kind kind_to_write(const edges_view& graph, value_kind wanted) {
 
 std::string weight_text(double weight, value_kind kind) {
   return kind == value_kind::integer ? std::to_string(static_cast<std::int64_t>(weight))
-                                     : detail::exact_text(weight);
+                                     : text::exact_text(weight);
 }
 
 std::vector<std::string> write_matrix_market(const fs::path& path, const edges_view& graph,
@@ -124,7 +124,7 @@ std::vector<std::string> write_vertices(const fs::path& path, const matrix_metad
 std::vector<std::string> write_labels(const fs::path& path, const std::vector<std::string>& classes,
                                       std::span<const std::int32_t> codes) {
   detail::table_writer table(path);
-  const bool is_tsv = detail::lower_case(path.extension().string()) == ".tsv";
+  const bool is_tsv = text::lower_case(path.extension().string()) == ".tsv";
   for (const std::int32_t code : codes) {
     if (static_cast<std::size_t>(code) >= classes.size())
       throw invalid_input(

@@ -6,7 +6,8 @@
 #include "chem/records.hpp"
 #include "io/graph_readers.hpp"
 
-namespace sparsewalk::detail {
+namespace sparsewalk {
+namespace detail {
 namespace {
 
 bool has_title(const table_row& row, const std::string& title) {
@@ -107,8 +108,9 @@ bool is_headed(text_reader file, const graph_read_options& options) {
 
 /// `report(place, record)` throws for a bad record, or gives the notice that it is skipped.
 template <class Report>
-graph_file to_graphs(const molecule_toolkit& toolkit, molecule_records records, notation written_in,
-                     file_format format, const graph_read_options& options, Report report) {
+graph_file to_graphs(const molecule_toolkit& toolkit, molecule_records records,
+                     molecule_notation written_in, file_format format,
+                     const graph_read_options& options, Report report) {
   auto [graphs, notices] = convert_records(
       toolkit, records, {written_in, options.explicit_hydrogens, options.geometry, options.threads},
       options.distances);
@@ -142,10 +144,10 @@ bool looks_like_sdf(text_reader file) {
 
 graph_file parse_molecules(const molecule_toolkit& toolkit, text_reader& file, file_format format,
                            const graph_read_options& options) {
-  using enum notation;
-  const notation written_in = format == file_format::sdf    ? molfile
-                              : format == file_format::mol2 ? mol2
-                                                            : smiles;
+  using enum molecule_notation;
+  const molecule_notation written_in = format == file_format::sdf    ? molfile
+                                       : format == file_format::mol2 ? mol2
+                                                                     : smiles;
   if (options.geometry && written_in == smiles)
     throw io_error(file.content().name + " holds SMILES, which have no 3D coordinates");
   molecule_records records;
@@ -171,8 +173,11 @@ graph_file parse_molecules(const molecule_toolkit& toolkit, text_reader& file, f
   return found;
 }
 
+}  // namespace detail
+
 graph_file from_smiles_with(const molecule_toolkit& toolkit, const std::vector<std::string>& smiles,
                             const graph_read_options& options) {
+  using namespace detail;
   molecule_records records;
   for (const std::string_view text : smiles) {
     const std::string plain(trimmed(text.substr(0, text.find_last_not_of("\r\n") + 1)));
@@ -185,8 +190,8 @@ graph_file from_smiles_with(const molecule_toolkit& toolkit, const std::vector<s
     if (!options.skip_bad_records) throw invalid_input(message("SMILES ", at, cause));
     return message("skipped: SMILES ", at, cause);
   };
-  return to_graphs(toolkit, std::move(records), notation::smiles, file_format::smiles, options,
-                   report);
+  return to_graphs(toolkit, std::move(records), molecule_notation::smiles, file_format::smiles,
+                   options, report);
 }
 
-}  // namespace sparsewalk::detail
+}  // namespace sparsewalk

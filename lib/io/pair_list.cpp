@@ -24,7 +24,7 @@ pair_file read_pairs(const std::filesystem::path& path, const table_options& opt
   while (table.next_row()) {
     const auto& cells = table.cells();
     if (cells.size() != first + 2)
-      file.refuse("expected two indices, not ", detail::excerpt(file.line()));
+      file.refuse("expected two indices, not ", text::excerpt(file.line()));
     found.pairs.push_back({index(cells[first]), index(cells[first + 1])});
   }
   found.notices = table.finish();

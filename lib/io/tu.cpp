@@ -18,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 using detail::directed_edge;
 using detail::feature_table;
-using detail::message;
 using detail::text_reader;
+using text::message;
 
 // Graph numbers may skip this many more than there are vertices, so a typo cannot fill the memory.
 constexpr std::int64_t max_skipped_graphs = 1'000'000;
@@ -67,7 +67,7 @@ struct number_rows {
       if (columns == 0) columns = fields.size();
       if (fields.size() != columns) {
         file.refuse("expected ", columns, columns == 1 ? " value, not " : " values, not ",
-                    detail::excerpt(file.line()));
+                    text::excerpt(file.line()));
       }
       for (const std::string_view field : fields) {
         if constexpr (std::is_integral_v<Number>) {
@@ -86,7 +86,7 @@ struct number_rows {
 
   template <class... Parts>
   [[noreturn]] void refuse(std::size_t row, const Parts&... cause) const {
-    text_reader::refuse_line(detail::printable(path.string()), lines[row], message(cause...));
+    text_reader::refuse_line(text::printable(path.string()), lines[row], message(cause...));
   }
 };
 

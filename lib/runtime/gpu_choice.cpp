@@ -1,6 +1,6 @@
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/executor.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 
@@ -11,7 +11,7 @@ gpu_choice choose_gpu(int first) {
     try {
       choice.gpu.emplace(cuda_options{.device = device});
     } catch (const device_error& fault) {
-      choice.reason += detail::message(tried > 0 ? "; " : "", "GPU ", device, ": ", fault.what());
+      choice.reason += text::message(tried > 0 ? "; " : "", "GPU ", device, ": ", fault.what());
     }
   }
   return choice;

@@ -9,14 +9,14 @@
 
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {
 namespace {
 
-using detail::byte_size_text;
-using detail::message;
+using text::byte_size_text;
+using text::message;
 
 constexpr std::align_val_t alignment{detail::allocation_alignment};
 constexpr int max_threads = 4096;

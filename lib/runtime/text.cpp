@@ -1,35 +1,31 @@
 #include "sparsewalk/core/text.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
+#include <array>
+#include <charconv>
+#include <iomanip>
 #include <numeric>
 #include <tuple>
-#include <utility>
 
-#include "sparsewalk/detail/message.hpp"
-
-namespace sparsewalk::detail {
+namespace sparsewalk::text {
 namespace {
 
 /// The bytes of the character that `text` begins with, or 0 if it is not safe to print.
 std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return lead >= ' ' && lead != 0x7f ? 1 : 0;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  std::uint32_t code = lead & (0x7fU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3f);
-  }
-  constexpr std::uint32_t least_code[]{0, 0, 0xa0, 0x800, 0x10000};
+  const auto* first = reinterpret_cast<const char8_t*>(text.data());
+  const char8_t* next = first;
+  char32_t code = 0;
+  char32_t* written = nullptr;
+  std::mbstate_t state{};
+  std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic())
+      .in(state, first, first + text.size(), next, &code, &code + 1, written);
+  const bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0);
   const bool turns_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
   const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code < least_code[length] || code > 0x10ffff || turns_text || is_surrogate ? 0 : length;
+  return is_control || turns_text || is_surrogate ? 0 : next - first;
 }
 
-/// Insertions, deletions, changes and swaps of neighbours.
+/// The fewest insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before;
   std::vector<std::size_t> last(b.size() + 1);
@@ -49,9 +45,22 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::string exact_text(double value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::string byte_size_text(double bytes) {
+  constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB", "EB"};
+  std::size_t unit = 0;
+  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000;
+  return message(std::setprecision(3), bytes, ' ', units[unit]);
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  std::use_facet<std::ctype<char>>(std::locale::classic())
+      .tolower(lower.data(), lower.data() + lower.size());
   return lower;
 }
 
@@ -98,4 +107,4 @@ std::string suggestion(std::string_view written, const std::vector<std::string>&
   return best == nullptr ? "" : message("; did you mean ", excerpt(*best), '?');
 }
 
-}  // namespace sparsewalk::detail
+}  // namespace sparsewalk::text

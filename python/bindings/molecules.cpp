@@ -10,17 +10,17 @@ namespace sparsewalk::python {
 namespace {
 
 using numbers = std::vector<int>;
-/// The members of `detail::molecule`, as `_rdkit.Molecule` lists them.
+/// The members of `parsed_molecule`, as `_rdkit.Molecule` lists them.
 using molecule_fields =
     std::tuple<std::string, bool, std::vector<std::string>, numbers, numbers, numbers,
                std::vector<numbers>, std::vector<std::array<double, 3>>, numbers, numbers, numbers,
                numbers, std::string, std::string>;
 
-std::vector<detail::molecule> to_molecules(const nb::handle& taken) {
-  std::vector<detail::molecule> molecules;
+std::vector<parsed_molecule> to_molecules(const nb::handle& taken) {
+  std::vector<parsed_molecule> molecules;
   for (const nb::handle each : taken) {
     molecules.push_back(
-        std::apply([](auto&&... fields) { return detail::molecule{std::move(fields)...}; },
+        std::apply([](auto&&... fields) { return parsed_molecule{std::move(fields)...}; },
                    nb::cast<molecule_fields>(each)));
   }
   return molecules;
@@ -29,8 +29,7 @@ std::vector<detail::molecule> to_molecules(const nb::handle& taken) {
 /// Runs `read(toolkit)` without the GIL, except while `parse` works.
 template <class Read>
 nb::tuple read_with(const nb::callable& parse, Read read) {
-  const auto toolkit = [&](const std::vector<std::string>& texts,
-                           const detail::molecule_request& request) {
+  const auto toolkit = [&](const std::vector<std::string>& texts, const molecule_request& request) {
     constexpr const char* notations[]{"smiles", "molfile", "mol2"};
     const nb::gil_scoped_acquire held;
     nb::list given;
@@ -55,7 +54,7 @@ nb::tuple read_with(const nb::callable& parse, Read read) {
 /// Each structure has its atomic numbers, its positions and its cell.
 any_batch from_atoms(const std::vector<std::tuple<any_array, any_array, periodic_cell>>& structures,
                      const graph_read_options& options) {
-  detail::check_options(options.distances);
+  atom_graph({}, {}, {}, options.distances);  // So that no molecule is blamed for a bad option.
   std::vector<labelled_graph> graphs;
   for (const auto& [elements, positions, cell] : structures) {
     try {
@@ -103,19 +102,16 @@ void bind_molecules(nb::module_& module) {
   module.def("read_graphs", [](const nb::bytes& path, const graph_read_options& options,
                                const nb::callable& parse) {
     const std::string name(path.c_str(), path.size());
-    return read_with(parse, [&](const auto& toolkit) {
-      return detail::read_graphs_with(toolkit, name, options);
-    });
+    return read_with(parse,
+                     [&](const auto& toolkit) { return read_graphs_with(toolkit, name, options); });
   });
   module.def("from_smiles", [](const std::vector<std::string>& smiles,
                                const graph_read_options& options, const nb::callable& parse) {
-    return read_with(parse, [&](const auto& toolkit) {
-      return detail::from_smiles_with(toolkit, smiles, options);
-    });
+    return read_with(
+        parse, [&](const auto& toolkit) { return from_smiles_with(toolkit, smiles, options); });
   });
-  module.def("from_molecules", [](const nb::list& taken) {
-    return any_batch{detail::bond_graphs(to_molecules(taken))};
-  });
+  module.def("from_molecules",
+             [](const nb::list& taken) { return any_batch{bond_graphs(to_molecules(taken))}; });
   module.def("from_atoms", &from_atoms, without_gil{});
 }
 

@@ -27,7 +27,7 @@ TEST_CASE("each command's example works as it is shown", "[cli]") {
     check_contains(example, "sparsewalk " + command);
     folder.write("example", example);
     folder.run("--version", 0,
-               sw::detail::message("PATH=", programs, ":$PATH sh -e example >/dev/null 2>&1 && "));
+               sw::text::message("PATH=", programs, ":$PATH sh -e example >/dev/null 2>&1 && "));
   }
 }
 
@@ -110,7 +110,7 @@ TEST_CASE("a full disk or a signal keeps the old output, and leaves nothing else
           "[cli][file-limit]") {
   const command_runner folder;
   std::string chain = "40\n\n";
-  for (int atom = 0; atom < 40; ++atom) chain += sw::detail::message("C ", atom, " 0 0\n");
+  for (int atom = 0; atom < 40; ++atom) chain += sw::text::message("C ", atom, " 0 0\n");
   std::string frames;
   for (int frame = 0; frame < 1000; ++frame) frames += chain;
   folder.write("slow.xyz", frames);

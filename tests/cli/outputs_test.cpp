@@ -46,7 +46,7 @@ BACKEND_TEST("closed standard streams change no output", "[cli]") {
 TEST_CASE("a failure of one output keeps both old ones", "[cli][file-limit]") {
   const command_runner folder;
   std::string star;
-  for (int leaf = 0; leaf < 500; ++leaf) star += sw::detail::message("hub,leaf", leaf, '\n');
+  for (int leaf = 0; leaf < 500; ++leaf) star += sw::text::message("hub,leaf", leaf, '\n');
   folder.write("star.csv", star);
   folder.write("a.txt", "old");
   folder.write("c.mtx", "old");

@@ -19,11 +19,11 @@ inline void insist(bool holds, const char* failure) {
 }
 
 /// Stands in for RDKit, so that only our own code is fuzzed: a record is one atom for each line.
-inline std::vector<detail::molecule> atoms_for_lines(const std::vector<std::string>& texts,
-                                                     const detail::molecule_request& /*request*/) {
-  std::vector<detail::molecule> molecules(texts.size());
+inline std::vector<parsed_molecule> atoms_for_lines(const std::vector<std::string>& texts,
+                                                    const molecule_request& /*request*/) {
+  std::vector<parsed_molecule> molecules(texts.size());
   for (std::size_t at = 0; at < texts.size(); ++at) {
-    detail::molecule& each = molecules[at];
+    parsed_molecule& each = molecules[at];
     each.elements.assign(1 + std::ranges::count(texts[at], '\n'), 2);
     each.charges = each.hydrogens = std::vector<int>(each.elements.size());
   }
@@ -50,7 +50,7 @@ class reader_checks {
       const std::string_view text = fault.what();
       insist(text.find(folder_.path.string()) != std::string_view::npos,
              "the message names no file");
-      insist(detail::printable(text) == text, "the message is not safe to print");
+      insist(text::printable(text) == text, "the message is not safe to print");
       return false;
     }
   }
@@ -83,7 +83,7 @@ class reader_checks {
           "edge_attributes", "graph_labels", "graph_attributes"}) {
       const std::string_view part = bytes.substr(0, bytes.find('|'));
       bytes.remove_prefix(std::min(bytes.size(), part.size() + 1));
-      const std::string name = detail::message("tu/x_", table, ".txt");
+      const std::string name = text::message("tu/x_", table, ".txt");
       if (part.empty()) {
         fs::remove(folder_.path / name);
       } else {

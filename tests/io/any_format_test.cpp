@@ -142,7 +142,7 @@ TEST_CASE("random graphs with awkward names and weights read back exactly", "[io
 }
 
 TEST_CASE("messages cannot steer a terminal, and keep other languages", "[io]") {
-  using sw::detail::printable;
+  using sw::text::printable;
   CHECK(printable("a\x1b[2J\r\x7f") == "a\\x1b[2J\\x0d\\x7f");
   CHECK(printable("\xC2\x9B\x9B\xC0\x9B") == "\\xc2\\x9b\\x9b\\xc0\\x9b");
   CHECK(printable(std::string("\xE2\x80") + '\xAE') == "\\xe2\\x80\\xae");

@@ -19,7 +19,7 @@ std::string spelled(const std::string& content, const sw::matrix_read_options& o
     text += (text.empty() ? "" : " ") + file.metadata.name_of(each.source) + '>' +
             file.metadata.name_of(each.target);
     if (file.metadata.values != sw::value_kind::none)
-      text += '=' + sw::detail::exact_text(each.weight);
+      text += '=' + sw::text::exact_text(each.weight);
   }
   return text;
 }

@@ -8,8 +8,8 @@ namespace {
 
 std::string key(const std::string& id, const std::string& domain, const std::string& name,
                 const std::string& type, const std::string& inside = "") {
-  return sw::detail::message("<key id='", id, "' for='", domain, "' attr.name='", name,
-                             "' attr.type='", type, "'>", inside, "</key>");
+  return sw::text::message("<key id='", id, "' for='", domain, "' attr.name='", name,
+                           "' attr.type='", type, "'>", inside, "</key>");
 }
 
 std::string document(const std::string& keys, const std::string& body,
@@ -125,7 +125,7 @@ TEST_CASE("a GraphML file cannot pull in other files, or grow by entities", "[io
   for (const std::string& type : {"[<!ENTITY e SYSTEM '" + other + "'>]",
                                   std::string("[<!ENTITY e 'text'>]"), "SYSTEM '" + other + "'"}) {
     CHECK_REFUSED(io_error, "such as 'e', are not allowed",
-                  graphml_of(sw::detail::message("<!DOCTYPE graphml ", type, '>', body)));
+                  graphml_of(sw::text::message("<!DOCTYPE graphml ", type, '>', body)));
   }
 }
 

@@ -86,7 +86,7 @@ TEST_CASE("one molecule is one graph, however it is written", "[rdkit]") {
   const auto ring = [](const char* orders) {
     std::vector<std::string> bonds(6);
     for (int at = 0; at < 6; ++at)
-      bonds[at] = sw::detail::message("  ", at + 1, "  ", (at + 1) % 6 + 1, "  ", orders[at]);
+      bonds[at] = sw::text::message("  ", at + 1, "  ", (at + 1) % 6 + 1, "  ", orders[at]);
     return bonds;
   };
   const std::vector<std::string> carbons(6, "C");

@@ -19,7 +19,7 @@ sw::graph_file read_with(tables changed, const std::string& prefix = "T") {
                        {"edge_labels", "1\n1\n2\n2\n3\n3\n"}});
   const scratch_folder folder;
   for (const auto& [name, text] : changed) {
-    folder.write(sw::detail::message(prefix, '_', name, ".txt"), text);
+    folder.write(sw::text::message(prefix, '_', name, ".txt"), text);
   }
   return sw::read_graphs(folder.path);
 }

@@ -67,7 +67,7 @@ TEST_CASE("a large frame has the edges that trying every pair gives", "[io]") {
   std::vector<int> degrees(atoms);
   for (int i = 0; i < atoms; ++i) {
     text += kinds[i % 3].first;
-    for (double& x : sites[i]) text += ' ' + sw::detail::exact_text(x = maker.real(-20, 20));
+    for (double& x : sites[i]) text += ' ' + sw::text::exact_text(x = maker.real(-20, 20));
     text += '\n';
     for (int j = 0; j < i; ++j) {
       const double length = std::hypot(sites[i][0] - sites[j][0], sites[i][1] - sites[j][1],
@@ -127,11 +127,11 @@ TEST_CASE("every cell of a crystal has the normalised value 1", "[io]") {
   const auto cubes = [](int across) {
     std::string atoms;
     for (int site = 0; site < 8 * across; ++site)
-      atoms += sw::detail::message((site / 4 + site / 2 + site) % 2 == 0 ? "Na " : "Cl ",
-                                   2.82 * (site >> 2), ' ', 2.82 * (site >> 1 & 1), ' ',
-                                   2.82 * (site & 1), '\n');
-    return sw::detail::message(8 * across, "\nLattice=\"", 5.64 * across,
-                               " 0 0 0 5.64 0 0 0 5.64\"\n", atoms);
+      atoms += sw::text::message((site / 4 + site / 2 + site) % 2 == 0 ? "Na " : "Cl ",
+                                 2.82 * (site >> 2), ' ', 2.82 * (site >> 1 & 1), ' ',
+                                 2.82 * (site & 1), '\n');
+    return sw::text::message(8 * across, "\nLattice=\"", 5.64 * across,
+                             " 0 0 0 5.64 0 0 0 5.64\"\n", atoms);
   };
   const std::string primitive =
       "2\nLattice=\"0 2.82 2.82 2.82 0 2.82 2.82 2.82 0\"\nNa 0 0 0\nCl -8.46 0 0\n";
@@ -162,7 +162,7 @@ TEST_CASE("a cell repeats along the vectors that pbc marks, however that is writ
 
   const std::string water = "\nO 0 0 0.117\nH 0 0.757 -0.469\nH 0 -0.757 -0.469\n";
   for (const std::string box : {"100 0 0 0 100 0 0 0 100", "0 0 0 0 0 0 0 0 0"})
-    CHECK(xyz_of(sw::detail::message("3\nLattice=\"", box, '"', water)).graphs.arrays() ==
+    CHECK(xyz_of(sw::text::message("3\nLattice=\"", box, '"', water)).graphs.arrays() ==
           xyz_of("3\n" + water).graphs.arrays());
 }
 

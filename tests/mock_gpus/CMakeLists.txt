@@ -7,7 +7,7 @@ target_include_directories(mock_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 sparsewalk_enable_warnings(mock_cuda)
 
 set(sources cuda/contexts.cpp cuda/cuda_executor.cpp cuda/device_pool.cpp cuda/shared_library.cpp gpu_choice.cpp
-            message.cpp)
+            text.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/lib/runtime/)
 add_executable(mock_gpu_tests ${sources} ${PROJECT_SOURCE_DIR}/lib/chem/without_rdkit.cpp several_gpus_test.cpp)
 set_target_properties(mock_gpu_tests PROPERTIES UNITY_BUILD ON)

@@ -19,7 +19,7 @@ class command_runner : public scratch_folder {
                   const std::string& before = "") const {
     const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "sparsewalk";
     const std::string line =
-        sw::detail::message("cd ", path, " && ", before, program, ' ', arguments, " >printed 2>&1");
+        sw::text::message("cd ", path, " && ", before, program, ' ', arguments, " >printed 2>&1");
     const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
     const std::string printed = read_file(path / "printed");
     CAPTURE(arguments, printed);

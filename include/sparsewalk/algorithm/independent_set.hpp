@@ -41,8 +41,8 @@ enum class one_way_edges {
 class one_way_edge_error : public invalid_input {
  public:
   one_way_edge_error(std::size_t from, std::size_t to)
-      : invalid_input(detail::message("the graph is not symmetric: it has the edge ", from, " -> ",
-                                      to, ", but not ", to, " -> ", from)),
+      : invalid_input(text::message("the graph is not symmetric: it has the edge ", from, " -> ",
+                                    to, ", but not ", to, " -> ", from)),
         source(from),
         target(to) {}
 

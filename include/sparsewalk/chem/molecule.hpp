@@ -1,7 +1,7 @@
 #pragma once
 
-// What is taken from RDKit. The library takes it from RDKit's C++ library, and the Python package
-// from RDKit's Python one. All that follows from it is worked out once, here.
+// The seam between RDKit and the library. A *toolkit* parses text into atoms and bonds: RDKit's C++
+// library by default, or its Python one for the Python package. The library derives all features.
 
 #include <array>
 #include <functional>
@@ -10,9 +10,9 @@
 
 #include "sparsewalk/graph/graph_batch.hpp"
 
-namespace sparsewalk::detail {
+namespace sparsewalk {
 
-struct molecule {
+struct parsed_molecule {
   /// Why it cannot be read, if that is so.
   std::string fault{};
   /// Whether it failed RDKit's checks of valences or aromatic rings, and was taken as drawn.
@@ -22,7 +22,7 @@ struct molecule {
 
   std::vector<int> elements{};
   std::vector<int> charges{};
-  /// Those that are atoms themselves too.
+  /// On each atom, whether they are implicit or listed as atoms too.
   std::vector<int> hydrogens{};
   std::vector<std::vector<int>> rings{};
   /// Only where they are asked for, and the record is in 3D.
@@ -30,7 +30,7 @@ struct molecule {
 
   std::vector<int> bond_begins{};
   std::vector<int> bond_ends{};
-  /// By RDKit's numbers.
+  /// The values of RDKit's `Bond::BondType`.
   std::vector<int> bond_types{};
   std::vector<int> conjugated{};
 
@@ -39,13 +39,10 @@ struct molecule {
   std::string bond_labels{};
 };
 
-inline constexpr int aromatic_bond = 12;
-inline constexpr int dative_bond = 17;
-
-enum class notation { smiles, molfile, mol2 };
+enum class molecule_notation { smiles, molfile, mol2 };
 
 struct molecule_request {
-  notation written_in = notation::smiles;
+  molecule_notation written_in = molecule_notation::smiles;
   bool adds_hydrogens = false;
   /// Hydrogens then stay as they are drawn, and nothing gets a CIP label.
   bool wants_positions = false;
@@ -53,14 +50,19 @@ struct molecule_request {
 };
 
 /// Gives a molecule for each text. An empty text is one that is known to be bad.
-using molecule_toolkit = std::function<std::vector<molecule>(const std::vector<std::string>& texts,
-                                                             const molecule_request& request)>;
+using molecule_toolkit = std::function<std::vector<parsed_molecule>(
+    const std::vector<std::string>& texts, const molecule_request& request)>;
 
 /// The toolkit of RDKit's C++ library. A build without that throws `io_error`.
-std::vector<molecule> parse_with_rdkit(const std::vector<std::string>& texts,
-                                       const molecule_request& request);
+std::vector<parsed_molecule> parse_with_rdkit(const std::vector<std::string>& texts,
+                                              const molecule_request& request);
 
 /// The graphs of their bonds, with every feature. None may have a fault.
-graph_batch<host_space> bond_graphs(const std::vector<molecule>& molecules, int threads = 0);
+graph_batch<host_space> bond_graphs(const std::vector<parsed_molecule>& molecules, int threads = 0);
 
-}  // namespace sparsewalk::detail
+namespace detail {
+inline constexpr int aromatic_bond = 12;
+inline constexpr int dative_bond = 17;
+}  // namespace detail
+
+}  // namespace sparsewalk

@@ -10,7 +10,7 @@
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/executor.hpp"
 #include "sparsewalk/core/span.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 
@@ -117,7 +117,7 @@ template <executor Executor, class From, class FromSpace, class To, class ToSpac
 void copy(const Executor& exec, span<From, FromSpace> from, span<To, ToSpace> to) {
   if (from.size() != to.size()) {
     throw invalid_input(
-        detail::message("cannot copy ", from.size(), " elements into a view of ", to.size()));
+        text::message("cannot copy ", from.size(), " elements into a view of ", to.size()));
   }
   if (from.empty()) return;
   if constexpr (std::is_same_v<Executor, cuda_executor>) {

@@ -63,8 +63,8 @@ class matrix {
   matrix(array<T, Space> elements, std::size_t rows, std::size_t columns)
       : elements_(std::move(elements)), rows_(rows), columns_(columns) {
     if (elements_.size() != detail::checked_product(rows, columns)) {
-      throw invalid_input(detail::message(elements_.size(), " elements do not make a ", rows, " x ",
-                                          columns, " matrix"));
+      throw invalid_input(text::message(elements_.size(), " elements do not make a ", rows, " x ",
+                                        columns, " matrix"));
     }
   }
 

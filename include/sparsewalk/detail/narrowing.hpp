@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 

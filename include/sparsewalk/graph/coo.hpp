@@ -47,7 +47,7 @@ void check_sizes(const coo_view<Index, Offset, Payload, Space>& graph) {
 /// `invalid_input` naming the edge at fault, also when the view claims more order than that.
 template <class Index, class Offset, class Payload>
 row_order validate(const coo_view<Index, Offset, Payload, host_space>& graph) {
-  using detail::message;
+  using text::message;
   detail::check_sizes(graph);
   const auto ends = [&](std::size_t edge) {
     return std::pair(graph.sources[edge], graph.targets[edge]);

@@ -47,7 +47,7 @@ void check_sizes(const csr_view<Index, Offset, Payload, Space>& graph) {
 /// `invalid_input` naming the row or edge at fault, also when the view claims more order than that.
 template <class Index, class Offset, class Payload>
 row_order validate(const csr_view<Index, Offset, Payload, host_space>& graph) {
-  using detail::message;
+  using text::message;
   detail::check_sizes(graph);
   const auto rows = static_cast<std::size_t>(graph.num_rows);
   if (graph.offsets[0] != 0 || std::cmp_not_equal(graph.offsets[rows], graph.num_edges())) {

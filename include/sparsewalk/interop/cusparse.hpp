@@ -67,7 +67,7 @@ View view_of_cusparse(cusparseConstSpMatDescr_t matrix) {
   constexpr bool is_csr = View::format == graph_format::csr;
   using row_entry = std::conditional_t<is_csr, typename View::offset_type, index>;
   const auto require = [](bool holds, const char* fault) {
-    if (!holds) throw invalid_input(detail::message("the cuSPARSE matrix ", fault));
+    if (!holds) throw invalid_input(text::message("the cuSPARSE matrix ", fault));
   };
   cusparseFormat_t format = CUSPARSE_FORMAT_CSR;
   detail::check_cusparse(cusparseSpMatGetFormat(matrix, &format), "read a descriptor");

@@ -25,8 +25,7 @@ inline any_file read_any_file(const std::filesystem::path& path,
                               const graph_read_options& options = {},
                               const feature_read_options& of_features = {},
                               const matrix_read_options& of_matrix = {}) {
-  return detail::read_any_file_with(detail::parse_with_rdkit, path, options, of_features,
-                                    of_matrix);
+  return detail::read_any_file_with(parse_with_rdkit, path, options, of_features, of_matrix);
 }
 
 /// The files that reading `path` may open: those of a folder or a TU data set, or else that one. It

@@ -54,26 +54,25 @@ struct graph_read_options {
   int threads = 0;
 };
 
-namespace detail {
-// These take the toolkit, so that only a program that calls for RDKit's C++ library loads it.
+/// `read_graphs` with another toolkit. A program that calls only these does not load RDKit.
 graph_file read_graphs_with(const molecule_toolkit& toolkit, const std::filesystem::path& path,
                             const graph_read_options& options);
+/// `from_smiles` with another toolkit.
 graph_file from_smiles_with(const molecule_toolkit& toolkit, const std::vector<std::string>& smiles,
                             const graph_read_options& options);
-}  // namespace detail
 
 /// Reads and validates a whole file, in time and memory that grow with its size. SDF, MOL2 and
 /// SMILES need a build with RDKit. Throws `io_error`.
 inline graph_file read_graphs(const std::filesystem::path& path,
                               const graph_read_options& options = {}) {
-  return detail::read_graphs_with(detail::parse_with_rdkit, path, options);
+  return read_graphs_with(parse_with_rdkit, path, options);
 }
 
 /// The graphs that a file of these strings gives. Throws `invalid_input`, with a bad one's position
 /// from 0.
 inline graph_file from_smiles(const std::vector<std::string>& smiles,
                               const graph_read_options& options = {}) {
-  return detail::from_smiles_with(detail::parse_with_rdkit, smiles, options);
+  return from_smiles_with(parse_with_rdkit, smiles, options);
 }
 
 }  // namespace sparsewalk

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/io/output_group.hpp"
 #include "sparsewalk/io/unfinished.hpp"
 

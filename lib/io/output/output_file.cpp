@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 

@@ -149,13 +149,6 @@ void text_reader::add_notes(std::vector<std::string>& notices) const {
   }
 }
 
-std::optional<double> parse_real(std::string_view field) {
-  double value = 0;
-  const auto [end, status] = scan_number(field, value);
-  return status == std::errc{} && end == field.data() + field.size() ? std::optional(value)
-                                                                     : std::nullopt;
-}
-
 std::optional<whole_number> parse_whole(std::string_view field) {
   const std::string_view digits =
       field.substr(field.starts_with('-') || field.starts_with('+') ? 1 : 0);
@@ -172,12 +165,6 @@ std::optional<whole_number> parse_whole(std::string_view field) {
   return std::nullopt;
 }
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string plain_name(const std::filesystem::path& path) {
   std::string name = lower_case(path.filename().string());
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
@@ -185,3 +172,20 @@ std::string plain_name(const std::filesystem::path& path) {
 }
 
 }  // namespace sparsewalk::detail
+
+namespace sparsewalk::text {
+
+std::optional<double> parse_real(std::string_view field) {
+  double value = 0;
+  const auto [end, status] = detail::scan_number(field, value);
+  return status == std::errc{} && end == field.data() + field.size() ? std::optional(value)
+                                                                     : std::nullopt;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && detail::is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && detail::is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace sparsewalk::text

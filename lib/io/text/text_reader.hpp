@@ -11,7 +11,6 @@
 
 #include "io/text/text_content.hpp"
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/fields.hpp"
 
 namespace sparsewalk::detail {
 

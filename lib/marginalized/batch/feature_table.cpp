@@ -8,8 +8,8 @@
 
 #include "runtime/hash.hpp"
 #include "sparsewalk/core/error.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/arithmetic.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -20,9 +20,8 @@ feature list_feature(std::string name, const std::vector<Values>& lists, std::si
   std::vector<std::int64_t> offsets{0};
   for (const Values& list : lists) {
     if (width == 0 || list.size() % width != 0) {
-      throw invalid_input(detail::message("feature '", name, "': list ", offsets.size() - 1,
-                                          " has ", list.size(),
-                                          " values, which make no elements of ", width));
+      throw invalid_input(text::message("feature '", name, "': list ", offsets.size() - 1, " has ",
+                                        list.size(), " values, which make no elements of ", width));
     }
     values.insert(values.end(), list.begin(), list.end());
     offsets.push_back(static_cast<std::int64_t>(values.size() / width));
@@ -133,10 +132,8 @@ std::uint64_t hash_item(std::uint64_t hash, const feature& column, std::size_t i
 }
 
 std::string feature_names(const feature_table& table) {
-  std::string names;
-  for (const feature& column : table)
-    names += message(names.empty() ? "'" : ", '", column.name, "'");
-  return names.empty() ? "none" : names;
+  const auto quoted = [](const feature& column) { return "'" + column.name + "'"; };
+  return table.empty() ? "none" : joined(table, quoted);
 }
 
 std::string type_text(const feature& column) {

@@ -16,7 +16,7 @@ using detail::batch_content;
 using detail::batch_storage;
 using detail::hash_step;
 using detail::item_kind;
-using detail::message;
+using text::message;
 
 template <class Space>
 graph_batch<Space> whole_batch(batch_arrays arrays, const std::optional<cuda_executor>& gpu) {

@@ -3,18 +3,18 @@
 
 #include "marginalized/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
+#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/kernel/custom_function.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {
 namespace {
 
 using detail::expression;
 using detail::expression_node;
-using detail::message;
 using detail::microkernel_access;
 using detail::node_parameter;
 using detail::operation;
+using text::message;
 
 void check_depth(const expression& postfix) {
   int depth = 0;

@@ -5,13 +5,12 @@
 #include "marginalized/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/message.hpp"
 #include "sparsewalk/kernel/definition.hpp"
 
 namespace sparsewalk {
 namespace {
 
-using detail::message;
+using text::message;
 
 /// Calls `edit` on each hyperparameter, under its full name, and keeps the changes.
 template <class Edit>
@@ -93,7 +92,7 @@ void marginalized_kernel::set_hyperparameter(const hyperparameter& changed) {
   });
   if (!is_known) {
     throw invalid_input(message("there is no hyperparameter '", changed.name, "'; there are ",
-                                detail::joined(hyperparameters(), &hyperparameter::name)));
+                                text::joined(hyperparameters(), &hyperparameter::name)));
   }
 }
 

@@ -13,14 +13,13 @@
 #include "marginalized/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {
 namespace {
 
 using detail::expression_node;
-using detail::message;
 using detail::operation;
+using text::message;
 
 /// Brackets, calls, signs and powers within one another. It bounds the recursion.
 constexpr int max_nesting = 256;
@@ -39,7 +38,7 @@ class parser {
   [[noreturn]] void refuse_at(std::size_t position, std::string_view cause) const {
     constexpr std::size_t longest_quote = 200;
     throw invalid_input(message("column ", position + 1, " of '",
-                                detail::printable(text_.substr(0, longest_quote)),
+                                text::printable(text_.substr(0, longest_quote)),
                                 text_.size() > longest_quote ? "...': " : "': ", cause));
   }
   [[noreturn]] void refuse(std::string_view cause) const { refuse_at(position_, cause); }
@@ -199,10 +198,10 @@ class parser {
       if (each.name == name) return call(each);
       listed += known.emplace_back(each.name) + ", ";
     }
-    const std::string hint = detail::suggestion(name, known);
+    const std::string hint = text::suggestion(name, known);
     refuse_at(
         operand_start_,
-        message("there is no microkernel ", detail::excerpt(name),
+        message("there is no microkernel ", text::excerpt(name),
                 hint.empty() ? "; there are " + listed + "x.feature, y.feature and n" : hint));
   }
 
@@ -226,7 +225,7 @@ class parser {
       const hyperparameter& own = node.parameters.front();
       if (parameters_.try_emplace(own.name, own).first->second != own) {
         refuse_at(operand_start_,
-                  message(detail::excerpt(own.name), " had another value or other bounds"));
+                  message(text::excerpt(own.name), " had another value or other bounds"));
       }
     }
     detail::append_node(postfix_, std::move(node));

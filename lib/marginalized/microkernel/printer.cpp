@@ -3,15 +3,14 @@
 
 #include "marginalized/microkernel/syntax.hpp"
 #include "sparsewalk/core/text.hpp"
-#include "sparsewalk/detail/message.hpp"
 
 namespace sparsewalk {
 namespace {
 
-using detail::exact_text;
 using detail::expression_node;
-using detail::message;
 using detail::operation;
+using text::exact_text;
+using text::message;
 
 /// How tightly a text holds together, from the loosest.
 enum class binding { sum, product, sign, power, whole };
@@ -41,9 +40,9 @@ std::string table_text(const expression_node& node) {
   for (const double entry : node.numbers) {
     row.push_back(exact_text(entry));
     if (row.size() < detail::table_side(node)) continue;
-    rows.push_back(message('[', detail::joined(std::exchange(row, {})), ']'));
+    rows.push_back(message('[', text::joined(std::exchange(row, {})), ']'));
   }
-  return message('[', detail::joined(rows), ']');
+  return message('[', text::joined(rows), ']');
 }
 
 std::string call_text(const expression_node& node, std::vector<std::string> arguments) {
@@ -53,7 +52,7 @@ std::string call_text(const expression_node& node, std::vector<std::string> argu
     if (node.kind == operation::parameter) arguments.push_back(name_text(parameter.name));
     arguments.push_back((is_custom ? parameter.name + '=' : "") + exact_text(parameter.value));
   }
-  if (is_custom) return message("callable(", detail::joined(arguments), ')');
+  if (is_custom) return message("callable(", text::joined(arguments), ')');
 
   for (std::size_t number = 0; number < node.parameters.size(); ++number) {
     const parameter_bounds& bounds = node.parameters[number].bounds;
@@ -64,7 +63,7 @@ std::string call_text(const expression_node& node, std::vector<std::string> argu
   }
   if (node.kind == operation::table) arguments.push_back(table_text(node));
   if (node.kind == operation::convolution_sum) arguments.emplace_back("mean=false");
-  return message(detail::node_name(node), '(', detail::joined(arguments), ')');
+  return message(detail::node_name(node), '(', text::joined(arguments), ')');
 }
 
 printed print_leaf(const expression_node& node) {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 namespace {

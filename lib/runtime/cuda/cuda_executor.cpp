@@ -7,10 +7,10 @@
 namespace sparsewalk {
 namespace {
 
-using detail::byte_size_text;
 using detail::check_cuda;
 using detail::device_scope;
-using detail::message;
+using text::byte_size_text;
+using text::message;
 
 struct driver_probe {
   int devices = 0;

@@ -6,8 +6,8 @@
 namespace sparsewalk {
 namespace {
 
-using detail::byte_size_text;
 using detail::check_cuda;
+using text::byte_size_text;
 
 class device_pool final : public device_memory_resource {
  public:
@@ -36,8 +36,8 @@ class device_pool final : public device_memory_resource {
       std::size_t total = 0;
       check_cuda(cudaMemGetInfo(&free, &total), "measure free memory");
       throw out_of_memory(
-          detail::message("cannot allocate ", byte_size_text(static_cast<double>(bytes)),
-                          " on the GPU: ", byte_size_text(static_cast<double>(free)), " is free"));
+          text::message("cannot allocate ", byte_size_text(static_cast<double>(bytes)),
+                        " on the GPU: ", byte_size_text(static_cast<double>(free)), " is free"));
     }
     check_cuda(status, "allocate memory");
     return memory;

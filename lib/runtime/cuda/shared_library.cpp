@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 

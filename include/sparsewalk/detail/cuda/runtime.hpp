@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/detail/message.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 
