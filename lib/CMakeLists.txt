@@ -72,7 +72,7 @@ add_library(
   marginalized/solver/host/pair_stages.cpp
   marginalized/solver/host/vector_solver.cpp
   marginalized/passes.cpp
-  marginalized/kernel_call.cpp
+  marginalized/call.cpp
   marginalized/microkernel/bound_microkernel.cpp
   marginalized/microkernel/builders.cpp
   marginalized/microkernel/compiler.cpp

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "marginalized/gradient/contraction.hpp"
-#include "marginalized/kernel_call.hpp"
+#include "marginalized/call.hpp"
 #include "marginalized/microkernel/type_check.hpp"
 #include "marginalized/page_mapper.hpp"
 #include "sparsewalk/kernel/gradient.hpp"

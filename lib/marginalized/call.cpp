@@ -1,4 +1,4 @@
-#include "marginalized/kernel_call.hpp"
+#include "marginalized/call.hpp"
 
 #include <algorithm>
 #include <cmath>
