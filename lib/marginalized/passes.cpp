@@ -1,7 +1,10 @@
-#include "marginalized/job_solver.hpp"
+// Solves a job in one or two *passes*. By default the first is in single precision, and the second
+// takes the pairs that failed in it again, in double precision.
 
 #include <algorithm>
 #include <cmath>
+
+#include "marginalized/call.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -37,7 +40,7 @@ void check_options(const marginalized_kernel& kernel, const solver_options& opti
 }
 
 void check_device(const std::optional<cuda_executor>& gpu, const job_side& side) {
-  const auto& home = side.batch.storage.gpu();
+  const auto& home = side.batch.storage.backend().gpu;
   if (gpu && home && gpu->device() != home->device()) {
     throw invalid_input(message("the graphs are on GPU ", home->device(),
                                 ", but the executor runs on GPU ", gpu->device()));
@@ -68,36 +71,26 @@ marginalized_kernel fitted_to(const pair_job& job, marginalized_kernel kernel) {
   return kernel;
 }
 
-scratch_budget budget_for(const any_backend& backend, const solver_options& options) {
-  if (!backend.gpu) return {options.scratch_bytes};
-  return {std::min(options.scratch_bytes, backend.gpu->properties().memory_bytes / 4)};
-}
-
 }  // namespace
 
-job_solver::job_solver(const any_backend& on, const marginalized_kernel& definition,
-                       const solver_options& with)
-    : backend(on), kernel(definition), options(with), budget(budget_for(on, with)) {
-  check_options(kernel, options);
+prepared_kernel kernel_call::prepare(const pair_job& job) const {
+  check_options(kernel_, options_);
+  check_device(memory_.gpu, job.first);
+  check_device(memory_.gpu, job.second);
+  return {fitted_to(job, kernel_), job, memory_, budget_.tables()};
 }
 
-prepared_kernel job_solver::prepare(const pair_job& job) const {
-  check_device(backend.gpu, job.first);
-  check_device(backend.gpu, job.second);
-  return {fitted_to(job, kernel), job, backend, budget.tables()};
-}
-
-bool job_solver::solve(const pair_job& job, prepared_kernel& prepared, bool feeds_distance) {
+bool kernel_call::run_passes(const pair_job& job, prepared_kernel& prepared, bool feeds_distance) {
   if (job.num_pairs() == 0) return true;
   const bool is_distance = feeds_distance || job.output.wanted != comparison::similarity;
-  const bool is_forced_single = options.precision == precision::float32;
-  const bool tries_single = options.precision == precision::automatic &&
-                            options.tolerance >= single_tolerance && !feeds_distance;
+  const bool is_forced_single = options_.precision == precision::float32;
+  const bool tries_single = options_.precision == precision::automatic &&
+                            options_.tolerance >= single_tolerance && !feeds_distance;
   const bool weighs_vertices =
       prepared.stages(job.output).kind == stage_list::method::nodal || prepared.has_uneven_start();
   const double margin =
       weighs_vertices ? std::max(single_vertex_margin, prepared.concentration(job)) : 1;
-  const double tolerance = options.tolerance / margin;
+  const double tolerance = options_.tolerance / margin;
 
   const auto pass_in = [&](bool is_double) {
     const double squared = std::max(tolerance * tolerance, least_distance_tolerance);
@@ -105,30 +98,30 @@ bool job_solver::solve(const pair_job& job, prepared_kernel& prepared, bool feed
     return pass(job, prepared, is_double,
                 {.tolerance = is_double && is_distance ? std::min(tolerance, squared) : tolerance,
                  .rounding_limit = is_forced_single ? forced_single_rounding_limit : rounding_limit,
-                 .max_iterations = options.max_iterations,
+                 .max_iterations = options_.max_iterations,
                  .refuses_tiny = has_fallback,
                  .refuses_close = has_fallback,
                  .only_unresolved = tries_single && is_double},
-                budget);
+                budget_);
   };
   pass_totals totals = run(pass_in(!is_forced_single && !tries_single), job.num_pairs());
   report_.pairs += totals.pairs;
   if (tries_single && totals.unresolved() > 0) {
-    expect(totals.unresolved());
+    expected_ += totals.unresolved();
     totals = run(pass_in(true), totals.unresolved());
   }
   failures_.add(totals);
   return totals.unresolved() == 0;
 }
 
-pass_totals job_solver::run(pass work, std::uint64_t pairs) {
+pass_totals kernel_call::run(pass work, std::uint64_t pairs) {
   const std::uint64_t before = std::exchange(done_, done_ + pairs);
-  if (options.progress) {
+  if (options_.progress) {
     work.progress = [&](std::uint64_t done) {
-      options.progress(before + std::min(done, pairs), expected_);
+      options_.progress(before + std::min(done, pairs), expected_);
     };
   }
-  const pass_totals totals = backend.visit([&](const auto& exec) { return run_pass(exec, work); });
+  const pass_totals totals = memory_.visit([&](const auto& exec) { return run_pass(exec, work); });
   if (totals.invalid_pair != pass_totals::no_pair) {
     work.kernel.check_values(work.job, static_cast<std::int32_t>(totals.invalid_pair >> 32),
                              static_cast<std::int32_t>(totals.invalid_pair));
@@ -139,33 +132,6 @@ pass_totals job_solver::run(pass work, std::uint64_t pairs) {
   report_.most_iterations =
       std::max<std::uint64_t>(report_.most_iterations, totals.most_iterations);
   return totals;
-}
-
-solver_report job_solver::finish(std::vector<graph_pair> unconverged) {
-  report_.unconverged = std::move(unconverged);
-  if (!report_.converged() && !options.allow_unconverged) throw convergence_error(failure_text());
-  return std::move(report_);
-}
-
-std::string job_solver::failure_text() const {
-  constexpr std::size_t most_named = 5;
-  const auto& pairs = report_.unconverged;
-  std::string text =
-      message(pairs.size(), pairs.size() == 1 ? " pair" : " pairs", " of graphs did not converge:");
-  for (std::size_t i = 0; i < std::min(pairs.size(), most_named); ++i) {
-    text += message(i == 0 ? " (" : ", (", pairs[i].first, ", ", pairs[i].second, ")");
-  }
-  if (pairs.size() > most_named) text += ", ...";
-  if (failures_.out_of_iterations > 0) {
-    text += message("; the limit of ", options.max_iterations, " iterations is too low");
-  }
-  if (failures_.imprecise > 0) {
-    text +=
-        options.precision == precision::float32
-            ? "; single precision is not enough"
-            : "; even double precision is not enough for this q, tolerance and range of weights";
-  }
-  return text;
 }
 
 }  // namespace sparsewalk::detail

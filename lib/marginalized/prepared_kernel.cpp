@@ -68,18 +68,17 @@ prepared_kernel::prepared_kernel(const marginalized_kernel& kernel, const pair_j
       drops_first_term_(kernel.lmin == 1),
       columns_(count_columns(kernel, job.output)),
       storages_{&job.first.batch.storage, &job.second.batch.storage},
-      starts_{place_start_weights(kernel.start, columns_.start, job.first, backend.cpu),
-              place_start_weights(kernel.start, columns_.start, job.second, backend.cpu)},
+      starts_{start_weights_of(kernel.start, columns_.start, job.first, backend.cpu),
+              start_weights_of(kernel.start, columns_.start, job.second, backend.cpu)},
       vertex_(microkernel_access::postfix(kernel.vertex), columns_.vertex, item_kind::vertex, job,
               backend, table_bytes) {
   if (kernel.vertex.features().empty()) static_cast<void>(vertex_.constant_value());
   form_ = choose_form(microkernel_access::postfix(kernel.edge), job, backend, table_bytes);
   for (const int side : {0, 1}) {
     const batch_storage& storage = *storages_[side];
-    vertex_classes_[side] =
-        &storage.classes_by_graph(item_kind::vertex, kernel.vertex.features()).host;
+    vertex_classes_[side] = &storage.classes_by_graph(item_kind::vertex, kernel.vertex.features());
     if (!fills_edge_tables()) continue;
-    edge_classes_[side] = &storage.classes_by_graph(item_kind::edge, kernel.edge.features()).host;
+    edge_classes_[side] = &storage.classes_by_graph(item_kind::edge, kernel.edge.features());
   }
 }
 
@@ -133,7 +132,7 @@ double prepared_kernel::concentration(const pair_job& job) const {
     double most = 1;
     for (const std::int32_t graph : side.graphs) {
       most = std::max(most, is_nodal ? nodal_concentration(side.batch.storage, graph)
-                                     : (start ? start->host.concentrations[graph] : 1));
+                                     : (start ? start->concentrations[graph] : 1));
     }
     return most;
   };
@@ -141,8 +140,7 @@ double prepared_kernel::concentration(const pair_job& job) const {
 }
 
 bool prepared_kernel::has_uneven_start() const {
-  return std::ranges::any_of(starts_,
-                             [](const auto& own) { return own && !own->host.weights.empty(); });
+  return std::ranges::any_of(starts_, [](const auto& own) { return own && !own->weights.empty(); });
 }
 
 stage_list prepared_kernel::stages(const job_output& output) const {

@@ -53,7 +53,7 @@ class prepared_kernel {
   column_counts columns_;
   /// Each of these pairs has the first batch's and the second's.
   const batch_storage* storages_[2];
-  std::shared_ptr<const placed<start_weights>> starts_[2];
+  std::shared_ptr<const start_weights> starts_[2];
   const local_classes* vertex_classes_[2]{};
   const local_classes* edge_classes_[2]{};
 

@@ -51,7 +51,7 @@ void clear_if_ones(std::vector<double>& values) {
 
 start_weights::start_weights(const microkernel& formula, std::int32_t columns,
                              const batch_storage& storage, const host_executor& exec)
-    : vertices(storage.arrays().vertex_offsets.back()) {
+    : vertices(storage.arrays().vertex_offsets.back()), memory(storage.backend()) {
   const batch_arrays& arrays = storage.arrays();
   std::vector<double> planes = evaluate(formula, columns, storage, exec);
   for (std::int32_t graph = 0; std::cmp_less(graph, arrays.num_graphs()); ++graph) {
@@ -82,27 +82,23 @@ start_weights::start_weights(const microkernel& formula, std::int32_t columns,
   slopes.assign(planes.begin() + vertices, planes.end());
   clear_if_ones(weights);
   clear_if_ones(scales);
+  view = {weights.empty() ? nullptr : memory.share(weights),
+          scales.empty() ? nullptr : memory.share(scales), memory.share(slopes), vertices};
+  memory.wait();
 }
 
-start_view start_weights::view(mirror& place) const {
-  return {weights.empty() ? nullptr : place(weights), scales.empty() ? nullptr : place(scales),
-          place(slopes), vertices};
-}
-
-std::shared_ptr<const placed<start_weights>> place_start_weights(const microkernel& formula,
-                                                                 std::int32_t columns,
-                                                                 const job_side& side,
-                                                                 const host_executor& exec) {
+std::shared_ptr<const start_weights> start_weights_of(const microkernel& formula,
+                                                      std::int32_t columns, const job_side& side,
+                                                      const host_executor& exec) {
   const batch_storage& storage = side.batch.storage;
   if (formula == 1 && storage.arrays().start_weights.empty()) return nullptr;
   const std::string key = message("start weights ", columns, ' ', formula);
-  auto found = storage.recent().find<placed<start_weights>>(key);
+  auto found = storage.recent().find<start_weights>(key);
   if (!found) {
-    found = std::make_shared<const placed<start_weights>>(
-        start_weights(formula, columns, storage, exec), storage.gpu());
+    found = std::make_shared<const start_weights>(formula, columns, storage, exec);
     storage.recent().keep(key, found);
   }
-  const auto& faults = found->host.faults;
+  const auto& faults = found->faults;
   for (std::size_t at = 0; !faults.empty() && at < side.graphs.size(); ++at) {
     const auto fault = faults.find(side.graphs[at]);
     if (fault == faults.end()) continue;

@@ -2,15 +2,14 @@
 
 #include <cstddef>
 #include <optional>
-#include <utility>
 #include <vector>
 
-#include "runtime/mirror.hpp"
+#include "sparsewalk/core/array.hpp"
 
 namespace sparsewalk::detail {
 
-/// Either executor, so that the code which plans a call is compiled once. With a GPU, `cpu` does
-/// the host's share.
+/// Either executor, so that code which only plans work is compiled once. With a GPU, `cpu` does the
+/// host's share.
 struct any_backend {
   any_backend(const host_executor& exec = {}) : cpu(exec) {}
   any_backend(const cuda_executor& exec) : gpu(exec) {}
@@ -39,7 +38,8 @@ struct any_backend {
   std::optional<cuda_executor> gpu;
 };
 
-/// A backend, and memory of its own that lasts as long as this object.
+/// Memory on either backend, which is freed all at once. It lets one struct of plain pointers serve
+/// both backends.
 class arena : public any_backend {
  public:
   explicit arena(const any_backend& backend = {}) : any_backend(backend) {}
@@ -51,7 +51,7 @@ class arena : public any_backend {
                                     : on_cpu_.emplace_back(cpu, bytes).data());
   }
 
-  /// A copy, which on a GPU is queued as by `mirror`.
+  /// A copy, so `values` may go at once. On a GPU it is queued on the executor's stream.
   template <class T>
   const T* keep(const std::vector<T>& values) {
     T* kept = allocate<T>(values.size());
@@ -61,6 +61,17 @@ class arena : public any_backend {
       std::copy(values.begin(), values.end(), kept);
     }
     return kept;
+  }
+
+  /// The same for values that outlive the arena, which the CPU therefore reads in place.
+  template <class T>
+  const T* share(const std::vector<T>& values) {
+    return gpu ? keep(values) : values.data();
+  }
+
+  /// Blocks until other streams may read the copies too.
+  void wait() const {
+    if (gpu) gpu->wait();
   }
 
  private:

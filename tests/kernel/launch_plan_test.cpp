@@ -57,7 +57,6 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
                              (job.is_list() ? 1 : job.first.graphs.size()));
   const job_output output{job.output.shape, visits.data(),
                           job.is_list() ? 1 : job.second.graphs.size()};
-  const batch_storage& storage = job.first.batch.storage;
   for (const planned_chunk& chunk : plan.chunks) {
     const planned_launch& launch = plan.launches[chunk.launch];
     check_launch(launch, plan, shared_bytes);
@@ -70,11 +69,11 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
       REQUIRE(owner.record_byte(number) - chunk.first_record_byte >= free_byte);
       free_byte = owner.record_byte(number) - chunk.first_record_byte;
       for (std::int64_t lane = item.first_lane; lane < item.last_lane; ++lane) {
-        const pair_place place{output, plan.members[item.walked], plan.members[lane],
-                               owner.walks_second};
-        place.store_value(output.value(place.cell()) + 1);
-        check_fit(launch, owner, storage.shape(place.walked.graph), storage.shape(place.lane.graph),
-                  work.stages);
+        const solver_pair pair{
+            work.problems[0],          work.stages,        owner.record,       output,
+            plan.members[item.walked], plan.members[lane], owner.walks_second, nullptr};
+        pair.store_value(output.value(pair.cell()) + 1);
+        check_fit(launch, owner, pair.walked(), pair.lane(), work.stages);
         free_byte += owner.record.bytes;
       }
     }
@@ -99,8 +98,10 @@ TEST_CASE("a launch plan solves each pair once, within the device's limits", "[k
   }
   const auto batch = sw::make_batch(graphs);
   const job_side all{batch_storage::selection_of(batch)};
-  const job_side some{all.batch, {0, 9, 9, 4, 17}};
-  const job_side reversed{all.batch, {all.graphs.rbegin(), all.graphs.rend()}};
+  const std::vector chosen{0, 9, 9, 4, 17};
+  const std::vector backwards(all.graphs.rbegin(), all.graphs.rend());
+  const job_side some{all.batch, chosen};
+  const job_side reversed{all.batch, backwards};
   for (const std::size_t shared_bytes : {48 * 1024, 227 * 1024}) {
     for (const pair_job& job : {pair_job{all, all, {job_shape::triangle, nullptr}},
                                 pair_job{some, all, {job_shape::rectangle, nullptr}},

@@ -19,8 +19,8 @@ solver_report kernel_distance_into(const executor_for<Space>& exec,
                                    const marginalized_kernel& kernel,
                                    matrix_view<double, OutputSpace> out,
                                    const solver_options& options = {}) {
-  return detail::run_request(exec, pairing, kernel,
-                             {out, kernel_level::graph, detail::comparison::distance}, options);
+  return detail::solve_into(exec, pairing, kernel, options, kernel_level::graph,
+                            detail::comparison::distance, out);
 }
 
 /// `sqrt(K(G, G) + K(H, H) - 2 K(G, H))`, of the normalised kernel if `kernel.normalize` is set.
@@ -60,9 +60,9 @@ maximin_distances<Space> maximin_distance(const executor_for<Space>& exec,
                                           const solver_options& options = {}) {
   auto values = detail::allocate_output(exec, pairing);
   matrix<vertex_pair, Space> witnesses(exec, values.rows(), values.columns());
-  const detail::kernel_request request{
-      values.view(), kernel_level::graph, detail::comparison::maximin, {}, witnesses.view().data()};
-  auto report = detail::run_request(exec, pairing, kernel, request, options);
+  auto report =
+      detail::solve_into(exec, pairing, kernel, options, kernel_level::graph,
+                         detail::comparison::maximin, values.view(), {}, witnesses.view().data());
   return {std::move(values), std::move(witnesses), std::move(report)};
 }
 

@@ -16,9 +16,33 @@
 
 #include <utility>
 
-#include "sparsewalk/detail/kernel/request.hpp"
+#include "sparsewalk/core/matrix.hpp"
+#include "sparsewalk/kernel/definition.hpp"
+#include "sparsewalk/kernel/options.hpp"
+#include "sparsewalk/kernel/pairing.hpp"
 
 namespace sparsewalk {
+
+namespace detail {
+enum class comparison { similarity, distance, maximin };
+
+/// Behind all the `_into` forms. `witnesses` is for the maximin distance.
+template <class Space, class OutputSpace>
+solver_report solve_into(const executor_for<Space>& exec, const graph_pairing<Space>& pairing,
+                         const marginalized_kernel& kernel, const solver_options& options,
+                         kernel_level level, comparison wanted,
+                         matrix_view<double, OutputSpace> values,
+                         const matrix_view<double, OutputSpace>* gradient = {},
+                         vertex_pair* witnesses = {});
+
+template <memory_space Space>
+matrix<double, Space> allocate_output(const executor_for<Space>& exec,
+                                      const graph_pairing<Space>& pairing,
+                                      kernel_level level = kernel_level::graph) {
+  const output_layout layout = layout_of(pairing, level);
+  return {exec, layout.rows(), layout.columns()};
+}
+}  // namespace detail
 
 /// Values in the shape of an `output_layout`.
 template <memory_space Space>
@@ -34,7 +58,8 @@ solver_report evaluate_kernel_into(const executor_for<Space>& exec,
                                    const marginalized_kernel& kernel, kernel_level level,
                                    matrix_view<double, OutputSpace> out,
                                    const solver_options& options = {}) {
-  return detail::run_request(exec, pairing, kernel, {out, level}, options);
+  return detail::solve_into(exec, pairing, kernel, options, level, detail::comparison::similarity,
+                            out);
 }
 
 /// The values of each pair, where `layout_of(pairing, level)` says.

@@ -27,8 +27,8 @@ solver_report differentiate_kernel_into(const executor_for<Space>& exec,
                                         matrix_view<double, OutputSpace> values,
                                         matrix_view<double, OutputSpace> gradient,
                                         const solver_options& options = {}) {
-  return detail::run_request(exec, pairing, kernel,
-                             {values, level, detail::comparison::similarity, gradient}, options);
+  return detail::solve_into(exec, pairing, kernel, options, level, detail::comparison::similarity,
+                            values, &gradient);
 }
 
 /// The values of `evaluate_kernel`, and their derivatives. A pair of graphs costs one more solve at

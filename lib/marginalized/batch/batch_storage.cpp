@@ -25,23 +25,23 @@ batch_content::batch_content(merged_graphs graphs, const batch_arrays& original)
       origin(std::move(graphs.origin)),
       layout(arrays, origin.cell_sizes) {}
 
-feature_view feature_column::view(mirror& place) const {
-  const auto locate = [&](const auto& values) -> const void* { return place(values); };
-  return {std::visit(locate, column->values), column->is_list() ? place(column->offsets) : nullptr,
-          static_cast<std::int32_t>(column->width), column->is_integer()};
+feature_view view_in(arena& memory, const feature& column) {
+  const auto share = [&](const auto& values) -> const void* { return memory.share(values); };
+  return {std::visit(share, column.values),
+          column.is_list() ? memory.share(column.offsets) : nullptr,
+          static_cast<std::int32_t>(column.width), column.is_integer()};
 }
 
 batch_storage::batch_storage(std::shared_ptr<const batch_content> content,
-                             const std::optional<cuda_executor>& gpu)
+                             const any_backend& backend)
     : content_(std::move(content)),
-      gpu_(gpu),
-      copies_(gpu),
-      layout_(content_->layout.view(content_->arrays, copies_)) {
+      memory_(backend),
+      layout_(content_->layout.view(content_->arrays, memory_)) {
   if (content_->merged) {
     merged_ = std::make_unique<const batch_storage>(
-        std::shared_ptr<const batch_content>(content_, content_->merged.get()), gpu);
+        std::shared_ptr<const batch_content>(content_, content_->merged.get()), backend);
   }
-  copies_.wait();
+  memory_.wait();
 }
 
 const feature& batch_storage::find(item_kind kind, const std::string& name) const {
@@ -55,34 +55,36 @@ const feature& batch_storage::find(item_kind kind, const std::string& name) cons
 }
 
 template <class Arrays, class Make>
-const placed<Arrays>& batch_storage::find_or_place(by_features<Arrays>& known, item_kind kind,
-                                                   const feature_set& names, Make make) const {
+const Arrays& batch_storage::find_or_make(by_features<Arrays>& known, item_kind kind,
+                                          const feature_set& names, Make make) const {
   const std::scoped_lock lock(mutex_);
   const auto key = std::pair(kind, names);
   if (const auto found = known.find(key); found != known.end()) return found->second;
-  return known.try_emplace(key, make(), gpu_).first->second;
+  Arrays made = make();
+  memory_.wait();
+  return known.emplace(key, std::move(made)).first->second;
 }
 
 const feature_view& batch_storage::values(item_kind kind, const std::string& name) const {
-  return find_or_place(values_, kind, {name}, [&] { return feature_column{&find(kind, name)}; })
-      .view;
+  return find_or_make(values_, kind, {name}, [&] { return view_in(memory_, find(kind, name)); });
 }
 
-const placed<feature_classes>& batch_storage::classes(item_kind kind,
-                                                      const feature_set& names) const {
-  return find_or_place(classes_, kind, names, [&] {
+const feature_classes& batch_storage::classes(item_kind kind, const feature_set& names) const {
+  return find_or_make(classes_, kind, names, [&] {
     std::vector<const feature*> columns;
     columns.reserve(names.size());
     for (const std::string& name : names) columns.push_back(&find(kind, name));
-    return feature_classes(arrays(), content_->reverse_edges, kind, columns);
+    feature_classes made(arrays(), content_->reverse_edges, kind, columns);
+    made.view = made.view_in(memory_);
+    return made;
   });
 }
 
-const placed<local_classes>& batch_storage::classes_by_graph(item_kind kind,
-                                                             const feature_set& names) const {
-  const feature_classes& in_batch = classes(kind, names).host;
-  return find_or_place(local_classes_, kind, names,
-                       [&] { return local_classes(arrays(), kind, in_batch); });
+const local_classes& batch_storage::classes_by_graph(item_kind kind,
+                                                     const feature_set& names) const {
+  const feature_classes& in_batch = classes(kind, names);
+  return find_or_make(local_classes_, kind, names,
+                      [&] { return local_classes(arrays(), kind, in_batch, memory_); });
 }
 
 const real_summary& batch_storage::summary(const feature& column) const {

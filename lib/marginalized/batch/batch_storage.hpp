@@ -3,7 +3,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,25 +33,7 @@ struct batch_content {
   std::unique_ptr<const batch_content> merged;
 };
 
-/// Arrays on the host, and as the batch's backend reads them.
-template <class Arrays>
-struct placed {
-  placed(Arrays arrays, const std::optional<cuda_executor>& gpu)
-      : host(std::move(arrays)), copies(gpu), view(host.view(copies)) {
-    copies.wait();
-  }
-
-  Arrays host;
-  mirror copies;
-  decltype(host.view(copies)) view;
-};
-
-/// One of a batch's features.
-struct feature_column {
-  const feature* column;
-
-  [[nodiscard]] feature_view view(mirror& place) const;
-};
+feature_view view_in(arena& memory, const feature& column);
 
 class batch_storage;
 
@@ -67,15 +48,14 @@ class batch_storage {
  public:
   using feature_set = std::vector<std::string>;
 
-  batch_storage(std::shared_ptr<const batch_content> content,
-                const std::optional<cuda_executor>& gpu);
+  batch_storage(std::shared_ptr<const batch_content> content, const any_backend& backend);
 
   [[nodiscard]] const std::shared_ptr<const batch_content>& content() const { return content_; }
   [[nodiscard]] const batch_arrays& arrays() const { return content_->arrays; }
   [[nodiscard]] const graph_shape& shape(std::int32_t graph) const {
     return content_->layout.shapes[graph];
   }
-  [[nodiscard]] const std::optional<cuda_executor>& gpu() const { return gpu_; }
+  [[nodiscard]] const any_backend& backend() const { return memory_; }
   [[nodiscard]] const walk_layout_view& layout() const { return layout_; }
 
   /// The same graphs with their equivalent vertices merged, or else this storage.
@@ -86,10 +66,9 @@ class batch_storage {
 
   // Each of these three is worked out and uploaded on first use, and kept.
   [[nodiscard]] const feature_view& values(item_kind kind, const std::string& name) const;
-  [[nodiscard]] const placed<feature_classes>& classes(item_kind kind,
-                                                       const feature_set& names) const;
-  [[nodiscard]] const placed<local_classes>& classes_by_graph(item_kind kind,
-                                                              const feature_set& names) const;
+  [[nodiscard]] const feature_classes& classes(item_kind kind, const feature_set& names) const;
+  [[nodiscard]] const local_classes& classes_by_graph(item_kind kind,
+                                                      const feature_set& names) const;
 
   /// Of an edge feature that holds single reals. It is kept too.
   [[nodiscard]] const real_summary& summary(const feature& column) const;
@@ -99,9 +78,9 @@ class batch_storage {
 
   template <class Space>
   static graph_batch<Space> make_handle(std::shared_ptr<const batch_content> content,
-                                        const std::optional<cuda_executor>& gpu,
+                                        const any_backend& backend,
                                         std::vector<std::int32_t> members) {
-    return {std::make_shared<const batch_storage>(std::move(content), gpu), std::move(members)};
+    return {std::make_shared<const batch_storage>(std::move(content), backend), std::move(members)};
   }
 
   template <class Space>
@@ -111,20 +90,19 @@ class batch_storage {
 
  private:
   std::shared_ptr<const batch_content> content_;
-  std::optional<cuda_executor> gpu_;
-  mirror copies_;
+  mutable arena memory_;
   walk_layout_view layout_;
   std::unique_ptr<const batch_storage> merged_;
 
   template <class Arrays>
-  using by_features = std::map<std::pair<item_kind, feature_set>, placed<Arrays>>;
+  using by_features = std::map<std::pair<item_kind, feature_set>, Arrays>;
 
   template <class Arrays, class Make>
-  const placed<Arrays>& find_or_place(by_features<Arrays>& known, item_kind kind,
-                                      const feature_set& names, Make make) const;
+  const Arrays& find_or_make(by_features<Arrays>& known, item_kind kind, const feature_set& names,
+                             Make make) const;
 
   mutable std::mutex mutex_;
-  mutable by_features<feature_column> values_;
+  mutable by_features<feature_view> values_;
   mutable by_features<feature_classes> classes_;
   mutable by_features<local_classes> local_classes_;
   mutable std::map<std::string, real_summary> summaries_;

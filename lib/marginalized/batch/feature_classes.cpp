@@ -141,12 +141,8 @@ feature_classes::feature_classes(const batch_arrays& arrays,
   }
 }
 
-feature_classes_view feature_classes::view(mirror& place) const {
-  return {place(class_of), place(items), count()};
-}
-
 local_classes::local_classes(const batch_arrays& arrays, item_kind kind,
-                             const feature_classes& in_batch)
+                             const feature_classes& in_batch, arena& memory)
     : class_of(in_batch.class_of.size()), classes(in_batch.class_of.size()) {
   std::vector<std::int64_t> last_place(in_batch.count(), -1);
   for (std::size_t graph = 0; graph < arrays.num_graphs(); ++graph) {
@@ -162,10 +158,7 @@ local_classes::local_classes(const batch_arrays& arrays, item_kind kind,
     }
     counts.push_back(met);
   }
-}
-
-local_classes_view local_classes::view(mirror& place) const {
-  return {place(class_of), place(classes), place(counts)};
+  view = {memory.share(class_of), memory.share(classes), memory.share(counts)};
 }
 
 }  // namespace sparsewalk::detail

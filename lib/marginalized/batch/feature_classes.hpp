@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/mirror.hpp"
+#include "runtime/arena.hpp"
 #include "sparsewalk/graph/graph_batch.hpp"
 
 namespace sparsewalk::detail {
@@ -48,24 +48,27 @@ struct feature_classes {
   feature_classes(const batch_arrays& arrays, const std::vector<std::int64_t>& reverse,
                   item_kind kind, const std::vector<const feature*>& columns);
 
-  [[nodiscard]] feature_classes_view view(mirror& place) const;
-
+  [[nodiscard]] feature_classes_view view_in(arena& memory) const {
+    return {memory.share(class_of), memory.share(items), count()};
+  }
   [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(items.size()); }
 
   std::vector<std::int32_t> class_of;
   std::vector<std::int64_t> items;
   /// The first fault of each graph that has one, by ascending graph.
   std::vector<feature_fault> faults;
+  /// On the batch's backend.
+  feature_classes_view view{};
 };
 
 struct local_classes {
-  local_classes(const batch_arrays& arrays, item_kind kind, const feature_classes& in_batch);
-
-  [[nodiscard]] local_classes_view view(mirror& place) const;
+  local_classes(const batch_arrays& arrays, item_kind kind, const feature_classes& in_batch,
+                arena& memory);
 
   std::vector<std::int32_t> class_of;
   std::vector<std::int32_t> classes;
   std::vector<std::int32_t> counts;
+  local_classes_view view;
 };
 
 /// The vertices, or the stored edges, of one graph.

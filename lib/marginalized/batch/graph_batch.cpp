@@ -19,11 +19,11 @@ using detail::item_kind;
 using text::message;
 
 template <class Space>
-graph_batch<Space> whole_batch(batch_arrays arrays, const std::optional<cuda_executor>& gpu) {
+graph_batch<Space> whole_batch(batch_arrays arrays, const detail::any_backend& backend) {
   auto content = std::make_shared<const batch_content>(std::move(arrays));
   std::vector<std::int32_t> members(content->arrays.num_graphs());
   std::iota(members.begin(), members.end(), 0);
-  return batch_storage::make_handle<Space>(std::move(content), gpu, std::move(members));
+  return batch_storage::make_handle<Space>(std::move(content), backend, std::move(members));
 }
 
 void append_graphs(batch_arrays& to, const detail::batch_selection& from) {
@@ -146,7 +146,8 @@ std::uint64_t graph_batch<Space>::fingerprint() const {
 template <memory_space Space>
 executor_for<Space> graph_batch<Space>::executor() const {
   if constexpr (std::is_same_v<Space, device_space>) {
-    return *storage_->gpu();  // NOLINT(bugprone-unchecked-optional-access): set in this space
+    return *storage_->backend()
+                .gpu;  // NOLINT(bugprone-unchecked-optional-access): set in this space
   } else {
     return {};
   }
@@ -157,7 +158,7 @@ graph_batch<host_space> make_batch(const std::vector<labelled_graph>& graphs) {
 }
 
 graph_batch<host_space> make_batch(batch_arrays arrays) {
-  return whole_batch<host_space>(std::move(arrays), std::nullopt);
+  return whole_batch<host_space>(std::move(arrays), {});
 }
 
 template <class Executor, class Space>
@@ -165,11 +166,10 @@ graph_batch<typename Executor::space> copy_to(const Executor& exec,
                                               const graph_batch<Space>& from) {
   using to_space = typename Executor::space;
   const auto [storage, members] = batch_storage::selection_of(from);
-  const auto gpu = detail::gpu_of(exec);
-  if (gpu && members.size() < storage.arrays().num_graphs()) {
-    return whole_batch<to_space>(from.arrays(), gpu);
+  if (std::is_same_v<to_space, device_space> && members.size() < storage.arrays().num_graphs()) {
+    return whole_batch<to_space>(from.arrays(), exec);
   }
-  return batch_storage::make_handle<to_space>(storage.content(), gpu, members);
+  return batch_storage::make_handle<to_space>(storage.content(), exec, members);
 }
 
 template <class Space>
@@ -177,7 +177,8 @@ graph_batch<Space> with_start_weights(const graph_batch<Space>& graphs,
                                       std::vector<double> weights) {
   batch_arrays arrays = graphs.arrays();
   arrays.start_weights = std::move(weights);
-  return whole_batch<Space>(std::move(arrays), batch_storage::selection_of(graphs).storage.gpu());
+  return whole_batch<Space>(std::move(arrays),
+                            batch_storage::selection_of(graphs).storage.backend());
 }
 
 template <class Space>
@@ -196,7 +197,8 @@ graph_batch<Space> concatenate(const graph_batch<Space>& first, const graph_batc
   adopt_or_check(&batch_arrays::edge_features, first.num_edges(), second.num_edges(), "edge");
   adopt_or_check(&batch_arrays::graph_features, first.size(), second.size(), "graph");
   append_graphs(joined, tail);
-  return whole_batch<Space>(std::move(joined), batch_storage::selection_of(first).storage.gpu());
+  return whole_batch<Space>(std::move(joined),
+                            batch_storage::selection_of(first).storage.backend());
 }
 
 using host_batch = graph_batch<host_space>;

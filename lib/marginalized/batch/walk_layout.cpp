@@ -207,22 +207,22 @@ walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int3
   }
 }
 
-walk_layout_view walk_layout::view(const batch_arrays& arrays, mirror& place) const {
-  return {.shapes = place(shapes),
-          .links = place(links),
-          .stars = place(stars),
-          .edge_offsets = place(arrays.edge_offsets),
-          .targets = place(arrays.targets),
-          .scaled_weights = place(scaled_weights),
-          .root_degrees = place(root_degrees),
-          .plain_shares = place(plain_shares),
-          .colour_offsets = place(colour_offsets),
-          .row_vertices = place(row_vertices),
-          .row_is_copy = place(row_is_copy),
-          .row_offsets = place(row_offsets),
-          .lower_degrees = place(lower_degrees),
-          .row_targets = place(row_targets),
-          .row_edges = place(row_edges)};
+walk_layout_view walk_layout::view(const batch_arrays& arrays, arena& memory) const {
+  return {.shapes = memory.share(shapes),
+          .links = memory.share(links),
+          .stars = memory.share(stars),
+          .edge_offsets = memory.share(arrays.edge_offsets),
+          .targets = memory.share(arrays.targets),
+          .scaled_weights = memory.share(scaled_weights),
+          .root_degrees = memory.share(root_degrees),
+          .plain_shares = memory.share(plain_shares),
+          .colour_offsets = memory.share(colour_offsets),
+          .row_vertices = memory.share(row_vertices),
+          .row_is_copy = memory.share(row_is_copy),
+          .row_offsets = memory.share(row_offsets),
+          .lower_degrees = memory.share(lower_degrees),
+          .row_targets = memory.share(row_targets),
+          .row_edges = memory.share(row_edges)};
 }
 
 }  // namespace sparsewalk::detail

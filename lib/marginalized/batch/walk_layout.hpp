@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "marginalized/batch/star_layout.hpp"
-#include "runtime/mirror.hpp"
+#include "runtime/arena.hpp"
 #include "sparsewalk/graph/graph_batch.hpp"
 
 namespace sparsewalk::detail {
@@ -69,7 +69,7 @@ struct walk_layout {
   /// `cell_sizes` is empty unless the graphs are merged.
   walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes);
 
-  [[nodiscard]] walk_layout_view view(const batch_arrays& arrays, mirror& place) const;
+  [[nodiscard]] walk_layout_view view(const batch_arrays& arrays, arena& memory) const;
 
   std::vector<graph_shape> shapes;
   std::vector<edge_link> links;

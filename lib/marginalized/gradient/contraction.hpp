@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "sparsewalk/core/executor.hpp"
+#include "marginalized/schedule/job.hpp"
 #include "sparsewalk/detail/arithmetic.hpp"
 
 namespace sparsewalk::detail {
@@ -54,5 +54,23 @@ struct tile_contraction {
 void run_contraction(const host_executor& exec, const tile_contraction& work);
 /// Queued on the executor's stream.
 void run_contraction(const cuda_executor& exec, const tile_contraction& work);
+
+template <class Space>
+void add_contraction(const executor_for<Space>& exec, const pair_job& tile,
+                     matrix_view<const double, Space> coefficients, std::vector<double>& totals) {
+  const std::size_t row = tile.first.first_line;
+  const std::size_t column = tile.second.first_line;
+  tile_contraction work{tile.output.gradient,
+                        tile.first.lines,
+                        tile.second.lines,
+                        totals.size(),
+                        coefficients.row(row).data() + column,
+                        tile.is_mirrored ? coefficients.row(column).data() + row : nullptr,
+                        coefficients.stride()};
+  array<double, Space> sums(exec, work.size());
+  work.sums = sums.data();
+  run_contraction(exec, work);
+  for (std::size_t at = 0; const double sum : to_vector(sums)) totals[at++ % totals.size()] += sum;
+}
 
 }  // namespace sparsewalk::detail

@@ -12,20 +12,20 @@ namespace sparsewalk::detail {
 template <class T, class Group>
 class adjoint_gradient {
  public:
-  SPARSEWALK_HOST_DEVICE adjoint_gradient(const pair_record& pair, Group& group)
+  SPARSEWALK_HOST_DEVICE adjoint_gradient(const solver_pair& pair, Group& group)
       : pair_(pair), terms_(pair), group_(group), adjoint_(pair.neighbour_sum<T>(1)) {}
 
   /// It overwrites the record's vectors.
   SPARSEWALK_HOST_DEVICE void emit(const pair_result& result) {
     const column_counts& counts = pair_.stages.columns;
-    const double scale = pair_.place.start_scale(pair_.problem);
+    const double scale = pair_.start_scale();
     const bool converged = result.end == outcome::converged;
     for (std::int32_t column = 0; column < counts.total(); ++column) {
       const double raw = converged ? scale * slope(column) : NAN;
       if (!group_.leads()) continue;
-      const double slope = pair_.place.scale().slope(column, scale * result.value, raw);
-      for (int copy = 0; copy < pair_.place.copies(); ++copy) {
-        pair_.place.output.slopes(pair_.place.copy(copy).cell())[column] = converged ? slope : NAN;
+      const double slope = pair_.scale().slope(column, scale * result.value, raw);
+      for (int copy = 0; copy < pair_.copies(); ++copy) {
+        pair_.output.slopes(pair_.copy(copy).cell())[column] = converged ? slope : NAN;
       }
     }
   }
@@ -126,7 +126,7 @@ class adjoint_gradient {
         });
   }
 
-  const pair_record& pair_;
+  const solver_pair& pair_;
   const pair_terms<T> terms_;
   Group& group_;
   /// W l, and from the first of the edge kernel's columns on, l.

@@ -9,7 +9,7 @@ namespace sparsewalk::detail {
 
 /// One entry of dW y.
 template <class T>
-SPARSEWALK_HOST_DEVICE double edge_source(const pair_record& pair, const pair_terms<T>& terms,
+SPARSEWALK_HOST_DEVICE double edge_source(const solver_pair& pair, const pair_terms<T>& terms,
                                           std::int32_t column, std::int32_t i, std::int32_t j) {
   const coupling_slope<T> slope(pair, column);
   const walk_layout_view& walked = pair.problem.walked;
@@ -31,7 +31,7 @@ SPARSEWALK_HOST_DEVICE double edge_source(const pair_record& pair, const pair_te
 }
 
 template <class T, class Group>
-SPARSEWALK_HOST_DEVICE void make_tangent_sources(const pair_record& pair, Group& group) {
+SPARSEWALK_HOST_DEVICE void make_tangent_sources(const solver_pair& pair, Group& group) {
   const pair_terms<T> terms(pair);
   const column_counts& counts = pair.stages.columns;
   for (std::int32_t column = 0; column < counts.in_system(); ++column) {

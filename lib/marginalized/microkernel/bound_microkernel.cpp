@@ -83,8 +83,8 @@ bound_microkernel::bound_microkernel(expression postfix, std::int32_t columns, i
   check_similarity_types(postfix_, kind, sides_.first, sides_.second);
   first_ = &sides_.first.classes(kind, features_);
   second_ = &sides_.second.classes(kind, features_);
-  check_faults(job.first, kind, first_->host.faults);
-  check_faults(job.second, kind, second_->host.faults);
+  check_faults(job.first, kind, first_->faults);
+  check_faults(job.second, kind, second_->faults);
 
   const std::int64_t entries = table_entries();
   const auto size = static_cast<double>(entries);
@@ -101,7 +101,7 @@ bool bound_microkernel::is_compiled_functor() const {
 }
 
 std::int64_t bound_microkernel::table_entries() const {
-  return (std::int64_t{first_->host.count()} + 1) * (std::int64_t{second_->host.count()} + 1);
+  return (std::int64_t{first_->count()} + 1) * (std::int64_t{second_->count()} + 1);
 }
 
 table_source bound_microkernel::make_source(const compile_options& options, arena& memory) const {
@@ -150,7 +150,7 @@ bool bound_microkernel::table_is_sound() {
 }
 
 similarity_view bound_microkernel::view(bool walks_second, bool is_double) {
-  const auto side = [&](const batch_storage& storage, const placed<feature_classes>& classes) {
+  const auto side = [&](const batch_storage& storage, const feature_classes& classes) {
     // Solvers keep a row of V for each of a graph's own classes, wherever the values come from.
     const bool numbers_locally = !has_one_table_ || sides_.kind == item_kind::vertex;
     const local_classes_view local = numbers_locally

@@ -56,8 +56,8 @@ class bound_microkernel {
   item_sides sides_;
   compile_options options_;
   arena memory_;
-  const placed<feature_classes>* first_ = nullptr;
-  const placed<feature_classes>* second_ = nullptr;
+  const feature_classes* first_ = nullptr;
+  const feature_classes* second_ = nullptr;
   bool has_one_table_ = false;
   std::optional<table_source> source_;
   /// By orientation and precision.

@@ -16,15 +16,13 @@ constexpr std::int64_t max_callable_classes = 8192;
 // A batch on a GPU is on the host too, where starting weights and error messages are worked out.
 feature_view values_on(const any_backend& backend, const batch_storage& storage, item_kind kind,
                        const std::string& name) {
-  mirror host(std::nullopt);
-  return backend.gpu ? storage.values(kind, name)
-                     : feature_column{&storage.find(kind, name)}.view(host);
+  arena host(backend.cpu);
+  return backend.gpu ? storage.values(kind, name) : view_in(host, storage.find(kind, name));
 }
 
-feature_classes_view classes_on(const any_backend& backend,
-                                const placed<feature_classes>& classes) {
-  mirror host(std::nullopt);
-  return backend.gpu ? classes.view : classes.host.view(host);
+feature_classes_view classes_on(const any_backend& backend, const feature_classes& classes) {
+  arena host(backend.cpu);
+  return backend.gpu ? classes.view : classes.view_in(host);
 }
 
 /// Where a program runs.
@@ -207,8 +205,8 @@ class compiler {
     if (!where.may_tabulate || part.size() == 1) return false;
     const item_sides& sides = where.sides;
     const std::vector<std::string> names = features_of(part);
-    const double entries = sides.first.classes(sides.kind, names).host.count() *
-                           (sides.second.classes(sides.kind, names).host.count() + 1.0);
+    const double entries = sides.first.classes(sides.kind, names).count() *
+                           (sides.second.classes(sides.kind, names).count() + 1.0);
     const double bytes = entries * planes_of(wanted_columns(part)) * sizeof(double);
     if (entries * min_uses_of_an_entry > options_.evaluations || bytes > table_bytes_left_) {
       return false;
@@ -236,21 +234,21 @@ class compiler {
     const expression_span part(&node, 1);
     const auto& x = sides.first.classes(sides.kind, features_of(part));
     const auto& y = sides.second.classes(sides.kind, features_of(part));
-    const std::int64_t width = where.is_diagonal ? 1 : y.host.count();
-    const std::int64_t plane = x.host.count() * width;
+    const std::int64_t width = where.is_diagonal ? 1 : y.count();
+    const std::int64_t plane = x.count() * width;
     if (plane > max_callable_classes * max_callable_classes) {
       throw invalid_input(message(
           "a callable is tabulated for up to ", max_callable_classes, " x ", max_callable_classes,
           " distinct values, but ", to_string(sides.kind), " feature '", node.features[0], "' has ",
-          x.host.count(), " x ", width, "; a device_microkernel on its own has no such limit"));
+          x.count(), " x ", width, "; a device_microkernel on its own has no such limit"));
     }
     const column_range columns = wanted_columns(part);
     const custom_binding binding =
         bind_custom(node, sides, options_.columns > 0, columns.first, {});
     std::vector<double> entries(plane * planes_of(columns));
     for (std::int64_t index = 0; index < plane; ++index) {
-      const std::int64_t item = x.host.items[index / width];
-      const std::int64_t other = where.is_diagonal ? item : y.host.items[index % width];
+      const std::int64_t item = x.items[index / width];
+      const std::int64_t other = where.is_diagonal ? item : y.items[index % width];
       const measurement found =
           node.custom->measure(binding, item, other, {entries.data(), index, plane, true});
       if (std::abs(found.value - found.mirrored) >

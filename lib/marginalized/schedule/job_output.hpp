@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "sparsewalk/detail/kernel/request.hpp"
+#include "sparsewalk/kernel/evaluate.hpp"
 
 namespace sparsewalk::detail {
 

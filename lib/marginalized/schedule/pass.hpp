@@ -25,12 +25,12 @@ struct pass_totals {
 
   [[nodiscard]] count unresolved() const { return out_of_iterations + imprecise; }
 
-  SPARSEWALK_HOST_DEVICE void add(const pair_place& place, const pair_result& result) {
+  SPARSEWALK_HOST_DEVICE void add(const solver_pair& pair, const pair_result& result) {
     const auto steps = static_cast<count>(result.iterations);
-    const count pair = count(place.first().graph) << 32 | count(place.second().graph);
+    const count graphs = count(pair.first().graph) << 32 | count(pair.second().graph);
     const bool is_nan = result.end == outcome::not_a_number;
     add({1, steps, steps, result.end == outcome::out_of_iterations,
-         result.end == outcome::imprecise || is_nan, is_nan ? pair : no_pair});
+         result.end == outcome::imprecise || is_nan, is_nan ? graphs : no_pair});
   }
 
   SPARSEWALK_HOST_DEVICE void add(const pass_totals& other) {

@@ -83,7 +83,7 @@ class measured_side {
   }
 
  private:
-  const std::vector<std::int32_t>& graphs_;
+  std::span<const std::int32_t> graphs_;
   std::unordered_map<std::int32_t, graph_extent> extents_;
 };
 

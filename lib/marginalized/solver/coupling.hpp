@@ -28,7 +28,7 @@ template <class T>
 struct uniform_coupling {
   struct key {};
 
-  SPARSEWALK_HOST_DEVICE explicit uniform_coupling(const pair_record& /*pair*/) {}
+  SPARSEWALK_HOST_DEVICE explicit uniform_coupling(const solver_pair& /*pair*/) {}
 
   SPARSEWALK_HOST_DEVICE key walked_key(std::int64_t /*edge*/) const { return {}; }
   SPARSEWALK_HOST_DEVICE key lane_key(std::int64_t /*edge*/) const { return {}; }
@@ -47,7 +47,7 @@ struct table_coupling {
   const T* table;
   std::int32_t pitch;
 
-  SPARSEWALK_HOST_DEVICE explicit table_coupling(const pair_record& pair)
+  SPARSEWALK_HOST_DEVICE explicit table_coupling(const solver_pair& pair)
       : classes(pair.problem.edge),
         table(pair.edge_table<T>().entries),
         pitch(pair.layout.edge_shape.pitch) {}
@@ -78,7 +78,7 @@ struct delta_coupling : table_coupling<T> {
   using key = typename table_coupling<T>::key;
   T mismatch;
 
-  SPARSEWALK_HOST_DEVICE explicit delta_coupling(const pair_record& pair)
+  SPARSEWALK_HOST_DEVICE explicit delta_coupling(const solver_pair& pair)
       : table_coupling<T>(pair), mismatch(static_cast<T>(pair.problem.mismatch)) {}
 
   /// The lane key that matches, if there is one. The two batches number their classes apart.
@@ -129,7 +129,7 @@ struct radial_coupling {
   using key = std::conditional_t<std::is_same_v<T, float>, two_floats, one_double>;
   const radial_view& radial;
 
-  SPARSEWALK_HOST_DEVICE explicit radial_coupling(const pair_record& pair)
+  SPARSEWALK_HOST_DEVICE explicit radial_coupling(const solver_pair& pair)
       : radial(pair.problem.radial) {}
 
   SPARSEWALK_HOST_DEVICE key split(double length) const {
@@ -169,7 +169,7 @@ struct radial_table_coupling {
   radial_coupling<T> radial;
   table_coupling<T> table;
 
-  SPARSEWALK_HOST_DEVICE explicit radial_table_coupling(const pair_record& pair)
+  SPARSEWALK_HOST_DEVICE explicit radial_table_coupling(const solver_pair& pair)
       : radial(pair), table(pair) {}
 
   SPARSEWALK_HOST_DEVICE key walked_key(std::int64_t edge) const {

@@ -9,12 +9,12 @@ namespace sparsewalk::detail {
 
 /// `Method` is the plan's. Returns to the group's leader how the pair ended.
 template <class T, stage_list::method Method, class Group>
-SPARSEWALK_HOST_DEVICE pair_result emit_pair(const pair_record& pair, const pass_settings& settings,
+SPARSEWALK_HOST_DEVICE pair_result emit_pair(const solver_pair& pair, const pass_settings& settings,
                                              Group& group) {
   const pair_result result = pair.header().result;
   if constexpr (Method == stage_list::method::adjoint) {
     adjoint_gradient<T, Group>(pair, group).emit(result);
-    return group.leads() ? pair.place.store(pair.problem, settings, result) : result;
+    return group.leads() ? pair.store(settings, result) : result;
   } else {
     if (pair.stages.matches_vertices) return emit_maximin<T>(pair, settings, result, group);
     emit_nodal<T>(pair, result.end == outcome::converged, group);

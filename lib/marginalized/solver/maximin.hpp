@@ -13,8 +13,8 @@ struct worst_match {
 
 /// Ties go to the lowest numbers, and to the first graph. Only the leader gets the result.
 template <class T, class Group>
-SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Group& group) {
-  const nodal_values<T> nodal(pair, pair.place);
+SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const solver_pair& pair, Group& group) {
+  const nodal_values<T> nodal(pair);
   const std::int32_t rows = nodal.rows();
   vertex_match* matches = pair.matches();
   // The first graph's vertices are numbered first.
@@ -25,7 +25,7 @@ SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Gro
     vertex_match best{};
     for (std::int32_t partner = 0; partner < (vertex < rows ? nodal.columns() : rows); ++partner) {
       const auto [a, b] = pair_of(vertex, partner);
-      const double similarity = pair.place.scale(a, b).value(nodal(a, b));
+      const double similarity = pair.scale(a, b).value(nodal(a, b));
       if (partner == 0 || similarity > best.similarity) best = {similarity, partner};
     }
     matches[vertex] = best;
@@ -41,23 +41,22 @@ SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const pair_record& pair, Gro
 
 /// Returns to the leader how the pair ended after all.
 template <class T, class Group>
-SPARSEWALK_HOST_DEVICE pair_result emit_maximin(const pair_record& pair,
+SPARSEWALK_HOST_DEVICE pair_result emit_maximin(const solver_pair& pair,
                                                 const pass_settings& settings, pair_result result,
                                                 Group& group) {
-  const pair_place& place = pair.place;
   worst_match worst{pair.walked().vertices == pair.lane().vertices ? 1.0 : 0.0, {-1, -1}};
-  if (result.end == outcome::converged && place.has_vertices(pair.problem)) {
+  if (result.end == outcome::converged && pair.has_vertices()) {
     worst = find_worst_match<T>(pair, group);
     const bool is_close = 1 - worst.similarity < close_distance;
-    if (is_close && settings.refuses_close && !place.is_one_graph()) result.give_up();
+    if (is_close && settings.refuses_close && !pair.is_one_graph()) result.give_up();
   }
   if (!group.leads()) return result;
   if (result.end != outcome::converged) worst = {NAN, {-1, -1}};
-  place.store_value(worst.similarity > 1 ? 0 : sqrt(1 - worst.similarity));
+  pair.store_value(worst.similarity > 1 ? 0 : sqrt(1 - worst.similarity));
   const auto [a, b] = worst.vertices;
-  for (int copy = 0; copy < place.copies(); ++copy) {
-    const output_cell cell = place.copy(copy).cell();
-    place.output.witnesses[cell.row * place.output.columns + cell.column] =
+  for (int copy = 0; copy < pair.copies(); ++copy) {
+    const output_cell cell = pair.copy(copy).cell();
+    pair.output.witnesses[cell.row * pair.output.columns + cell.column] =
         copy == 0 ? vertex_pair{a, b} : vertex_pair{b, a};
   }
   return result;

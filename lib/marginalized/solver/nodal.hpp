@@ -9,26 +9,25 @@ namespace sparsewalk::detail {
 /// Stands for the value where a function takes a column of the gradient.
 inline constexpr std::int32_t value_column = -1;
 
-/// A pair's nodal values, by a vertex `a` of the graph that `place` has first and a vertex `b` of
-/// the other.
+/// A pair's nodal values, by a vertex `a` of its first graph and a vertex `b` of its second.
 template <class T>
 class nodal_values {
  public:
-  SPARSEWALK_HOST_DEVICE nodal_values(const pair_record& pair, const pair_place& place)
-      : pair_(pair), place_(place), terms_(pair), scale_(place.start_scale(pair.problem)) {}
+  SPARSEWALK_HOST_DEVICE explicit nodal_values(const solver_pair& pair)
+      : pair_(pair), terms_(pair), scale_(pair.start_scale()) {}
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int32_t rows() const {
-    return place_.walks_second ? terms_.columns : terms_.rows;
+    return pair_.walks_second ? terms_.columns : terms_.rows;
   }
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int32_t columns() const {
-    return place_.walks_second ? terms_.rows : terms_.columns;
+    return pair_.walks_second ? terms_.rows : terms_.columns;
   }
 
   /// Before normalisation. A graph's block with itself is exactly symmetric.
   SPARSEWALK_HOST_DEVICE double operator()(std::int32_t a, std::int32_t b,
                                            std::int32_t column = value_column) const {
-    const int orders = place_.is_one_graph() ? 2 : 1;
-    const bool starts_turned = orders == 2 ? a > b : place_.walks_second;
+    const int orders = pair_.is_one_graph() ? 2 : 1;
+    const bool starts_turned = orders == 2 ? a > b : pair_.walks_second;
     double sum = 0;
     for (int order = 0; order < orders; ++order) {
       const bool is_turned = starts_turned != (order == 1);
@@ -52,8 +51,7 @@ class nodal_values {
     return terms_.share(i, j) * (own + v * pair_.neighbour_sum<T>(solve)[terms_.index(i, j)]);
   }
 
-  const pair_record& pair_;
-  const pair_place& place_;
+  const solver_pair& pair_;
   const pair_terms<T> terms_;
   double scale_;
 };
@@ -76,13 +74,13 @@ SPARSEWALK_HOST_DEVICE void emit_entry(const job_output& output, output_cell cel
 
 /// Writes a pair's block at any level but that of graphs.
 template <class T, class Group>
-SPARSEWALK_HOST_DEVICE void emit_nodal(const pair_record& pair, bool converged, Group& group) {
-  const job_output& output = pair.place.output;
+SPARSEWALK_HOST_DEVICE void emit_nodal(const solver_pair& pair, bool converged, Group& group) {
+  const job_output& output = pair.output;
   const bool is_full = output.level == kernel_level::nodal;
   const bool is_one_sided = output.level == kernel_level::one_sided;
-  for (int copy = 0; copy < pair.place.copies(); ++copy) {
-    const pair_place place = pair.place.copy(copy);
-    const nodal_values<T> nodal(pair, place);
+  for (int copy = 0; copy < pair.copies(); ++copy) {
+    const solver_pair place = pair.copy(copy);
+    const nodal_values<T> nodal(place);
     const std::int32_t width = is_full ? nodal.columns() : 1;
     // A block of one column is turned, so that its entries go across the lanes.
     group.for_each(is_full ? nodal.rows() : 1, is_full ? width : nodal.rows(),

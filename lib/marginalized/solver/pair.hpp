@@ -1,12 +1,23 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
-#include "marginalized/solver/pair_place.hpp"
+#include "marginalized/schedule/job_output.hpp"
 #include "marginalized/solver/stages.hpp"
 
 namespace sparsewalk::detail {
+
+struct member {
+  /// Its place on its side of the job.
+  std::int64_t position;
+  std::int32_t graph;
+};
+
+/// Below this share of the squared norms, a squared distance magnifies the errors of single
+/// precision more than tenfold.
+inline constexpr double close_distance = 0.05;
 
 /// A microkernel's table, as one pair reads it.
 template <class T>
@@ -42,20 +53,103 @@ struct solve_vectors {
   T* neighbour_sum = nullptr;
 };
 
-/// A pair with its record: all that a stage needs. Vectors have a row for each walked vertex.
-struct pair_record {
+/// One pair of graphs, with all that a stage needs: its system, its place in the output, and its
+/// record. The record's vectors have a row for each walked vertex.
+struct solver_pair {
   const oriented_problem& problem;
   const stage_list& stages;
   const record_layout& layout;
-  pair_place place;
+  const job_output& output;
+  member walked_member;
+  member lane_member;
+  bool walks_second;
   std::byte* memory;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE const graph_shape& walked() const {
-    return problem.walked.shapes[place.walked.graph];
+    return problem.walked.shapes[walked_member.graph];
   }
   [[nodiscard]] SPARSEWALK_HOST_DEVICE const graph_shape& lane() const {
-    return problem.lane.shapes[place.lane.graph];
+    return problem.lane.shapes[lane_member.graph];
   }
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE member first() const {
+    return walks_second ? lane_member : walked_member;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE member second() const {
+    return walks_second ? walked_member : lane_member;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool is_one_graph() const {
+    return output.has_one_storage && walked_member.graph == lane_member.graph;
+  }
+
+  /// In a triangle a pair has a second place, across the diagonal.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE int copies() const {
+    return output.shape == job_shape::triangle && walked_member.position != lane_member.position
+               ? 2
+               : 1;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE solver_pair copy(int number) const {
+    return {
+        problem, stages, layout, output, walked_member, lane_member, walks_second != (number == 1),
+        memory};
+  }
+
+  /// A pair that has none has the value 0, and solvers need not handle it.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool has_vertices() const {
+    return walked().vertices > 0 && lane().vertices > 0;
+  }
+
+  /// An entry of the pair's block, whose rows have `width` entries.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE output_cell cell(std::int64_t row = 0,
+                                                        std::int64_t column = 0,
+                                                        std::int64_t width = 1) const {
+    const std::int64_t first_row = output.first.line(first().position);
+    if (output.shape == job_shape::list) return {first_row + row * width + column, 0};
+    return {first_row + row, output.second.line(second().position) + column};
+  }
+
+  /// A pair that fails leaves NaN, which is how a later pass finds it without a list.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool is_due(const pass_settings& settings) const {
+    return !settings.only_unresolved || (has_vertices() && std::isnan(output.value(cell())));
+  }
+
+  /// For the two graphs, or with nodal self-similarities for a vertex of each.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE entry_scale scale(std::int32_t first_vertex = 0,
+                                                         std::int32_t second_vertex = 0) const {
+    if (!output.needs_selves()) return {};
+    const auto self = [&](const output_side& side, member graph, std::int32_t vertex) {
+      const std::int64_t index = side.self_offsets[graph.position] + vertex;
+      return self_similarity{side.selves[index], side.self_slopes + index * output.parameters};
+    };
+    return {output.normalizes, is_one_graph() && first_vertex == second_vertex,
+            self(output.first, first(), first_vertex),
+            self(output.second, second(), second_vertex)};
+  }
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double start_scale() const {
+    return problem.walked_start.scale(walked_member.graph) *
+           problem.lane_start.scale(lane_member.graph);
+  }
+
+  SPARSEWALK_HOST_DEVICE void store_value(double value) const {
+    for (int number = 0; number < copies(); ++number) output.value(copy(number).cell()) = value;
+  }
+
+  /// Stores the value or the distance of the two graphs, and returns how the pair ended after all.
+  SPARSEWALK_HOST_DEVICE pair_result store(const pass_settings& settings,
+                                           pair_result result) const {
+    const entry_scale by = scale();
+    double value = by.value(result.value * start_scale());
+    if (output.wanted == comparison::distance) {
+      const double square = by.is_same ? 0 * value : by.squared_norms() - 2 * value;
+      const bool is_close = square < close_distance * by.squared_norms();
+      if (is_close && settings.refuses_close && !by.is_same && has_vertices()) result.give_up();
+      value = square < 0 ? 0 : sqrt(square);
+    }
+    store_value(result.end == outcome::converged ? value : NAN);
+    return result;
+  }
+
   [[nodiscard]] SPARSEWALK_HOST_DEVICE record_header& header() const {
     return *reinterpret_cast<record_header*>(memory);
   }
@@ -125,9 +219,9 @@ struct pair_record {
     const auto axis = [](const similarity_side& side, member of, std::int64_t first_item) {
       return table_axis{side.local.classes + first_item, side.items, side.local.counts[of.graph]};
     };
-    return {axis(view.walked, place.walked, first_walked_item),
-            axis(view.lane, place.lane, first_lane_item),
-            place.walks_second,
+    return {axis(view.walked, walked_member, first_walked_item),
+            axis(view.lane, lane_member, first_lane_item),
+            walks_second,
             is_double,
             shape.pitch,
             memory + own,

@@ -20,7 +20,7 @@ namespace sparsewalk::detail {
 template <class T>
 class pair_terms {
  public:
-  SPARSEWALK_HOST_DEVICE explicit pair_terms(const pair_record& pair)
+  SPARSEWALK_HOST_DEVICE explicit pair_terms(const solver_pair& pair)
       : rows(pair.walked().vertices),
         columns(pair.lane().vertices),
         problem_(pair.problem),
@@ -104,7 +104,7 @@ class coupling_slope {
     typename radial_coupling<T>::key length;
   };
 
-  SPARSEWALK_HOST_DEVICE coupling_slope(const pair_record& pair, std::int32_t column)
+  SPARSEWALK_HOST_DEVICE coupling_slope(const solver_pair& pair, std::int32_t column)
       : problem_(pair.problem),
         table_(pair.edge_table<T>()),
         radial_(pair),

@@ -18,7 +18,7 @@ class block_solver {
 
  public:
   /// Has a barrier.
-  __device__ __forceinline__ block_solver(const pair_record& pair, const space& memory,
+  __device__ __forceinline__ block_solver(const solver_pair& pair, const space& memory,
                                           const gpu_segment& owner, block_sum& sum)
       : pair_(pair),
         memory_(memory),
@@ -145,7 +145,7 @@ class block_solver {
 
   __device__ __forceinline__ void fill_similarity() const {
     const similarity_view& kernel = pair_.problem.vertex;
-    visit(0, kernel.walked.local.counts[pair_.place.walked.graph], [&](const entry& at) {
+    visit(0, kernel.walked.local.counts[pair_.walked_member.graph], [&](const entry& at) {
       if (!at.column.is_owner()) return;
       memory_.similarity[at.row * memory_.pitch + at.column.index()] =
           pair_.vertex_row<T>(at.row)[kernel.lane.class_of[at.column.vertex()]];
@@ -305,7 +305,7 @@ class block_solver {
     });
   }
 
-  const pair_record& pair_;
+  const solver_pair& pair_;
   const space& memory_;
   block_sum& sum_;
   std::int32_t number_ = 0;

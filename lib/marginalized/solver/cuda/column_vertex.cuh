@@ -17,7 +17,7 @@ namespace sparsewalk::detail {
 template <class T>
 class column_vertex {
  public:
-  __device__ __forceinline__ column_vertex(const pair_record& pair, int index)
+  __device__ __forceinline__ column_vertex(const solver_pair& pair, int index)
       : exists_(index < pair.lane().vertices),
         index_(index),
         first_vertex_(pair.lane().first_vertex) {

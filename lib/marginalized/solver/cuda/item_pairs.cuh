@@ -20,15 +20,14 @@ struct item_pairs {
     return problem.walked.shapes[walked_member.graph];
   }
 
-  /// Calls `visit` with the record of each pair that this pass must solve.
+  /// Calls `visit` with each pair that this pass must solve.
   template <class Visit>
   __device__ __forceinline__ void for_each_due(Visit visit) const {
     std::byte* record = records;
     for (auto lane = item.first_lane; lane < item.last_lane; ++lane, record += owner.record.bytes) {
-      const pair_place place{launch.output, walked_member, launch.members[lane],
-                             owner.walks_second};
-      if (!place.is_due(problem, launch.settings)) continue;
-      visit(pair_record{problem, launch.stages, owner.record, place, record});
+      const solver_pair pair{problem,       launch.stages,        owner.record,       launch.output,
+                             walked_member, launch.members[lane], owner.walks_second, record};
+      if (pair.is_due(launch.settings)) visit(pair);
     }
   }
 
@@ -46,11 +45,11 @@ __device__ __forceinline__ bool is_stopped(const launch_arguments& launch) {
   return __syncthreads_or(stop) != 0;
 }
 
-__device__ __forceinline__ void count_pair(const pair_place& place, const pair_result& result,
+__device__ __forceinline__ void count_pair(const solver_pair& pair, const pair_result& result,
                                            const launch_arguments& launch) {
   pass_totals& all = launch.state->totals;
   pass_totals own;
-  own.add(place, result);
+  own.add(pair, result);
   atomicAdd(&all.pairs, own.pairs);
   atomicAdd(&all.iterations, own.iterations);
   atomicMax(&all.most_iterations, own.most_iterations);

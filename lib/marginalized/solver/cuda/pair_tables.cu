@@ -17,7 +17,7 @@ __global__ void request_tables(const __grid_constant__ launch_arguments launch, 
   if (launch.chunk.first_item + index >= launch.chunk.last_item) return;
   const table_request* list = nullptr;
   if (launch.state->stop == 0) {
-    item_pairs(launch, launch.chunk.first_item + index).for_each_due([&](const pair_record& pair) {
+    item_pairs(launch, launch.chunk.first_item + index).for_each_due([&](const solver_pair& pair) {
       table_request& request = kind == item_kind::vertex ? pair.request_vertex_table(is_double)
                                                          : pair.request_edge_table(is_double);
       request.next = list;

@@ -41,7 +41,7 @@ class slot_column : public column_vertex<T> {
   static constexpr int slots = Slots;
   static constexpr std::size_t slot_registers = 2 + key_registers<typename Coupling::key>;
 
-  __device__ __forceinline__ slot_column(const pair_record& pair, const space& memory, int thread,
+  __device__ __forceinline__ slot_column(const solver_pair& pair, const space& memory, int thread,
                                          int split)
       : column_vertex<T>(pair, splits ? thread / split : thread),
         coupling_(pair),

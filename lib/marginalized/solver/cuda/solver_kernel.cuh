@@ -19,10 +19,10 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
                                       pairs.owner.pitch, Keeps,
                                       Column::kind == lane_kind::stars && blockDim.y == 1);
   bool is_staged = false;
-  pairs.for_each_due([&](const pair_record& pair) {
+  pairs.for_each_due([&](const solver_pair& pair) {
     pair_result result;
     if (Keeps && launch.first_solve > 0) result = pair.header().result;
-    if (result.end == outcome::converged && pair.place.has_vertices(pair.problem)) {
+    if (result.end == outcome::converged && pair.has_vertices()) {
       // The solver has a barrier before it reads what is staged.
       if (!is_staged) memory.stage(pair);
       is_staged = true;
@@ -41,7 +41,7 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
     if constexpr (Keeps) {
       pair.header().result = result;
     } else {
-      count_pair(pair.place, pair.place.store(pair.problem, launch.settings, result), launch);
+      count_pair(pair, pair.store(launch.settings, result), launch);
     }
   });
 }

@@ -75,13 +75,13 @@ __device__ __forceinline__ void run_stage(const launch_arguments& launch, Stage 
   if (is_stopped(launch)) return;
   block_group group(reinterpret_cast<std::byte*>(buffers));
   item_pairs(launch, launch.chunk.first_item + blockIdx.x)
-      .for_each_due([&](const pair_record& pair) { stage(pair, group); });
+      .for_each_due([&](const solver_pair& pair) { stage(pair, group); });
 }
 
 template <class T>
 __global__ void __launch_bounds__(max_threads)
     make_sources(const __grid_constant__ launch_arguments launch) {
-  run_stage(launch, [&](const pair_record& pair, block_group& group) {
+  run_stage(launch, [&](const solver_pair& pair, block_group& group) {
     if (pair.header().result.end == outcome::converged) make_tangent_sources<T>(pair, group);
   });
 }
@@ -94,11 +94,11 @@ constexpr int min_blocks = sizeof(T) == sizeof(float) && Method == stage_list::m
 template <class T, stage_list::method Method>
 __global__ void __launch_bounds__(max_threads, min_blocks<T, Method>)
     emit_pairs(const __grid_constant__ launch_arguments launch) {
-  run_stage(launch, [&](const pair_record& pair, block_group& group) {
+  run_stage(launch, [&](const solver_pair& pair, block_group& group) {
     // All must have seen that the pair is due before one of them overwrites its NaN.
     if (launch.settings.only_unresolved) block_group::sync();
     const pair_result result = emit_pair<T, Method>(pair, launch.settings, group);
-    if (block_group::leads()) count_pair(pair.place, result, launch);
+    if (block_group::leads()) count_pair(pair, result, launch);
   });
 }
 

@@ -27,7 +27,7 @@ class star_column : public column_vertex<T> {
   static constexpr int slots = Slots;
   static constexpr std::size_t slot_registers = 5 + key_registers<key>;
 
-  __device__ __forceinline__ star_column(const pair_record& pair, const space& memory, int thread,
+  __device__ __forceinline__ star_column(const solver_pair& pair, const space& memory, int thread,
                                          int /*split*/)
       : column_vertex<T>(pair, thread),
         coupling_(pair),

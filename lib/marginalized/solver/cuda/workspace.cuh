@@ -74,7 +74,7 @@ struct workspace {
   }
 
   /// Copies the walked graph in. The caller puts barriers around it.
-  __device__ __forceinline__ void stage(const pair_record& pair) const {
+  __device__ __forceinline__ void stage(const solver_pair& pair) const {
     const oriented_problem& problem = pair.problem;
     const graph_shape& walked = pair.walked();
     const walk_layout_view& layout = problem.walked;

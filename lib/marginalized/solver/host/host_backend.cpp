@@ -83,23 +83,27 @@ class threaded_pass {
     const oriented_problem& problem = work_.problems[owner.walks_second ? 1 : 0];
     bool has_walked = false;
     for (std::int64_t lane = item.first_lane; lane < item.last_lane; ++lane) {
-      const pair_place place{work_.job.output, members_[item.walked], members_[lane],
-                             owner.walks_second};
-      if (!place.is_due(problem, work_.settings)) continue;
-      const pair_record pair{problem, work_.stages, owner.record, place,
+      const solver_pair pair{problem,
+                             work_.stages,
+                             owner.record,
+                             work_.job.output,
+                             members_[item.walked],
+                             members_[lane],
+                             owner.walks_second,
                              record.reserve(owner.record.bytes)};
+      if (!pair.is_due(work_.settings)) continue;
       pair_result result;
-      if (place.has_vertices(problem)) {
+      if (pair.has_vertices()) {
         fill_pair_tables(pair, work_);
         if (!std::exchange(has_walked, true)) system.set_walked(pair);
         system.set_lane(pair, lane);
         result = solve_pair(pair, system);
       }
-      totals.add(place, finish_pair<T>(pair, work_.settings, result));
+      totals.add(pair, finish_pair<T>(pair, work_.settings, result));
     }
   }
 
-  pair_result solve_pair(const pair_record& pair, pair_system<T>& system) const {
+  pair_result solve_pair(const solver_pair& pair, pair_system<T>& system) const {
     pair_result result = solver_.solve(system, work_.settings, pair.vectors<T>(0));
     const std::int32_t solves = pair.stages.first_solves() + pair.stages.tangent_solves();
     for (std::int32_t solve = 1; solve < solves && result.end == outcome::converged; ++solve) {

@@ -32,7 +32,7 @@ class lane_layouts {
   explicit lane_layouts(std::size_t lanes) : lanes_(lanes), kept_(kept_graphs) {}
 
   /// The result lasts until the next call. `number` is the lane graph's in the schedule.
-  const layout& of(const pair_record& pair, std::int64_t number) {
+  const layout& of(const solver_pair& pair, std::int64_t number) {
     const graph_shape& shape = pair.lane();
     const bool is_small = shape.vertices + shape.row_edges <= most_kept_items;
     layout& own = is_small ? kept_[number % kept_graphs] : large_;
@@ -45,12 +45,12 @@ class lane_layouts {
   }
 
  private:
-  static std::int64_t degree(const pair_record& pair, std::int32_t vertex) {
+  static std::int64_t degree(const solver_pair& pair, std::int32_t vertex) {
     const std::int64_t* offsets = pair.problem.lane.edge_offsets + pair.lane().first_vertex;
     return offsets[vertex + 1] - offsets[vertex];
   }
 
-  void order_columns(layout& own, const pair_record& pair) {
+  void order_columns(layout& own, const solver_pair& pair) {
     const graph_shape& shape = pair.lane();
     const auto rank = [&](std::int32_t vertex) { return shape.max_degree - degree(pair, vertex); };
     next_column_.assign(shape.max_degree + 2, 0);
@@ -65,7 +65,7 @@ class lane_layouts {
     }
   }
 
-  void fill_slots(layout& own, const pair_record& pair) const {
+  void fill_slots(layout& own, const solver_pair& pair) const {
     const Coupling coupling(pair);
     const walk_layout_view& graphs = pair.problem.lane;
     auto& offsets = own.slice_offsets;

@@ -48,34 +48,34 @@ struct single_thread {
 
 }  // namespace
 
-void fill_pair_tables(const pair_record& pair, const pass& work) {
+void fill_pair_tables(const solver_pair& pair, const pass& work) {
   if (work.vertex_source != nullptr)
     pair.request_vertex_table(work.is_double).fill(*work.vertex_source);
   if (work.edge_source != nullptr) pair.request_edge_table(work.is_double).fill(*work.edge_source);
 }
 
 template <class T>
-void make_pair_sources(const pair_record& pair) {
+void make_pair_sources(const solver_pair& pair) {
   single_thread group;
   make_tangent_sources<T>(pair, group);
 }
 
 template <class T>
-pair_result finish_pair(const pair_record& pair, const pass_settings& settings,
+pair_result finish_pair(const solver_pair& pair, const pass_settings& settings,
                         const pair_result& result) {
   using enum stage_list::method;
-  if (pair.stages.kind == value) return pair.place.store(pair.problem, settings, result);
+  if (pair.stages.kind == value) return pair.store(settings, result);
   pair.header().result = result;
   single_thread group;
   return pair.stages.kind == adjoint ? emit_pair<T, adjoint>(pair, settings, group)
                                      : emit_pair<T, nodal>(pair, settings, group);
 }
 
-template void make_pair_sources<float>(const pair_record&);
-template void make_pair_sources<double>(const pair_record&);
-template pair_result finish_pair<float>(const pair_record&, const pass_settings&,
+template void make_pair_sources<float>(const solver_pair&);
+template void make_pair_sources<double>(const solver_pair&);
+template pair_result finish_pair<float>(const solver_pair&, const pass_settings&,
                                         const pair_result&);
-template pair_result finish_pair<double>(const pair_record&, const pass_settings&,
+template pair_result finish_pair<double>(const solver_pair&, const pass_settings&,
                                          const pair_result&);
 
 }  // namespace sparsewalk::detail

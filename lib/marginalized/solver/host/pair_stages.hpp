@@ -7,14 +7,14 @@
 namespace sparsewalk::detail {
 
 /// Does nothing for a microkernel that has one table for all pairs.
-void fill_pair_tables(const pair_record& pair, const pass& work);
+void fill_pair_tables(const solver_pair& pair, const pass& work);
 
 template <class T>
-void make_pair_sources(const pair_record& pair);
+void make_pair_sources(const solver_pair& pair);
 
 /// Writes the pair's output, and returns how it ended after all.
 template <class T>
-pair_result finish_pair(const pair_record& pair, const pass_settings& settings,
+pair_result finish_pair(const solver_pair& pair, const pass_settings& settings,
                         const pair_result& result);
 
 }  // namespace sparsewalk::detail

@@ -19,7 +19,7 @@ class system_builder final : public pair_system<T> {
  public:
   explicit system_builder(std::size_t lanes) : lanes_(lanes), layouts_(lanes) {}
 
-  void set_walked(const pair_record& pair) {
+  void set_walked(const solver_pair& pair) {
     const oriented_problem& problem = *(problem_ = &pair.problem);
     const walk_layout_view& layout = problem.walked;
     const graph_shape& shape = this->walked = pair.walked();
@@ -43,7 +43,7 @@ class system_builder final : public pair_system<T> {
   }
 
   /// `number` is the lane graph's in the schedule.
-  void set_lane(const pair_record& pair, std::int64_t number) {
+  void set_lane(const solver_pair& pair, std::int64_t number) {
     this->lane = pair.lane();
     pair_ = &pair;
     this->slices = (this->lane.vertices + lanes_ - 1) / lanes_;
@@ -111,10 +111,10 @@ class system_builder final : public pair_system<T> {
     return first_run;
   }
 
-  void fill_vectors(const pair_record& pair) {
+  void fill_vectors(const solver_pair& pair) {
     const similarity_view& vertex_kernel = problem_->vertex;
     const std::size_t pitch = this->slices * lanes_;
-    const std::size_t classes = vertex_kernel.walked.local.counts[pair.place.walked.graph];
+    const std::size_t classes = vertex_kernel.walked.local.counts[pair.walked_member.graph];
     const std::size_t rows = this->walked.rows;
     const std::size_t kept_rows = rows - this->walked.first_colour_rows;
     T* next = vectors_.reserve((4 + classes + rows + 3 * kept_rows) * pitch);
@@ -149,7 +149,7 @@ class system_builder final : public pair_system<T> {
 
   std::size_t lanes_;
   const oriented_problem* problem_ = nullptr;
-  const pair_record* pair_ = nullptr;
+  const solver_pair* pair_ = nullptr;
   std::int64_t first_row_edge_ = 0;
   std::vector<std::pair<detail::edge_class, std::int32_t>> by_key_;
   std::vector<std::pair<std::int64_t, std::int32_t>> by_class_;
