@@ -13,9 +13,9 @@
 #include "algorithm/mis/ranking.hpp"
 #include "algorithm/mis/undirected.hpp"
 #ifdef __CUDACC__
-#include "primitives/cuda/team.cuh"
+#include "sparsewalk/detail/cuda/grid.cuh"
 #else
-#include "primitives/host/team.hpp"
+#include "sparsewalk/detail/host/grid.hpp"
 #endif
 
 namespace sparsewalk::detail {
