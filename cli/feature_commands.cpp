@@ -17,7 +17,7 @@ auto on_file(const std::string& path, Work work) {
   try {
     return work();
   } catch (const invalid_input& fault) {
-    throw invalid_input(message(shown_name(path), ", counting from 0: ", fault.what()));
+    throw invalid_input(shown_name(path), ", counting from 0: ", fault.what());
   }
 }
 

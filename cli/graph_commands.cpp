@@ -32,9 +32,9 @@ void with_graph(const matrix_request& request, const backend_flags& backend, wei
   } catch (const one_way_edge_error& fault) {
     const std::string source = file.metadata.name_of(fault.source);
     const std::string target = file.metadata.name_of(fault.target);
-    throw invalid_input(message(shown_name(input), " is not symmetric: it has the edge ", source,
-                                " -> ", target, ", but not ", target, " -> ", source,
-                                "; --symmetrize takes every edge both ways"));
+    throw invalid_input(shown_name(input), " is not symmetric: it has the edge ", source, " -> ",
+                        target, ", but not ", target, " -> ", source,
+                        "; --symmetrize takes every edge both ways");
   }
 }
 

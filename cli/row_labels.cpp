@@ -42,15 +42,15 @@ std::vector<std::string> property_values(const graph_file& file, const std::stri
 
 std::vector<double> from_feature(const feature& column) {
   if (column.width > 1)
-    throw invalid_input(message("the graph feature ", excerpt(column.name),
-                                " has several values, and a label is one"));
+    throw invalid_input("the graph feature ", excerpt(column.name),
+                        " has several values, and a label is one");
   auto labels = std::visit(
       [](const auto& values) { return std::vector<double>(values.begin(), values.end()); },
       column.values);
   const auto bad =
       std::ranges::find_if_not(labels, [](double label) { return std::isfinite(label); });
   if (bad != labels.end())
-    throw invalid_input(message("graph ", bad - labels.begin(), " has the label ", *bad));
+    throw invalid_input("graph ", bad - labels.begin(), " has the label ", *bad);
   return labels;
 }
 
@@ -79,8 +79,8 @@ std::vector<double> from_property(const graph_file& rows, const graph_file& trai
   const std::vector<std::string> values = property_values(rows, name);
   if (const auto gap = std::ranges::find(values, ""); gap != values.end()) {
     const std::size_t graph = gap - values.begin();
-    throw invalid_input(message("graph ", graph, ", ", excerpt(rows.descriptions[graph].title),
-                                ", has no ", excerpt(name)));
+    throw invalid_input("graph ", graph, ", ", excerpt(rows.descriptions[graph].title), ", has no ",
+                        excerpt(name));
   }
   const auto word = std::ranges::find_if_not(
       values, [](const std::string& text) { return finite_number(text).has_value(); });
@@ -95,14 +95,14 @@ std::vector<double> from_property(const graph_file& rows, const graph_file& trai
   };
   if (has_open_comma(*word)) {
     throw invalid_input(
-        message("the comma in the label ", excerpt(*word),
-                " may mark decimals or group thousands; give a table's decimal mark by --decimal"));
+        "the comma in the label ", excerpt(*word),
+        " may mark decimals or group thousands; give a table's decimal mark by --decimal");
   }
   // A measurement such as "<0.1" must not turn all the others into classes.
   if (std::ranges::any_of(
           values, [](const std::string& text) { return finite_number(text).has_value(); })) {
-    throw invalid_input(message("graph ", word - values.begin(), " has the label ", excerpt(*word),
-                                ", and others have numbers"));
+    throw invalid_input("graph ", word - values.begin(), " has the label ", excerpt(*word),
+                        ", and others have numbers");
   }
   return from_words(values, property_values(training, name));
 }
@@ -125,9 +125,9 @@ std::vector<double> row_labels(const graph_file& rows, const graph_file& trainin
     name = *std::ranges::find(known, lower(name), lower);
   if (std::ranges::count(known, name) == 0) {
     const std::string listed = text::joined(known, excerpt);
-    throw invalid_input(
-        message("the graphs have no ", excerpt(name), " to label the rows; --labels can name ",
-                listed.empty() ? "nothing" : listed, text::suggestion(name, known)));
+    throw invalid_input("the graphs have no ", excerpt(name),
+                        " to label the rows; --labels can name ",
+                        listed.empty() ? "nothing" : listed, text::suggestion(name, known));
   }
   const batch_arrays arrays = rows.graphs.arrays();
   const feature* column = find_feature(arrays.graph_features, name);

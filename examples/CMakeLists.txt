@@ -15,7 +15,7 @@ if(Boost_FOUND)
 endif()
 
 if(SPARSEWALK_HAS_CUDA)
-  foreach(example count_routes custom_functor)
+  foreach(example count_routes custom_functor custom_search)
     add_example(${example} ${example}.cu CUDA::cudart_static)
     sparsewalk_enable_cuda(${example})
   endforeach()

@@ -2,57 +2,11 @@ find_package(Boost CONFIG REQUIRED)
 find_package(Catch2 REQUIRED)
 find_package(ZLIB REQUIRED)
 
-set(sources
-    algorithm/aggregate_test.cpp
-    algorithm/independent_set_test.cpp
-    algorithm/public_data_test.cpp
-    algorithm/reverse_test.cpp
-    algorithm/spmv_test.cpp
-    cli/commands_test.cpp
-    cli/dependability_test.cpp
-    cli/feature_commands_test.cpp
-    cli/graph_commands_test.cpp
-    cli/molecule_commands_test.cpp
-    cli/outputs_test.cpp
-    core/array_test.cpp
-    features/class_statistics_test.cpp
-    features/helpers_test.cpp
-    features/naive_bayes_test.cpp
-    graph/convert_test.cpp
-    graph/csr_test.cpp
-    graph/gallery_test.cpp
-    graph/graph_batch_test.cpp
-    graph/star_layout_test.cpp
-    graph/transform_test.cpp
-    interop/boost_conversion_test.cpp
-    interop/boost_view_test.cpp
-    io/any_format_test.cpp
-    io/dense_test.cpp
-    io/edge_list_test.cpp
-    io/feature_file_test.cpp
-    io/graphml_test.cpp
-    io/matrix_file_test.cpp
-    io/molecule_file_test.cpp
-    io/output_group_test.cpp
-    io/tu_test.cpp
-    io/xyz_test.cpp
-    kernel/bad_input_test.cpp
-    kernel/distance_test.cpp
-    kernel/feature_types_test.cpp
-    kernel/gradient_test.cpp
-    kernel/host_microkernel_test.cpp
-    kernel/known_values_test.cpp
-    kernel/large_output_test.cpp
-    kernel/launch_plan_test.cpp
-    kernel/merging_test.cpp
-    kernel/microkernel_test.cpp
-    kernel/microkernel_values_test.cpp
-    kernel/nodal_test.cpp
-    kernel/precision_test.cpp
-    kernel/public_data_test.cpp
-    kernel/reference_test.cpp
-    stress/stress_test.cpp
-    support/reference_kernel.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp */*_test.cu support/reference_kernel.cpp)
+list(FILTER sources EXCLUDE REGEX ^mock_gpus/)
+if(NOT SPARSEWALK_HAS_CUDA)
+  list(FILTER sources EXCLUDE REGEX "\\.cu$|cusparse")
+endif()
 set(SPARSEWALK_TEST_GROUPS ".*" CACHE STRING "A regular expression for the folders of tests to build")
 list(FILTER sources INCLUDE REGEX "^(${SPARSEWALK_TEST_GROUPS}|support)/")
 
@@ -71,8 +25,6 @@ sparsewalk_enable_warnings(sparsewalk_tests)
 set(SPARSEWALK_TEST_FLAGS -O1 CACHE STRING "Compiler flags for the tests' own code")
 target_compile_options(sparsewalk_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${SPARSEWALK_TEST_FLAGS}>)
 if(SPARSEWALK_HAS_CUDA)
-  target_sources(sparsewalk_tests PRIVATE core/streams_test.cu interop/cusparse_test.cpp interop/nvcc_user_test.cu
-                                           kernel/device_microkernel_test.cu)
   target_link_libraries(sparsewalk_tests PRIVATE CUDA::cudart_static CUDA::cusparse)
   sparsewalk_enable_cuda(sparsewalk_tests)
 endif()
@@ -94,7 +46,7 @@ function(add_test_group name tags)
 endfunction()
 
 add_test_group(io "[io]~[data]")
-foreach(group core graph algorithm features kernel interop cli stress)
+foreach(group core graph primitives algorithm features kernel interop cli stress)
   add_test_group(${group}.cpu "[${group}]~[data]~[gpu]")
   add_test_group(${group}.gpu "[${group}]~[data]~[huge][gpu]")
 endforeach()
@@ -121,6 +73,11 @@ function(add_gpu_program_test name pattern program)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+set(searched_square "PU: 1000 x 1000 is 1998 deep, 0 wrong")
+set(searched_path "PU: 1000000 x 1 is 999999 deep, 0 wrong")
+set(searched_on_cpu "^C${searched_square}\n(G.*)?C${searched_path}")
+set(searched_on_both "^C${searched_square}\nG${searched_square}\nC${searched_path}\nG${searched_path}$")
+
 add_subdirectory(examples)
 if(SPARSEWALK_HAS_CUDA)
   add_subdirectory(mock_gpus)
@@ -138,9 +95,11 @@ if(SPARSEWALK_HAS_CUDA)
   set(user ${PROJECT_BINARY_DIR}/package/installed/build)
   add_gpu_program_test(package.installed.gpu "^18 3$" ${user}/ring_on_gpu)
   add_gpu_program_test(package.installed.nvcc.gpu "^2 routes of length 3$" ${user}/count_routes)
+  add_test(NAME package.installed.search COMMAND ${expect} "${searched_on_cpu}" ${user}/custom_search)
+  add_gpu_program_test(package.installed.search.gpu "${searched_on_both}" ${user}/custom_search)
   set_tests_properties(package.installed PROPERTIES FIXTURES_SETUP installed)
-  set_tests_properties(package.installed.gpu package.installed.nvcc.gpu PROPERTIES FIXTURES_REQUIRED installed
-                                                                                   LABELS release)
+  set_tests_properties(package.installed.gpu package.installed.nvcc.gpu package.installed.search
+                       package.installed.search.gpu PROPERTIES FIXTURES_REQUIRED installed LABELS release)
 endif()
 
 # CTest shows nothing of a test that passes, so it ends by naming what pytest skipped within one.

@@ -11,12 +11,10 @@
 
 #include "chem/elements.hpp"
 #include "runtime/hash.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 namespace {
 
-using text::message;
 using point = std::array<double, 3>;
 
 double dot(const point& u, const point& v) { return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]; }
@@ -78,7 +76,7 @@ image_set find_images(const std::vector<point>& positions, const periodic_cell& 
       if (cell[axis] == point{}) continue;
       const double along = dot(positions[atom], heights[axis]) / dot(heights[axis], heights[axis]);
       if (!(std::abs(along) < 1e9))
-        throw invalid_input(message("atom ", atom, " is a billion cells away, or more"));
+        throw invalid_input("atom ", atom, " is a billion cells away, or more");
       home[axis] = -std::floor(along);
       low[axis] = static_cast<int>(std::ceil(-margins[axis] - (along + home[axis])));
       high[axis] = static_cast<int>(std::floor(1 + margins[axis] - (along + home[axis])));
@@ -138,18 +136,18 @@ class point_grid {
 std::vector<double> checked_radii(const std::vector<int>& atomic_numbers,
                                   const std::vector<point>& positions) {
   if (atomic_numbers.size() != positions.size()) {
-    throw invalid_input(
-        message(atomic_numbers.size(), " atoms need as many positions, not ", positions.size()));
+    throw invalid_input(atomic_numbers.size(), " atoms need as many positions, not ",
+                        positions.size());
   }
   std::vector<double> radii;
   for (std::size_t at = 0; at < positions.size(); ++at) {
     const auto kind = detail::find_element(atomic_numbers[at]);
     if (!kind) {
-      throw invalid_input(message("atom ", at, " has the atomic number ", atomic_numbers[at],
-                                  ", which has no known radius"));
+      throw invalid_input("atom ", at, " has the atomic number ", atomic_numbers[at],
+                          ", which has no known radius");
     }
     if (!std::ranges::all_of(positions[at], [](double x) { return std::isfinite(x); }))
-      throw invalid_input(message("atom ", at, " has a coordinate that is not finite"));
+      throw invalid_input("atom ", at, " has a coordinate that is not finite");
     radii.push_back(kind->radius);
   }
   return radii;
@@ -202,10 +200,10 @@ labelled_graph atom_graph(const std::vector<int>& atomic_numbers,
       lengths.push_back(length);
       if (j != i) ++degrees[j];
       if (std::max(++degrees[i], degrees[j]) <= max_neighbours) continue;
-      throw invalid_input(message("atom ", degrees[i] > degrees[j] ? i : j,
-                                  ", counted from 0, is within reach of more than ",
-                                  static_cast<int>(max_neighbours),
-                                  " others; are the coordinates in angstroms?"));
+      throw invalid_input("atom ", degrees[i] > degrees[j] ? i : j,
+                          ", counted from 0, is within reach of more than ",
+                          static_cast<int>(max_neighbours),
+                          " others; are the coordinates in angstroms?");
     }
   }
   graph.vertex_features = {

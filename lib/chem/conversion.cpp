@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "chem/records.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 namespace {

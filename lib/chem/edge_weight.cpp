@@ -1,14 +1,13 @@
 #include <cmath>
 
 #include "sparsewalk/chem/atom_graph.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 
 void detail::check_options(const atom_graph_options& options) {
   const auto is_positive = [](double value) { return value > 0 && std::isfinite(value); };
   if (!is_positive(options.cutoff.value_or(1)))
-    throw invalid_input(message("the cutoff must be positive, not ", options.cutoff.value_or(1)));
+    throw invalid_input("the cutoff must be positive, not ", options.cutoff.value_or(1));
   const auto& [a, b] = options.weight;
   if (!is_positive(a) || (b && (!is_positive(*b) || *b >= a)))
     throw invalid_input("a weight's powers must be positive, and a bell's first one the larger");

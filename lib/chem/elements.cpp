@@ -5,8 +5,6 @@
 #include <charconv>
 #include <utility>
 
-#include "sparsewalk/core/text.hpp"
-
 namespace sparsewalk::detail {
 namespace {
 
@@ -56,9 +54,9 @@ void check_atom_names(const labelled_graph& graph, const std::vector<std::string
     if (lengths[edge] > 1.65) continue;
     for (const std::int32_t atom : {graph.edges[edge].first, graph.edges[edge].second}) {
       if (std::ranges::count(doubtful, without_number(names[atom])) == 0) continue;
-      throw invalid_input(message(excerpt(names[atom]),
-                                  " is bonded as the name of an atom in a "
-                                  "protein would be; give symbols of elements, such as C or Ca"));
+      throw invalid_input(excerpt(names[atom]),
+                          " is bonded as the name of an atom in a "
+                          "protein would be; give symbols of elements, such as C or Ca");
     }
   }
 }

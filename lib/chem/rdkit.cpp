@@ -35,7 +35,7 @@ static_assert(aromatic_bond == RDKit::Bond::AROMATIC && dative_bond == RDKit::Bo
 namespace ops = RDKit::MolOps;
 using owned_molecule = std::unique_ptr<RDKit::RWMol>;
 
-/// As it is drawn, with nothing perceived yet.
+/// Parses a molecule as it is drawn, without perceiving rings or aromaticity.
 owned_molecule parse(const std::string& text, molecule_notation written_in) {
   if (written_in == molecule_notation::molfile)
     return owned_molecule(RDKit::MolBlockToMol(text, false, false, false));
@@ -100,7 +100,7 @@ void assign_cip_labels(Molecule& whole) {
 void label_stereo(RDKit::RWMol& whole, molecule_notation written_in) {
   if (written_in == molecule_notation::mol2) ops::detectBondStereochemistry(whole);
   ops::assignStereochemistry(whole, true, true);
-  // That step leaves labels of its own, which only approximate the CIP rules.
+  // RDKit's stereo perception leaves labels of its own, which only approximate the CIP rules.
   for (RDKit::Atom* atom : whole.atoms()) {
     if (atom->hasProp("_CIPCode")) atom->clearProp("_CIPCode");
   }

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sparsewalk/core/text.hpp"
-
 namespace sparsewalk::detail {
 namespace {
 

@@ -3,7 +3,6 @@
 // Text is cut into records here, for threads to share. RDKit reads the atoms and bonds of each.
 
 #include <map>
-#include <optional>
 #include <span>
 
 #include "sparsewalk/chem/atom_graph.hpp"

@@ -1,10 +1,11 @@
 #pragma once
 
-// Products of matrices in double precision: by cuBLAS and cuSPARSE on the GPU. All are row-major.
+// Products of matrices in double precision: by cuBLAS and cuSPARSE on the GPU, and Eigen on the
+// CPU. All are row-major.
 
 #include <cstdint>
 
-#include "primitives/loops.hpp"
+#include "sparsewalk/primitives/select.hpp"
 
 namespace sparsewalk::detail {
 

@@ -1,22 +1,23 @@
-#pragma once
-
 #include <bit>
 
 #include "features/rows.hpp"
-#include "primitives/atomics.hpp"
+#include "runtime/instantiate.hpp"
 #include "sparsewalk/features/row_transforms.hpp"
+#include "sparsewalk/primitives/atomic.hpp"
+#ifdef __CUDACC__
+#include "sparsewalk/detail/cuda/launch.cuh"
+#endif
 
 namespace sparsewalk::detail {
 
 template <class Real, class Space>
-void row_functions<Real, Space>::binarize(const executor_for<Space>& exec,
-                                          const feature_rows<Real>& x, Real threshold, Real* out) {
+void write_binarized(const executor_for<Space>& exec, const feature_rows<Real>& x, Real threshold,
+                     span<Real, Space> out) {
   check_threshold(x, threshold);
   check_values(exec, x);
-  generate(
-      exec, out, x.entries, SPARSEWALK_LAMBDA(std::size_t at) {
-        return entry_at(x, at) > threshold ? Real{1} : Real{0};
-      });
+  tabulate_into(exec, out, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    return entry_at(x, at) > threshold ? Real{1} : Real{0};
+  });
   exec.wait();
 }
 
@@ -95,21 +96,39 @@ SPARSEWALK_HOST_DEVICE bool normalize_row(const stored_row<Real>& entries, row_g
   return std::isfinite(largest);
 }
 
+template <row_norm norm, bool is_contiguous, class Real>
+SPARSEWALK_HOST_DEVICE void normalize_at(const feature_rows<Real>& x, std::size_t row,
+                                         row_group group, Real* out, std::int32_t* fault) {
+  stored_row<Real> entries = row_of(x, row);
+  if (is_contiguous) entries.stride = 1;  // As a constant, it lets the loops be vectorised.
+  if (!normalize_row<norm>(entries, group, out + entries.first)) atomic_ref(*fault).poke(1);
+}
+
+#ifdef __CUDACC__
+/// It is no `for_each`, since the threads of a group must be neighbours in a warp.
+template <row_norm norm, bool is_contiguous, class Real>
+__global__ void normalize_groups(feature_rows<Real> x, int group_bits, Real* out,
+                                 std::int32_t* fault) {
+  const std::size_t row = grid_thread() >> group_bits;
+  const unsigned size = 1U << group_bits;
+  if (row < x.rows)
+    normalize_at<norm, is_contiguous>(x, row, {size, threadIdx.x & (size - 1)}, out, fault);
+}
+#endif
+
 template <row_norm norm, bool is_contiguous, class Executor, class Real>
 void normalize_all(const Executor& exec, const feature_rows<Real>& x, Real* out,
                    std::int32_t* fault) {
-  constexpr std::size_t widest_group = std::is_same_v<Executor, cuda_executor> ? 32 : 1;
+#ifdef __CUDACC__
+  constexpr unsigned threads = 256;
   const std::size_t wanted = std::bit_ceil(divide_up(x.entries + 1, (x.rows + 1) * row_batch));
-  const int group_bits = std::countr_zero(min(wanted, widest_group));
-  for_each_index(
-      exec, x.rows << group_bits, SPARSEWALK_LAMBDA(std::size_t thread) {
-        stored_row<Real> entries = row_of(x, thread >> group_bits);
-        if (is_contiguous) entries.stride = 1;  // Which the compiler then knows.
-        const unsigned size = widest_group > 1 ? 1U << group_bits : 1;
-        if (!normalize_row<norm>(entries, {size, static_cast<unsigned>(thread) & (size - 1)},
-                                 out + entries.first))
-          store_shared(*fault, 1);
-      });
+  const int group_bits = std::countr_zero(min<std::size_t>(wanted, warp_size));
+  launch_kernel(exec, normalize_groups<norm, is_contiguous, Real>,
+                {divide_up(x.rows << group_bits, threads), threads}, x, group_bits, out, fault);
+#else
+  for_each(exec, x.rows,
+           [=](std::size_t row) { normalize_at<norm, is_contiguous>(x, row, {1, 0}, out, fault); });
+#endif
 }
 
 template <row_norm norm, class Executor, class Real>
@@ -120,8 +139,9 @@ void normalize_by(const Executor& exec, const feature_rows<Real>& x, Real* out,
 }
 
 template <class Real, class Space>
-void row_functions<Real, Space>::normalize(const executor_for<Space>& exec,
-                                           const feature_rows<Real>& x, row_norm norm, Real* out) {
+void write_normalized(const executor_for<Space>& exec, const feature_rows<Real>& x, row_norm norm,
+                      span<Real, Space> to) {
+  Real* out = to.data();
   // In place, a refusal must come before any row has changed.
   if (out == x.values) check_values(exec, x);
   auto has_fault = filled(exec, 1, std::int32_t{0});
@@ -130,5 +150,10 @@ void row_functions<Real, Space>::normalize(const executor_for<Space>& exec,
   if (norm == row_norm::max) normalize_by<row_norm::max>(exec, x, out, has_fault.data());
   if (fetch(exec, has_fault.data()) != 0) check_values(exec, x);
 }
+
+SPARSEWALK_INSTANTIATE(write_binarized, float)
+SPARSEWALK_INSTANTIATE(write_binarized, double)
+SPARSEWALK_INSTANTIATE(write_normalized, float)
+SPARSEWALK_INSTANTIATE(write_normalized, double)
 
 }  // namespace sparsewalk::detail

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "primitives/loops.hpp"
-#include "sparsewalk/features/feature_matrix.hpp"
+#include "sparsewalk/features/class_statistics.hpp"
+#include "sparsewalk/primitives/select.hpp"
 
 namespace sparsewalk::detail {
 
@@ -73,6 +73,15 @@ const std::uint8_t* checked_mask(span<const std::uint8_t, Space> mask, std::size
   return mask.data();
 }
 
+/// The statistics of all rows that the mask keeps, as one class.
+template <class Real, class Space>
+class_totals<Space> overall_totals(const executor_for<Space>& exec, const feature_rows<Real>& x,
+                                   span<const std::uint8_t, Space> mask = {}) {
+  const auto codes = filled(exec, x.rows, std::int32_t{0});
+  return reduce_batch<Real, Space>(exec, x, codes.view(), 1, tracking({statistic::variance}),
+                                   {{}, mask});
+}
+
 inline const char* rule_against(entry_fault fault) {
   switch (fault) {
     case entry_fault::not_finite:
@@ -100,7 +109,7 @@ struct cell_fault {
 template <class Executor, class Real, class IsBad>
 void refuse_entry(const Executor& exec, const feature_rows<Real>& x, const std::uint8_t* mask,
                   IsBad is_bad) {
-  const auto first_fault = SPARSEWALK_LAMBDA(std::size_t row) {
+  const auto first_fault = [=] SPARSEWALK_LAMBDA(std::size_t row) {
     const stored_row<Real> entries = row_of(x, row);
     for (std::size_t at = 0; at < entries.size && (mask == nullptr || mask[row] != 0); ++at) {
       if (is_bad(entries.column(at), entries[at]))
@@ -108,14 +117,14 @@ void refuse_entry(const Executor& exec, const feature_rows<Real>& x, const std::
     }
     return cell_fault{x.columns, 0};
   };
-  const std::size_t row = find_index(
-      exec, x.rows,
-      SPARSEWALK_LAMBDA(std::size_t each) { return first_fault(each).column < x.columns; });
+  const std::size_t row = find_if(exec, x.rows, [=] SPARSEWALK_LAMBDA(std::size_t each) {
+    return first_fault(each).column < x.columns;
+  });
   if (row == x.rows) throw invalid_input("the features changed while they were being read");
   const cell_fault cell =
-      fetch(exec, tabulate<cell_fault>(
-                      exec, 1, SPARSEWALK_LAMBDA(std::size_t /*only*/) { return first_fault(row); })
-                      .data());
+      fetch(exec, tabulate<cell_fault>(exec, 1, [=] SPARSEWALK_LAMBDA(std::size_t /*only*/) {
+                    return first_fault(row);
+                  }).data());
   const entry_fault fault = is_bad.fault_of(cell.value);
   throw invalid_entry(message("row ", row, ", column ", cell.column, " is ", exact_text(cell.value),
                               ", but ", rule_against(fault)),
@@ -139,10 +148,9 @@ struct value_check {
 template <class Executor, class Real, class IsBad = value_check>
 void check_values(const Executor& exec, const feature_rows<Real>& x, IsBad is_bad = {},
                   const std::uint8_t* mask = nullptr) {
-  if (find_index(
-          exec, x.entries, SPARSEWALK_LAMBDA(std::size_t at) {
-            return is_bad(0, entry_at(x, at)) && (mask == nullptr || mask[row_at(x, at)] != 0);
-          }) < x.entries)
+  if (find_if(exec, x.entries, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+        return is_bad(0, entry_at(x, at)) && (mask == nullptr || mask[row_at(x, at)] != 0);
+      }) < x.entries)
     refuse_entry(exec, x, mask, is_bad);
 }
 
@@ -150,8 +158,8 @@ template <class Real>
 void check_threshold(const feature_rows<Real>& x, double threshold) {
   if (std::isnan(threshold)) throw invalid_input("the threshold is NaN");
   if (x.is_sparse() && threshold < 0)
-    throw invalid_input(
-        message("a threshold of ", threshold, " would turn a sparse matrix's zeros into ones"));
+    throw invalid_input("a threshold of ", threshold,
+                        " would turn a sparse matrix's zeros into ones");
 }
 
 }  // namespace sparsewalk::detail

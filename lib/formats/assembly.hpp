@@ -1,28 +1,25 @@
 #pragma once
 
-// The steps from which conversions and transforms build CSR graphs.
+// The steps from which conversions and transforms build CSR graphs. Each takes patterns.
 
 #include <utility>
 
 #include "formats/payloads.hpp"
+#include "sparsewalk/graph/transform.hpp"
+#include "sparsewalk/primitives/edges.hpp"
 
 namespace sparsewalk::detail {
 
-template <class Index, class Offset, class Space>
-grouping<Index, Offset> by_target(const csr_pattern<Index, Offset, Space>& graph) {
-  return {.count = graph.num_edges(),
-          .keys = graph.targets.data(),
-          .num_keys = graph.num_columns,
-          .row_offsets = graph.offsets.data(),
-          .num_rows = graph.num_rows};
-}
-
-template <class Index, class Offset, class Space>
-grouping<Index, Offset> by_target(const coo_pattern<Index, Offset, Space>& graph) {
-  return {.count = graph.num_edges(),
-          .keys = graph.targets.data(),
-          .num_keys = graph.num_columns,
-          .values = graph.sources.data()};
+/// A CSR or COO graph's edges, to be grouped by their targets.
+template <class Graph>
+grouping<index_of<Graph>, offset_of<Graph>> by_target(const Graph& graph) {
+  const std::size_t edges = graph.num_edges();
+  if constexpr (Graph::format == graph_format::csr) {
+    return {edges,   graph.targets.data(), graph.num_columns,
+            nullptr, graph.offsets.data(), graph.num_rows};
+  } else {
+    return {edges, graph.targets.data(), graph.num_columns, graph.sources.data()};
+  }
 }
 
 /// The graph with a row for each key, and the values as its targets.
@@ -51,67 +48,57 @@ auto sorted(const Executor& exec, const Graph& graph, raw_payloads payloads) {
       grouped(exec, by_target(graph), graph.num_rows, payloads, row_order::unknown);
   const row_order order = graph.order == row_order::sorted_unique ? graph.order : row_order::sorted;
   return grouped(exec, by_target(reversed.pattern()), graph.num_columns,
-                 moved_to(payloads, reversed.payloads), order);
-}
-
-template <class Index, class Offset, class Space>
-array<Index, Space> list_sources(const executor_for<Space>& exec,
-                                 const csr_pattern<Index, Offset, Space>& graph) {
-  array<Index, Space> sources(exec, graph.num_edges());
-  Index* out = sources.data();
-  for_each_edge(exec, graph, SPARSEWALK_LAMBDA(Index row, std::size_t edge) { out[edge] = row; });
-  return sources;
+                 payloads.in(reversed.payloads), order);
 }
 
 /// An edge's source and target, for a message. Waits.
-template <class Index, class Offset, class Space>
-std::pair<std::size_t, std::size_t> ends_of(const executor_for<Space>& exec,
-                                            const csr_pattern<Index, Offset, Space>& graph,
-                                            std::size_t edge) {
-  const Offset* offsets = graph.offsets.data();
-  return {find_index(
-              exec, graph.num_rows,
-              SPARSEWALK_LAMBDA(std::size_t row) {
-                return static_cast<std::size_t>(offsets[row + 1]) > edge;
-              }),
-          fetch(exec, graph.targets.data() + edge)};
+template <class Graph>
+std::pair<std::size_t, std::size_t> ends_of(const executor_of<Graph>& exec, const Graph& graph,
+                                            offset_of<Graph> edge) {
+  const auto is_past = [=] SPARSEWALK_LAMBDA(offset_of<Graph> offset) { return offset > edge; };
+  return {find_if(exec, graph.offsets, is_past) - 1, fetch(exec, graph.targets.data() + edge)};
 }
 
-/// The edges for which `keep(row, edge)` holds.
-template <class Index, class Offset, class Space, class Keep>
-array<Offset, Space> select_edges(const executor_for<Space>& exec,
-                                  const csr_pattern<Index, Offset, Space>& graph, Keep keep) {
-  array<bool, Space> flags(exec, graph.num_edges());
+/// Apart from `select_edges`, so that CUB's selection is not compiled again for each predicate.
+template <class Position, class Executor>
+array_on<Executor, Position> positions_of(const Executor& exec,
+                                          const array_on<Executor, bool>& flags) {
+  const bool* is_set = flags.data();
+  return copy_if(exec, static_cast<Position>(flags.size()),
+                 [=] SPARSEWALK_LAMBDA(Position at) { return is_set[at]; });
+}
+
+/// The edges for which `keep(source, target, edge)` holds, ascending.
+template <class Graph, class Keep>
+array_on<Graph, offset_of<Graph>> select_edges(const executor_of<Graph>& exec, const Graph& graph,
+                                               Keep keep) {
+  using index = index_of<Graph>;
+  array_on<Graph, bool> flags(exec, graph.num_edges());
   bool* is_kept = flags.data();
-  for_each_edge(
-      exec, graph,
-      SPARSEWALK_LAMBDA(Index row, std::size_t edge) { is_kept[edge] = keep(row, edge); });
-  return select_indices<Offset>(
-      exec, flags.size(), SPARSEWALK_LAMBDA(std::size_t edge) { return is_kept[edge]; });
+  for_each_edge(exec, graph,
+                [=] SPARSEWALK_LAMBDA(index source, index target, offset_of<Graph> edge) {
+                  is_kept[edge] = keep(source, target, edge);
+                });
+  return positions_of<offset_of<Graph>>(exec, flags);
 }
 
 /// The graph of some ascending edges.
-template <class Index, class Offset, class Space>
-raw_csr<Index, Offset, Space> subgraph(const executor_for<Space>& exec,
-                                       const csr_pattern<Index, Offset, Space>& graph,
-                                       const array<Offset, Space>& edges, raw_payloads payloads) {
-  const Offset* kept = edges.data();
-  const std::size_t count = edges.size();
-  auto offsets = tabulate<Offset>(
-      exec, graph.offsets.size(), SPARSEWALK_LAMBDA(std::size_t row) {
-        // No more edges than this were dropped, which narrows the search.
-        const std::size_t old = graph.offsets.data()[row];
-        const std::size_t first = old - min(old, graph.num_edges() - count);
-        return static_cast<Offset>(partition_point(first, min(old, count), [&](std::size_t at) {
-          return static_cast<std::size_t>(kept[at]) < old;
-        }));
+template <class Graph, class Offset>
+raw_csr_of<Graph> subgraph(const executor_of<Graph>& exec, const Graph& graph,
+                           const array_on<Graph, Offset>& edges, raw_payloads payloads) {
+  const auto kept = edges.view();
+  auto offsets =
+      tabulate<Offset>(exec, graph.offsets.size(), [=] SPARSEWALK_LAMBDA(std::size_t row) {
+        // A row's edges have moved down by no more than were dropped, which narrows the search.
+        const std::size_t old = graph.offsets[row];
+        const std::size_t first = old - min(old, graph.num_edges() - kept.size());
+        return partition_point(first, min(old, kept.size()),
+                               [&](std::size_t at) { return kept[at] < graph.offsets[row]; });
       });
-  auto targets = tabulate<Index>(
-      exec, count, SPARSEWALK_LAMBDA(std::size_t at) { return graph.targets.data()[kept[at]]; });
   return {graph.num_rows,
           graph.num_columns,
           std::move(offsets),
-          std::move(targets),
+          retype<index_of<Graph>>(gathered(exec, edges, raw(graph.targets))),
           gathered(exec, edges, payloads),
           graph.order};
 }

@@ -4,7 +4,6 @@
 // bytes.
 
 #include "formats/assembly.hpp"
-#include "sparsewalk/graph/transform.hpp"
 
 namespace sparsewalk::detail {
 
@@ -55,51 +54,39 @@ std::size_t reduce_runs(const Executor& exec, const array_on<Executor, Offset>& 
                         std::size_t count, raw_payloads payloads, merge_rule rule, void* out) {
   // A long run goes by whole chunks, which are reduced ahead, so that it does not stall its thread.
   constexpr std::size_t chunk = 1024;
-  const auto chunks = tabulate<Wide>(
-      exec, count / chunk, SPARSEWALK_LAMBDA(std::size_t index) {
-        Wide total = widened<Wide>::read(payloads, index * chunk);
-        for (std::size_t at = 1; at < chunk; ++at)
-          total = merge_pair(rule, total, widened<Wide>::read(payloads, index * chunk + at));
-        return total;
-      });
+  const auto chunks = tabulate<Wide>(exec, count / chunk, [=] SPARSEWALK_LAMBDA(std::size_t index) {
+    Wide total = widened<Wide>::read(payloads, index * chunk);
+    for (std::size_t at = 1; at < chunk; ++at)
+      total = merge_pair(rule, total, widened<Wide>::read(payloads, index * chunk + at));
+    return total;
+  });
   const Wide* chunk_totals = chunks.data();
   const Offset* head = heads.data();
   const std::size_t runs = heads.size();
-  return find_index(
-      exec, runs, SPARSEWALK_LAMBDA(std::size_t run) {
-        const std::size_t end = run + 1 < runs ? head[run + 1] : count;
-        Wide total = widened<Wide>::read(payloads, head[run]);
-        for (std::size_t at = head[run] + std::size_t{1}; at < end;) {
-          const bool is_chunk = at % chunk == 0 && at + chunk <= end;
-          total = merge_pair(
-              rule, total, is_chunk ? chunk_totals[at / chunk] : widened<Wide>::read(payloads, at));
-          at += is_chunk ? chunk : 1;
-        }
-        widened<Wide>::write(payloads, out, run, total);
-        return payloads.kind != number_kind::real &&
-               widened<Wide>::read({out, payloads.size, payloads.kind}, run) != total;
-      });
-}
-
-inline void check_merge_rule(raw_payloads payloads, merge_rule rule) {
-  if (payloads.size != 0 && payloads.kind == number_kind::none && rule != merge_rule::first &&
-      rule != merge_rule::last) {
-    throw invalid_input(
-        "payloads that are not numbers of 32 or 64 bits can be merged only by taking the first or "
-        "the last");
-  }
+  return find_if(exec, runs, [=] SPARSEWALK_LAMBDA(std::size_t run) {
+    const std::size_t end = run + 1 < runs ? head[run + 1] : count;
+    Wide total = widened<Wide>::read(payloads, head[run]);
+    for (std::size_t at = head[run] + std::size_t{1}; at < end;) {
+      const bool is_chunk = at % chunk == 0 && at + chunk <= end;
+      total = merge_pair(rule, total,
+                         is_chunk ? chunk_totals[at / chunk] : widened<Wide>::read(payloads, at));
+      at += is_chunk ? chunk : 1;
+    }
+    widened<Wide>::write(payloads, out, run, total);
+    return payloads.kind != number_kind::real &&
+           widened<Wide>::read({out, payloads.size, payloads.kind}, run) != total;
+  });
 }
 
 /// Merges the parallel edges of a graph whose rows are sorted.
-template <class Index, class Offset, class Space>
-raw_csr<Index, Offset, Space> merge_sorted(const executor_for<Space>& exec,
-                                           const csr_pattern<Index, Offset, Space>& graph,
-                                           raw_payloads payloads, merge_rule rule) {
-  const Index* targets = graph.targets.data();
-  const Offset* offsets = graph.offsets.data();
-  const auto heads = select_edges(
-      exec, graph, SPARSEWALK_LAMBDA(Index row, std::size_t edge) {
-        return edge == static_cast<std::size_t>(offsets[row]) || targets[edge] != targets[edge - 1];
+template <class Graph>
+raw_csr_of<Graph> merge_sorted(const executor_of<Graph>& exec, const Graph& graph,
+                               raw_payloads payloads, merge_rule rule) {
+  using index = index_of<Graph>;
+  using offset = offset_of<Graph>;
+  const auto heads =
+      select_edges(exec, graph, [=] SPARSEWALK_LAMBDA(index source, index target, offset edge) {
+        return edge == graph.offsets[source] || target != graph.targets[edge - 1];
       });
   const std::size_t runs = heads.size();
   const std::size_t count = graph.num_edges();
@@ -108,36 +95,37 @@ raw_csr<Index, Offset, Space> merge_sorted(const executor_for<Space>& exec,
   if (payloads.size == 0 || rule == merge_rule::first) return merged;
 
   if (rule == merge_rule::last) {
-    const Offset* head = heads.data();
-    const auto tails = tabulate<Offset>(
-        exec, runs, SPARSEWALK_LAMBDA(std::size_t run) {
-          return (run + 1 < runs ? head[run + 1] : static_cast<Offset>(count)) - 1;
-        });
+    const offset* head = heads.data();
+    const auto tails = tabulate<offset>(exec, runs, [=] SPARSEWALK_LAMBDA(std::size_t run) {
+      return (run + 1 < runs ? head[run + 1] : static_cast<offset>(count)) - 1;
+    });
     merged.payloads = gathered(exec, tails, payloads);
     return merged;
   }
-  merged.payloads = array<std::byte, Space>(exec, runs * payloads.size);
+  merged.payloads = {exec, runs * payloads.size};
   const std::size_t overflow =
       payloads.kind == number_kind::real
           ? reduce_runs<double>(exec, heads, count, payloads, rule, merged.payloads.data())
           : reduce_runs<wide_integer>(exec, heads, count, payloads, rule, merged.payloads.data());
   if (overflow < runs) {
     const auto [source, target] = ends_of(exec, merged.pattern(), overflow);
-    throw invalid_input(
-        message("the sum for edge ", source, " -> ", target, " overflows the payload type"));
+    throw invalid_input("the sum for edge ", source, " -> ", target, " overflows the payload type");
   }
   return merged;
 }
 
-/// CSR with sorted rows and no parallel edges, from CSR or COO in any order.
-template <class Executor, class Graph>
-auto merged(const Executor& exec, const Graph& graph, raw_payloads payloads, merge_rule rule) {
-  check_merge_rule(payloads, rule);
+/// CSR with sorted rows, from CSR or COO in any order. With a rule, it has no parallel edges.
+template <class Graph>
+raw_csr_of<Graph> merged(const executor_of<Graph>& exec, const Graph& graph, raw_payloads payloads,
+                         std::optional<merge_rule> rule) {
   if constexpr (Graph::format == graph_format::csr) {
-    if (graph.order != row_order::unknown) return merge_sorted(exec, graph, payloads, rule);
+    if (graph.order != row_order::unknown)
+      return rule ? merge_sorted(exec, graph, payloads, *rule)
+                  : pattern_to_csr(exec, graph, payloads);
   }
-  const auto in_order = sorted(exec, graph, payloads);
-  return merge_sorted(exec, in_order.pattern(), moved_to(payloads, in_order.payloads), rule);
+  auto in_order = sorted(exec, graph, payloads);
+  if (!rule) return in_order;
+  return merge_sorted(exec, in_order.pattern(), payloads.in(in_order.payloads), *rule);
 }
 
 }  // namespace sparsewalk::detail

@@ -7,6 +7,7 @@
 
 #include "primitives/group_by_key.hpp"
 #include "sparsewalk/detail/erasure.hpp"
+#include "sparsewalk/primitives/select.hpp"
 
 namespace sparsewalk::detail {
 
@@ -16,6 +17,12 @@ inline bool moves_in_words(raw_payloads from, const void* to, std::size_t size) 
           from.size) %
              size ==
          0;
+}
+
+/// Whether each payload is nothing, or one aligned word of 4 or 8 bytes.
+inline bool is_one_word(raw_payloads from, const void* to) {
+  return from.size == 0 ||
+         ((from.size == 4 || from.size == 8) && moves_in_words(from, to, from.size));
 }
 
 /// A word of a payload of any type. The host compiler must know that it may alias that type.
@@ -35,14 +42,13 @@ void gather_words(const Executor& exec, const Position* positions, std::size_t c
                   raw_payloads from, void* to) {
   const std::size_t words = from.size / sizeof(Word);
   Word* out = static_cast<Word*>(to);
-  for_each_index(
-      exec, count, SPARSEWALK_LAMBDA(std::size_t index) {
-        const Position position = positions[index];
-        for (std::size_t word = 0; word < words; ++word) {
-          out[index * words + word] =
-              position < 0 ? Word{0} : read_word<Word>(from.data, position * words + word);
-        }
-      });
+  for_each(exec, count, [=] SPARSEWALK_LAMBDA(std::size_t index) {
+    const Position position = positions[index];
+    for (std::size_t word = 0; word < words; ++word) {
+      out[index * words + word] =
+          position < 0 ? Word{0} : read_word<Word>(from.data, position * words + word);
+    }
+  });
 }
 
 /// Sets `to[i]` to `from[positions[i]]`, or to zero bytes where that is negative.
@@ -66,30 +72,22 @@ array_on<Executor, std::byte> gathered(const Executor& exec,
   return payloads;
 }
 
-/// The same kind of payloads in another place.
-template <class Space>
-raw_payloads moved_to(raw_payloads kind, const array<std::byte, Space>& bytes) {
-  return {bytes.data(), kind.size, kind.kind};
-}
-
 /// Groups entries with their payloads. A payload of one word travels with its entry; others are
 /// gathered afterwards. `permutation` may be null.
 template <class Executor, class Index, class Offset>
 void group_with_payloads(const Executor& exec, grouping<Index, Offset> job, raw_payloads payloads,
                          void* out_payloads, Offset* permutation = nullptr) {
-  const bool is_word = (payloads.size == 4 || payloads.size == 8) &&
-                       moves_in_words(payloads, out_payloads, payloads.size);
-  if (permutation == nullptr && (payloads.size == 0 || is_word)) {
+  if (permutation == nullptr && is_one_word(payloads, out_payloads)) {
     job.word_size = payloads.size;
     job.words = payloads.data;
     job.out_words = out_payloads;
-    return group_by_key(exec, job);
+    return group_by_key(backend_of(exec), job);
   }
   array_on<Executor, Offset> own(exec, permutation == nullptr ? job.count : 0);
   if (permutation == nullptr) permutation = own.data();
   job.word_size = sizeof(Offset);
   job.out_words = permutation;
-  group_by_key(exec, job);
+  group_by_key(backend_of(exec), job);
   gather_payloads(exec, permutation, job.count, payloads, out_payloads);
 }
 

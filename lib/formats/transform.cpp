@@ -1,93 +1,86 @@
-#pragma once
+// The transforms that keep a graph's vertices, and change its edges.
 
 #include "formats/duplicates.hpp"
-#include "primitives/atomics.hpp"
+#include "runtime/instantiate.hpp"
+#include "sparsewalk/primitives/atomic.hpp"
 
 namespace sparsewalk::detail {
 
-template <class Index, class Offset, class Space>
-raw_csr<Index, Offset, Space> transforms<Index, Offset, Space>::sort_rows(const executor_type& exec,
-                                                                          const csr& graph,
-                                                                          raw_payloads payloads) {
-  if (graph.order == row_order::unknown) return sorted(exec, graph, payloads);
-  return conversions<Index, Offset, Space>::to_csr(exec, graph, payloads);
-}
-
-template <class Index, class Offset, class Space>
-raw_csr<Index, Offset, Space> transforms<Index, Offset, Space>::merge_duplicates(
-    const executor_type& exec, const csr& graph, raw_payloads payloads, merge_rule rule) {
+template <class Graph>
+raw_csr_of<Graph> merge_rows(const executor_of<Graph>& exec, const Graph& graph,
+                             raw_payloads payloads, std::optional<merge_rule> rule) {
   return merged(exec, graph, payloads, rule);
 }
 
-template <class Index, class Offset, class Space>
-raw_csr<Index, Offset, Space> transforms<Index, Offset, Space>::symmetrize(
-    const executor_type& exec, const csr& graph, raw_payloads payloads, merge_rule rule) {
+template <class Graph>
+array_on<Graph, offset_of<Graph>> edges_between_two(const executor_of<Graph>& exec,
+                                                    const Graph& graph) {
+  using index = index_of<Graph>;
+  return select_edges(exec, graph,
+                      [] SPARSEWALK_LAMBDA(index source, index target, std::size_t /*edge*/) {
+                        return source != target;
+                      });
+}
+
+template <class Graph>
+raw_csr_of<Graph> drop_self_loops(const executor_of<Graph>& exec, const Graph& graph,
+                                  raw_payloads payloads) {
+  return subgraph(exec, graph, edges_between_two(exec, graph), payloads);
+}
+
+template <class Graph>
+raw_csr_of<Graph> add_reverses(const executor_of<Graph>& exec, const Graph& graph,
+                               raw_payloads payloads, std::optional<merge_rule> rule) {
+  using index = index_of<Graph>;
+  using offset = offset_of<Graph>;
   check_square(graph.num_rows, graph.num_columns);
+  const auto mirrored = edges_between_two(exec, graph);
   const std::size_t given = graph.num_edges();
-  const auto rows = list_sources(exec, graph);
-  const Index* from = rows.data();
-  const Index* to = graph.targets.data();
-  const auto mirrors = select_indices<Offset>(
-      exec, given, SPARSEWALK_LAMBDA(std::size_t edge) { return from[edge] != to[edge]; });
-  const Offset* mirrored = mirrors.data();
-  const std::size_t count = given + mirrors.size();
-  if (!std::in_range<Offset>(count))
-    throw invalid_input(message("before they are merged, the ", count,
-                                " edges of both directions are more than the offset type holds"));
+  const std::size_t count = given + mirrored.size();
+  if (!std::in_range<offset>(count))
+    throw invalid_input("before they are merged, the ", count,
+                        " edges of both directions are more than the offset type holds");
 
-  const auto sources = tabulate<Index>(
-      exec, count, SPARSEWALK_LAMBDA(std::size_t at) {
-        return at < given ? from[at] : to[mirrored[at - given]];
-      });
-  const auto targets = tabulate<Index>(
-      exec, count, SPARSEWALK_LAMBDA(std::size_t at) {
-        return at < given ? to[at] : from[mirrored[at - given]];
-      });
+  const auto rows = csr_sources(exec, graph);
+  const index* row = rows.data();
+  const offset* original = mirrored.data();
+  const auto sources = tabulate<index>(exec, count, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    return at < given ? row[at] : graph.targets[original[at - given]];
+  });
+  const auto targets = tabulate<index>(exec, count, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    return at < given ? graph.targets[at] : row[original[at - given]];
+  });
+  const auto origin_of = [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    return at < given ? static_cast<offset>(at) : original[at - given];
+  };
   const auto both_ways =
-      gathered(exec,
-               tabulate<Offset>(
-                   exec, payloads.size > 0 ? count : 0,
-                   SPARSEWALK_LAMBDA(std::size_t at) {
-                     return at < given ? static_cast<Offset>(at) : mirrored[at - given];
-                   }),
-               payloads);
-  return merged(exec,
-                coo_pattern<Index, Offset, Space>{graph.num_rows, graph.num_rows, sources.view(),
-                                                  targets.view()},
-                moved_to(payloads, both_ways), rule);
+      gathered(exec, tabulate<offset>(exec, payloads.size > 0 ? count : 0, origin_of), payloads);
+  const with_types_of<coo_view, Graph> edges{graph.num_rows, graph.num_rows, sources.view(),
+                                             targets.view()};
+  return merged(exec, edges, payloads.in(both_ways), rule);
 }
 
-template <class Index, class Offset, class Space>
-raw_csr<Index, Offset, Space> transforms<Index, Offset, Space>::remove_self_loops(
-    const executor_type& exec, const csr& graph, raw_payloads payloads) {
-  const Index* targets = graph.targets.data();
-  return subgraph(
-      exec, graph,
-      select_edges(
-          exec, graph,
-          SPARSEWALK_LAMBDA(Index row, std::size_t edge) { return targets[edge] != row; }),
-      payloads);
-}
-
-template <class Index, class Offset, class Space>
-array<Offset, Space> transforms<Index, Offset, Space>::out_degrees(const executor_type& exec,
-                                                                   const csr& graph) {
-  const Offset* offsets = graph.offsets.data();
-  return tabulate<Offset>(
-      exec, graph.num_rows,
-      SPARSEWALK_LAMBDA(std::size_t row) { return offsets[row + 1] - offsets[row]; });
-}
-
-template <class Index, class Offset, class Space>
-array<Offset, Space> transforms<Index, Offset, Space>::in_degrees(const executor_type& exec,
-                                                                  const csr& graph) {
-  auto degrees = filled(exec, graph.num_columns, Offset{0});
-  Offset* counts = degrees.data();
-  const Index* targets = graph.targets.data();
-  for_each_index(
-      exec, graph.num_edges(),
-      SPARSEWALK_LAMBDA(std::size_t edge) { atomic_add(counts[targets[edge]], 1); });
+template <class Graph>
+array_on<Graph, offset_of<Graph>> count_edges(const executor_of<Graph>& exec, const Graph& graph,
+                                              bool by_column) {
+  auto degrees = filled(exec, by_column ? graph.num_columns : graph.num_rows, offset_of<Graph>{0});
+  const auto counts = degrees.view();
+  if (by_column) {
+    for_each(exec, graph.targets, [=] SPARSEWALK_LAMBDA(std::size_t target) {
+      atomic_ref(counts[target]).fetch_add(1);
+    });
+  } else {
+    tabulate_into(exec, counts, [=] SPARSEWALK_LAMBDA(std::size_t row) {
+      return graph.offsets[row + 1] - graph.offsets[row];
+    });
+  }
+  exec.wait();
   return degrees;
 }
+
+SPARSEWALK_INSTANTIATE_FOR_GRAPHS(merge_rows, csr_pattern)
+SPARSEWALK_INSTANTIATE_FOR_GRAPHS(drop_self_loops, csr_pattern)
+SPARSEWALK_INSTANTIATE_FOR_GRAPHS(add_reverses, csr_pattern)
+SPARSEWALK_INSTANTIATE_FOR_GRAPHS(count_edges, csr_pattern)
 
 }  // namespace sparsewalk::detail

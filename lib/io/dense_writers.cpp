@@ -3,7 +3,6 @@
 #include <string>
 
 #include "io/output/output_file.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/io/dense.hpp"
 
 namespace sparsewalk {
@@ -14,7 +13,7 @@ using text::message;
 bool is_npy(const std::filesystem::path& path) {
   const std::string extension = text::lower_case(path.extension().string());
   if (extension != ".npy" && extension != ".csv") {
-    throw invalid_input(message("cannot write ", path.string(), ": it must end in .npy or .csv"));
+    throw invalid_input("cannot write ", path.string(), ": it must end in .npy or .csv");
   }
   return extension == ".npy";
 }
@@ -96,7 +95,7 @@ struct dense_file::state {
 
   detail::output_file file;
   matrix_view<double> view;
-  /// Unless the file is mapped.
+  /// The values in memory, unless the file is mapped.
   std::optional<array<double>> held;
   std::optional<std::vector<double>> libsvm_labels;
 };
@@ -106,14 +105,13 @@ dense_file::dense_file(const std::filesystem::path& path, const std::vector<std:
   const bool is_libsvm = is_libsvm_output(path);
   const bool binary = !is_libsvm && is_npy(path);
   if (is_libsvm && (shape.size() != 2 || labels.size() != shape[0])) {
-    throw invalid_input(message("cannot write ", path.string(),
-                                ": LIBSVM's format holds a matrix with a label for each row"));
+    throw invalid_input("cannot write ", path.string(),
+                        ": LIBSVM's format holds a matrix with a label for each row");
   }
   const std::size_t most_axes = binary ? 32 : 2;
   if (shape.empty() || shape.size() > most_axes) {
-    throw invalid_input(message("cannot write ", path.string(), ": it holds 1 to ", most_axes,
-                                " axes, and the array has ", shape.size(),
-                                binary ? "" : "; use .npy"));
+    throw invalid_input("cannot write ", path.string(), ": it holds 1 to ", most_axes,
+                        " axes, and the array has ", shape.size(), binary ? "" : "; use .npy");
   }
   const std::size_t columns = shape.size() == 1 ? 1 : shape.back();
   std::size_t rows = shape.front();
@@ -136,7 +134,7 @@ dense_file::dense_file(const std::filesystem::path& path, const std::vector<std:
   const std::string header = npy_header(shape_text);
 
   file.write(header);
-  // Twice the size, so that adding the header cannot overflow.
+  // Checking twice the size shows that adding the header cannot overflow.
   std::byte* bytes =
       file.map(header.size() + detail::checked_product(size, 2 * sizeof(double)) / 2);
   state_->view = {reinterpret_cast<double*>(bytes + header.size()), rows, columns};

@@ -50,7 +50,7 @@ matrix_file parse_dimacs(text_reader& file, const matrix_read_options& options) 
       mirrored.insert(std::int64_t{v} * vertices + u);
     }
   }
-  // Files count their lines, or each edge once, or each twice.
+  // Files differ in what the declared number counts: their lines, each edge once, or each twice.
   const auto stored = std::ssize(edges.sources);
   if (promised != lines && promised != stored && promised != stored / 2)
     file.refuse("the file has ", lines, " edges, and its 'p' line gives ", promised);

@@ -140,7 +140,7 @@ std::vector<feature_file> detail::parse_feature_files(std::vector<text_reader>& 
                                                       bool is_svmlight,
                                                       const feature_read_options& options) {
   if (options.index_base && *options.index_base != 0 && *options.index_base != 1)
-    throw invalid_input(message("columns count from 0 or 1, not from ", *options.index_base));
+    throw invalid_input("columns count from 0 or 1, not from ", *options.index_base);
   std::vector<parsed_rows> parsed;
   for (text_reader& file : texts) {
     if (is_svmlight && !(options.label_column.empty() && options.ignored_columns.empty()))

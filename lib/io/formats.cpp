@@ -16,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::text_reader;
-using text::message;
 using enum file_format;
 using named_format = std::pair<std::string_view, file_format>;
 
@@ -58,8 +57,8 @@ file_format format_of(text_reader& file, file_format chosen) {
 }
 
 [[noreturn]] void refuse_format(std::string_view name, file_format found, std::string_view wanted) {
-  throw io_error(message("cannot read ", name, " as ", wanted, ": its format is taken to be ",
-                         to_string(found)));
+  throw io_error("cannot read ", name, " as ", wanted, ": its format is taken to be ",
+                 to_string(found));
 }
 
 /// The graphs of a folder or a TU data set, if the path is one.
@@ -107,8 +106,8 @@ matrix_file parse_matrix(text_reader& file, file_format format, matrix_read_opti
   };
   for (std::size_t edge = 0; options.uses_weights && edge < graph.num_edges(); ++edge) {
     if (!std::isnan(graph.payloads[edge])) continue;
-    throw io_error(message(file.content().name, ": the edge ", name(graph.sources[edge]), " -> ",
-                           name(graph.targets[edge]), " has the weight NaN"));
+    throw io_error(file.content().name, ": the edge ", name(graph.sources[edge]), " -> ",
+                   name(graph.targets[edge]), " has the weight NaN");
   }
   return found;
 }
@@ -133,8 +132,7 @@ auto reading(const fs::path& path, Read read) {
   try {
     return read();
   } catch (const std::bad_alloc&) {
-    throw out_of_memory(
-        message("there is not enough memory to read ", text::printable(path.string())));
+    throw out_of_memory("there is not enough memory to read ", text::printable(path.string()));
   }
 }
 
@@ -146,8 +144,8 @@ file_format parse_file_format(std::string_view name) {
     if (each == text::lower_case(name)) return format;
     known.emplace_back(each);
   }
-  throw invalid_input(message("there is no format ", text::excerpt(name), "; there are ",
-                              text::joined(known), text::suggestion(name, known)));
+  throw invalid_input("there is no format ", text::excerpt(name), "; there are ",
+                      text::joined(known), text::suggestion(name, known));
 }
 
 const char* to_string(file_format format) {
@@ -185,8 +183,8 @@ std::vector<feature_file> read_feature_files(const std::vector<fs::path>& paths,
         refuse_format(file.content().name, own, "labelled features (svmlight or a table)");
       // An svmlight file whose rows have no entries looks like a table, but not the reverse.
       if (own == svmlight && first == table) {
-        throw io_error(message(file.content().name, " is svmlight, but ", texts[0].content().name,
-                               " is a table"));
+        throw io_error(file.content().name, " is svmlight, but ", texts[0].content().name,
+                       " is a table");
       }
     }
     return detail::parse_feature_files(texts, first == svmlight, options);

@@ -223,9 +223,9 @@ parsed_rows parse_feature_table(text_reader& file, const feature_read_options& o
   }
   if (titles.empty() && !options.table.header && !table.ahead().empty() &&
       may_be_titles(table, table.ahead()[0], roles, rows)) {
-    throw io_error(message(file.content().name,
-                           ": the first row has a label of its own and rising "
-                           "numbers, and may be titles; say which by --header or --no-header"));
+    throw io_error(file.content().name,
+                   ": the first row has a label of its own and rising "
+                   "numbers, and may be titles; say which by --header or --no-header");
   }
   const std::vector<std::string> of_table = table.finish();
   rows.notices.insert(rows.notices.begin(), of_table.begin(), of_table.end());

@@ -303,7 +303,8 @@ matrix_file parse_matrix_market(text_reader& file, const matrix_read_options& op
   if (options.structure_only) std::fill_n(all.values.data(), edges, 1);
   const auto kept = [&]<class T>(array<T>& column) {
     const T* end = column.data() + edges;
-    return array_access::shorten(std::move(column), end);
+    const std::size_t size = end - column.data();
+    return array_access::reuse<std::decay_t<decltype(*end)>>(std::move(column), size);
   };
   value_kind values = head.field.ends_with("integer") ? value_kind::integer : value_kind::real;
   if (options.structure_only || head.field == "pattern") values = value_kind::none;

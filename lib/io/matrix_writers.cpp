@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "io/table/table_writer.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/core/view_of.hpp"
 #include "sparsewalk/io/feature_file.hpp"
 #include "sparsewalk/io/matrix_file.hpp"
@@ -113,7 +112,7 @@ std::vector<std::string> write_vertices(const fs::path& path, const matrix_metad
   for (std::size_t at = 0; at < vertices.size(); ++at) {
     if (vertices[at] < 0 ||
         (!metadata.names.empty() && std::cmp_greater_equal(vertices[at], metadata.names.size())))
-      throw invalid_input(message("vertex ", vertices[at], " has no name"));
+      throw invalid_input("vertex ", vertices[at], " has no name");
     table.add_name(metadata.name_of(vertices[at]));
     if (!labels.empty()) table.add_plain(std::to_string(labels[at]));
     table.end_row();
@@ -127,8 +126,8 @@ std::vector<std::string> write_labels(const fs::path& path, const std::vector<st
   const bool is_tsv = text::lower_case(path.extension().string()) == ".tsv";
   for (const std::int32_t code : codes) {
     if (static_cast<std::size_t>(code) >= classes.size())
-      throw invalid_input(
-          message("the code ", code, " is not from 0 up to the ", classes.size(), " classes"));
+      throw invalid_input("the code ", code, " is not from 0 up to the ", classes.size(),
+                          " classes");
     // A line of a .txt file is one label whatever it holds.
     const bool may_split = is_tsv && classes[code].find_first_of("\t\"") != std::string::npos;
     table.is_csv() || may_split ? table.add_name(classes[code]) : table.add_plain(classes[code]);

@@ -54,9 +54,9 @@ table_row read_titles(table_reader& table, const text_reader& file,
   table.skip_titles(is_header);
   const table_row& first = table.ahead()[0];
   if (!parse_whole(wanted)) {
-    throw io_error(message(file.content().name, " has no column ", excerpt(wanted),
-                           "; give the title or the number of its SMILES by --smiles",
-                           suggestion(wanted, first)));
+    throw io_error(file.content().name, " has no column ", excerpt(wanted),
+                   "; give the title or the number of its SMILES by --smiles",
+                   suggestion(wanted, first));
   }
   if (!options.table.header && !table.has_number(first) && !is_header(first))
     throw io_error(file.content().name +
@@ -187,7 +187,7 @@ graph_file from_smiles_with(const molecule_toolkit& toolkit, const std::vector<s
     const std::string cause = record.title.empty() ? " is missing"
                                                    : message(", ", excerpt(record.title),
                                                              ", cannot be read: ", record.fault);
-    if (!options.skip_bad_records) throw invalid_input(message("SMILES ", at, cause));
+    if (!options.skip_bad_records) throw invalid_input("SMILES ", at, cause);
     return message("skipped: SMILES ", at, cause);
   };
   return to_graphs(toolkit, std::move(records), molecule_notation::smiles, file_format::smiles,

@@ -29,7 +29,7 @@ fs::path find_edge_file(const fs::path& path) {
   std::error_code failure;
   if (!is_directory(path, failure)) {
     if (detail::plain_name(path).ends_with(edge_suffix)) return path;
-    throw io_error(message(path.string(), " is neither a folder nor a TU data set's _A.txt file"));
+    throw io_error(path.string(), " is neither a folder nor a TU data set's _A.txt file");
   }
   for (const fs::path& folder : {path, path / "raw"}) {
     std::vector<fs::path> found;
@@ -39,11 +39,11 @@ fs::path find_edge_file(const fs::path& path) {
     }
     if (found.size() == 1) return found.front();
     if (found.size() > 1) {
-      throw io_error(message(folder.string(), " has several _A.txt files; name the one to read"));
+      throw io_error(folder.string(), " has several _A.txt files; name the one to read");
     }
   }
-  throw io_error(
-      message(path.string(), " has no XYZ files, and is not a TU data set: it has no _A.txt file"));
+  throw io_error(path.string(),
+                 " has no XYZ files, and is not a TU data set: it has no _A.txt file");
 }
 
 template <class Number>
@@ -130,8 +130,8 @@ class tu_reader {
     const auto check_rows = [&](const auto& found) {
       if (std::exchange(may_grow, false)) rows = std::max(rows, found.rows());
       if (found.rows() == rows) return;
-      throw io_error(message(found.path.string(), " has ", found.rows(), " rows, but there are ",
-                             rows, ' ', items));
+      throw io_error(found.path.string(), " has ", found.rows(), " rows, but there are ", rows, ' ',
+                     items);
     };
     feature_table features;
     if (const auto path = find_table(kind + "_labels")) {
@@ -162,7 +162,7 @@ class tu_reader {
     graph_of_ = indicator.values;
     std::size_t vertices = indicator.rows();
     if (!std::in_range<std::int32_t>(vertices)) {
-      throw io_error(message(indicator.path.string(), " has 2^31 vertices or more"));
+      throw io_error(indicator.path.string(), " has 2^31 vertices or more");
     }
     std::size_t graphs = 0;
     for (std::size_t vertex = 0; vertex < vertices; ++vertex) {

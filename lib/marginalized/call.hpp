@@ -20,7 +20,7 @@ class kernel_call {
   /// The columns of the gradient, or 0 if none is wanted.
   [[nodiscard]] std::size_t parameters() const { return job_.output.parameters; }
 
-  /// Into the backend's memory.
+  /// Solves the whole job into the backend's memory.
   solver_report solve(double* values, std::size_t stride, double* gradient, vertex_pair* witnesses);
 
   /// `consume` gets each solved tile, whose output is in the backend's memory and has no gaps.
@@ -54,7 +54,7 @@ class kernel_call {
   bool selves_converged_ = true;
   solver_report report_;
   pass_totals failures_;
-  /// Pairs, for reports of progress.
+  /// The pairs known to need solving, and those solved, for reports of progress.
   std::uint64_t expected_ = 0;
   std::uint64_t done_ = 0;
 };

@@ -26,9 +26,8 @@ job_side listed(const batch_selection& batch, const std::vector<graph_pair>& pai
   auto* graphs = host.allocate<std::int32_t>(pairs.size());
   for (std::size_t at = 0; const graph_pair& pair : pairs) {
     if (pair.*end >= batch.members.size()) {
-      throw invalid_input(message("pair ", at, ", (", pair.first, ", ", pair.second,
-                                  "), is out of range: graph ", pair.*end, " of ",
-                                  batch.members.size()));
+      throw invalid_input("pair ", at, ", (", pair.first, ", ", pair.second,
+                          "), is out of range: graph ", pair.*end, " of ", batch.members.size());
     }
     graphs[at++] = batch.members[pair.*end];
   }
@@ -78,11 +77,11 @@ kernel_call call_for(const any_backend& backend, const graph_pairing<Space>& pai
 template <class View>
 void check_shape(const char* name, const View& view, std::size_t rows, std::size_t columns) {
   if (view.rows() != rows || view.columns() != columns) {
-    throw invalid_input(message(name, " must be ", rows, " x ", columns, ", but is ", view.rows(),
-                                " x ", view.columns()));
+    throw invalid_input(name, " must be ", rows, " x ", columns, ", but is ", view.rows(), " x ",
+                        view.columns());
   }
   if (view.stride() < columns) {
-    throw invalid_input(message("the rows of ", name, " overlap: its stride is ", view.stride()));
+    throw invalid_input("the rows of ", name, " overlap: its stride is ", view.stride());
   }
 }
 

@@ -25,25 +25,23 @@ constexpr double least_distance_tolerance = 1e-14;
 void check_options(const marginalized_kernel& kernel, const solver_options& options) {
   const auto check_fraction = [](const char* name, double value) {
     if (value > 0 && value < 1) return;
-    throw invalid_input(
-        message(name, " must lie strictly between 0 and 1, but is ", exact_text(value)));
+    throw invalid_input(name, " must lie strictly between 0 and 1, but is ", exact_text(value));
   };
   check_fraction("the stopping probability q", kernel.q);
   check_fraction("the tolerance", options.tolerance);
   if (kernel.lmin != 0 && kernel.lmin != 1) {
-    throw invalid_input(message("lmin must be 0 or 1, but is ", kernel.lmin));
+    throw invalid_input("lmin must be 0 or 1, but is ", kernel.lmin);
   }
   if (options.max_iterations < 1) {
-    throw invalid_input(
-        message("the iteration limit must be at least 1, but is ", options.max_iterations));
+    throw invalid_input("the iteration limit must be at least 1, but is ", options.max_iterations);
   }
 }
 
 void check_device(const std::optional<cuda_executor>& gpu, const job_side& side) {
   const auto& home = side.batch.storage.backend().gpu;
   if (gpu && home && gpu->device() != home->device()) {
-    throw invalid_input(message("the graphs are on GPU ", home->device(),
-                                ", but the executor runs on GPU ", gpu->device()));
+    throw invalid_input("the graphs are on GPU ", home->device(), ", but the executor runs on GPU ",
+                        gpu->device());
   }
 }
 
@@ -121,7 +119,8 @@ pass_totals kernel_call::run(pass work, std::uint64_t pairs) {
       options_.progress(before + std::min(done, pairs), expected_);
     };
   }
-  const pass_totals totals = memory_.visit([&](const auto& exec) { return run_pass(exec, work); });
+  const pass_totals totals =
+      memory_.visit([&](const auto& exec) { return run_pass(backend_of(exec), work); });
   if (totals.invalid_pair != pass_totals::no_pair) {
     work.kernel.check_values(work.job, static_cast<std::int32_t>(totals.invalid_pair >> 32),
                              static_cast<std::int32_t>(totals.invalid_pair));

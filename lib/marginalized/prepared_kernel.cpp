@@ -51,7 +51,8 @@ bool is_radial(const batch_storage* const (&storages)[2], const std::string& nam
   return table_entries > small_table_entries;
 }
 
-/// That of a value which rests on one vertex, at worst the one of the least degree.
+/// `prepared_kernel::concentration` for a nodal value. It rests on one vertex, at worst that of the
+/// least degree.
 double nodal_concentration(const batch_storage& storage, std::int32_t graph) {
   const graph_shape& shape = storage.shape(graph);
   if (shape.vertices == 0) return 1;

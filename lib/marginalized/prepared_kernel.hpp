@@ -32,7 +32,7 @@ class prepared_kernel {
   }
   const table_source* edge_source() { return fills_edge_tables() ? &edge_->source() : nullptr; }
 
-  /// What a graph needs of a record.
+  /// The numbers of a graph's vertices and classes, which set the size of its pairs' records.
   [[nodiscard]] record_extent extent(const batch_storage& storage, std::int32_t graph) const;
 
   /// Throws `invalid_input` if a microkernel is no similarity on these two graphs.
@@ -51,7 +51,7 @@ class prepared_kernel {
   double survival_;
   bool drops_first_term_;
   column_counts columns_;
-  /// Each of these pairs has the first batch's and the second's.
+  /// In these arrays, element 0 is for the first batch and 1 for the second.
   const batch_storage* storages_[2];
   std::shared_ptr<const start_weights> starts_[2];
   const local_classes* vertex_classes_[2]{};

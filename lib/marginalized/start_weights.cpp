@@ -10,7 +10,7 @@
 namespace sparsewalk::detail {
 namespace {
 
-// Two of them multiply a value, which must neither overflow nor vanish.
+// A kernel value is multiplied by the scales of two graphs, and must neither overflow nor vanish.
 constexpr double max_scale = 1e100;
 
 /// The formula's value at each vertex, and then each derivative at each vertex.
@@ -103,8 +103,8 @@ std::shared_ptr<const start_weights> start_weights_of(const microkernel& formula
     const auto fault = faults.find(side.graphs[at]);
     if (fault == faults.end()) continue;
     const auto& [vertex, cause] = fault->second;
-    throw invalid_input(message(item_text(side.batch, item_kind::vertex, fault->first, vertex),
-                                ": the starting weight ", cause));
+    throw invalid_input(item_text(side.batch, item_kind::vertex, fault->first, vertex),
+                        ": the starting weight ", cause);
   }
   return found;
 }

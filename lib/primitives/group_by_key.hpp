@@ -1,11 +1,12 @@
 #pragma once
 
-// A stable counting sort. Reversal, conversion from COO and the sorting of rows are all this.
+// A stable sort of entries by small integer keys, which also gives where each key begins. Reversal,
+// conversion from COO and the sorting of rows are all this. It is private, as it is tuned for
+// those; `sort_by_key` is the general sort.
 
 #include <cstddef>
 #include <cstdint>
 
-#include "primitives/loops.hpp"
 #include "sparsewalk/graph/traits.hpp"
 
 namespace sparsewalk::detail {
@@ -38,13 +39,6 @@ void group_by_key(const host_executor& exec, const grouping<Index, Offset>& job)
 template <class Index, class Offset>
 void group_by_key(const cuda_executor& exec, const grouping<Index, Offset>& job);
 
-#ifdef SPARSEWALK_WITHOUT_CUDA
-template <class Index, class Offset>
-void group_by_key(const cuda_executor& /*exec*/, const grouping<Index, Offset>& /*job*/) {
-  refuse_cuda();
-}
-#endif
-
 /// Calls `run` with a value of the type that has `size` bytes.
 template <class Run>
 void with_word_type(std::size_t size, Run run) {
@@ -58,6 +52,3 @@ void with_word_type(std::size_t size, Run run) {
 }
 
 }  // namespace sparsewalk::detail
-
-#define SPARSEWALK_INSTANTIATE_GROUPING(Index, Offset, Executor) \
-  template void group_by_key(const Executor&, const grouping<Index, Offset>&);

@@ -1,6 +1,5 @@
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/executor.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 

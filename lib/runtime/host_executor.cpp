@@ -3,20 +3,19 @@
 #include <sys/sysinfo.h>
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <limits>
 #include <new>
 
 #include "sparsewalk/core/error.hpp"
 #include "sparsewalk/core/executor.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk {
 namespace {
 
 using text::byte_size_text;
-using text::message;
 
 constexpr std::align_val_t alignment{detail::allocation_alignment};
 constexpr int max_threads = 4096;
@@ -38,20 +37,30 @@ double detail::memory_bytes(const host_executor& /*exec*/) {
   return static_cast<double>(machine.totalram + machine.totalswap) * machine.mem_unit;
 }
 
-void detail::run_tasks(const host_executor& exec, std::size_t count,
-                       const std::function<void(std::size_t)>& task) {
-  const auto threads = static_cast<int>(std::clamp<std::size_t>(count, 1, exec.threads()));
+void detail::run_threads(int threads, const std::function<void(int, int)>& body) {
   std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1)
-  for (std::size_t index = 0; index < count; ++index) {
-    try {
-      task(index);
-    } catch (...) {
+#pragma omp parallel num_threads(threads)
+  try {
+    body(omp_get_thread_num(), omp_get_num_threads());
+  } catch (...) {
 #pragma omp critical
-      failure = std::current_exception();
-    }
+    failure = std::current_exception();
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void detail::thread_barrier() {
+#pragma omp barrier
+}
+
+void detail::run_tasks(const host_executor& exec, std::size_t count,
+                       const std::function<void(std::size_t)>& task) {
+  if (count == 1) return task(0);
+  std::atomic<std::size_t> next = 0;
+  run_threads(static_cast<int>(std::clamp<std::size_t>(count, 1, exec.threads())),
+              [&](int /*rank*/, int /*size*/) {
+                for (std::size_t index = next++; index < count; index = next++) task(index);
+              });
 }
 
 instruction_set best_instruction_set() {
@@ -73,11 +82,11 @@ host_executor::host_executor(const host_options& options)
     : threads_(options.threads == 0 ? omp_get_max_threads() : options.threads),
       instructions_(options.instructions.value_or(best_instruction_set())) {
   if (options.threads < 0 || options.threads > max_threads) {
-    throw invalid_input(
-        message("the thread count must be from 0 to ", max_threads, ", not ", options.threads));
+    throw invalid_input("the thread count must be from 0 to ", max_threads, ", not ",
+                        options.threads);
   }
   if (instructions_ > best_instruction_set()) {
-    throw invalid_input(message("this processor does not run ", to_string(instructions_)));
+    throw invalid_input("this processor does not run ", to_string(instructions_));
   }
 }
 
@@ -86,12 +95,12 @@ void* host_executor::allocate(std::size_t bytes) const {
   const auto size = static_cast<double>(bytes);
   // Linux may grant more than it has, and then kill the process when the pages are used.
   if (bytes > small_allocation && size > detail::memory_bytes(*this)) {
-    throw out_of_memory(message("cannot allocate ", byte_size_text(size), ": this computer has ",
-                                byte_size_text(detail::memory_bytes(*this))));
+    throw out_of_memory("cannot allocate ", byte_size_text(size), ": this computer has ",
+                        byte_size_text(detail::memory_bytes(*this)));
   }
   void* memory = ::operator new(bytes, alignment, std::nothrow);
   if (memory == nullptr) {
-    throw out_of_memory(message("cannot allocate ", byte_size_text(size), " of host memory"));
+    throw out_of_memory("cannot allocate ", byte_size_text(size), " of host memory");
   }
   ask_for_huge_pages(memory, bytes);
   return memory;

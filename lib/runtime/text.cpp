@@ -84,7 +84,7 @@ std::string printable(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   std::size_t length = 40;
-  // A character is not cut in two.
+  // Back up to the start of a UTF-8 character.
   while (length < text.size() && length > 37 && (text[length] & 0xc0) == 0x80) --length;
   return message('\'', printable(text.substr(0, length)), text.size() > length ? "...'" : "'");
 }

@@ -1,22 +1,20 @@
 // The GPU interface of a CPU-only build. Programs compile and link unchanged, and learn at run time
 // that there is no GPU.
 
-#include "primitives/loops.hpp"
 #include "sparsewalk/core/array.hpp"
-#include "sparsewalk/core/executor.hpp"
 
 namespace sparsewalk {
-
-using detail::refuse_cuda;
-
-void detail::refuse_cuda() {
+namespace {
+[[noreturn]] void refuse_cuda() {
   throw device_error("no GPU can be used: " + cuda_unavailable_reason());
 }
+}  // namespace
 
 int cuda_device_count() { return 0; }
 std::string cuda_unavailable_reason() { return "sparsewalk was built without CUDA"; }
 
-int detail::device_of(const void* /*memory*/) { refuse_cuda(); }
+cuda_executor detail::executor_holding(const void* /*memory*/) { refuse_cuda(); }
+const host_executor& detail::backend_of(const cuda_executor& /*exec*/) { refuse_cuda(); }
 
 std::shared_ptr<device_memory_resource> make_device_pool(int /*device*/) { refuse_cuda(); }
 

@@ -2,6 +2,7 @@
 
 #include "any_array.hpp"
 #include "any_batch.hpp"
+#include "sparsewalk/graph/make_batch.hpp"
 
 namespace sparsewalk::python {
 namespace {
@@ -42,6 +43,23 @@ any_batch from_arrays(const any_array& vertex_offsets, const any_array& edge_off
       to_features(edge_features), to_features(graph_features), to_vector<double>(start_weights)})};
 }
 
+any_batch from_edges(const any_array& vertex_offsets, const any_array& sources,
+                     const any_array& targets, const any_array& weights,
+                     const any_array& start_weights, const std::vector<column>& vertex_features,
+                     const std::vector<column>& edge_features, bool has_both_directions) {
+  const auto offsets = to_vector<std::int64_t>(vertex_offsets);
+  const std::int64_t vertices = offsets.at(offsets.size() - 1);
+  const coo_view<std::int64_t, std::int64_t, double> edges{
+      vertices, vertices, sources.elements<std::int64_t, host_space>(),
+      targets.elements<std::int64_t, host_space>(), weights.elements<double, host_space>()};
+  return {make_batch(edges, offsets,
+                     {to_features(vertex_features),
+                      to_features(edge_features),
+                      {},
+                      to_vector<double>(start_weights),
+                      has_both_directions})};
+}
+
 nb::tuple to_arrays(const any_batch& batch) {
   const batch_arrays arrays = batch.in().arrays();
   return nb::make_tuple(numpy_copy(arrays.vertex_offsets), numpy_copy(arrays.edge_offsets),
@@ -73,6 +91,7 @@ any_array sizes(const any_batch& batch) {
 void bind_batches(nb::module_& module) {
   nb::class_<any_batch>(module, "Batch")
       .def_static("from_arrays", &from_arrays, without_gil{})
+      .def_static("from_edges", &from_edges, without_gil{})
       .def("to_arrays", &to_arrays)
       .def("sizes", &sizes)
       .def("select", &select)

@@ -1,6 +1,5 @@
 // Class statistics and naive Bayes. Their objects never change, so threads may share them.
 
-#include <algorithm>
 #include <numeric>
 
 #include "any_graph.hpp"
@@ -9,9 +8,6 @@
 
 namespace sparsewalk::python {
 namespace {
-
-using detail::accumulator_access;
-using detail::bayes_access;
 
 /// A CSR matrix, or else a dense one, whose columns are the rows if it `is_transposed`.
 struct any_features {
@@ -126,13 +122,13 @@ void bind_statistics(nb::module_& module) {
       .def_static("restore",
                   [](std::size_t classes, std::size_t features,
                      const std::vector<statistic>& wanted, const nb::dict& stored) {
-                    const class_accumulator empty(host_executor{}, classes, features, wanted);
-                    return any_accumulator(accumulator_access::make(
-                        restore_totals(accumulator_access::totals(empty), stored)));
+                    class_accumulator empty(host_executor{}, classes, features, wanted);
+                    return any_accumulator(
+                        class_accumulator(restore_totals(std::move(empty).totals(), stored)));
                   })
       .def("store",
            [](const any_accumulator& totals) {
-             return store_totals(accumulator_access::totals(totals.copy_on(host_executor{})));
+             return store_totals(totals.copy_on(host_executor{}).totals());
            })
       .def("merged", &merged, without_gil{})
       .def("table", &table_of, without_gil{})
@@ -180,8 +176,7 @@ auto reading(Value (model_in<host_space>::*read)() const) {
 }
 
 nb::dict store_model(const any_model& model) {
-  const auto on_host = model.copy_on(host_executor{});
-  const auto& state = bayes_access::state(on_host);
+  const auto state = model.copy_on(host_executor{}).state();
   nb::dict stored;
   stored["totals"] = store_totals(state.totals);
   stored["overall"] = store_totals(state.overall);
@@ -191,18 +186,14 @@ nb::dict store_model(const any_model& model) {
 
 any_model restore_model(std::size_t classes, std::size_t features,
                         const naive_bayes_options& options, const nb::dict& stored) {
-  const host_executor exec;
-  const auto empty = empty_model(classes, features, options);
-  const auto& state = bayes_access::state(empty);
-  const auto firsts = nb::cast<std::vector<std::int32_t>>(stored["first_category"]);
-  if (firsts.size() != state.first_category.size() ||
-      (!firsts.empty() && (firsts[0] != 0 || !std::ranges::is_sorted(firsts, std::less_equal{}))))
-    throw invalid_input("the stored model's categories are damaged");
-  const auto shape = detail::class_functions<host_space>::zeros(
-      exec, classes, firsts.empty() ? features : firsts.back(), state.totals.tracked);
-  return bayes_access::make(copy_to(exec, empty.classes()),
-                            {options, restore_totals(shape, stored["totals"]),
-                             restore_totals(state.overall, stored["overall"]), firsts, features});
+  auto empty = empty_model(classes, features, options);
+  array<std::int32_t> labels(empty.classes());
+  auto state = std::move(empty).state();
+  state.totals = restore_totals(std::move(state.totals), stored["totals"]);
+  state.overall = restore_totals(std::move(state.overall), stored["overall"]);
+  state.first_category = nb::cast<std::vector<std::int32_t>>(stored["first_category"]);
+  if (!state.first_category.empty()) state.totals.features = state.first_category.back();
+  return model_in<host_space>(std::move(labels), std::move(state));
 }
 
 void bind_models(nb::module_& module) {

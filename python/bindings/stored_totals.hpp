@@ -9,7 +9,7 @@
 
 namespace sparsewalk::python {
 
-using host_totals = detail::class_totals<host_space>;
+using host_totals = class_totals<host_space>;
 
 inline constexpr std::array real_totals{
     std::pair{"weights", &host_totals::weights}, std::pair{"sums", &host_totals::sums},
@@ -25,13 +25,11 @@ inline nb::dict store_totals(const host_totals& totals) {
   return stored;
 }
 
-/// Fills a copy of `empty`, whose shape the stored arrays must have.
-inline host_totals restore_totals(const host_totals& empty, const nb::dict& stored) {
-  const host_executor exec;
-  host_totals totals = detail::copy_totals(exec, empty);
+/// Replaces the arrays of `totals`. What takes them over checks their sizes.
+inline host_totals restore_totals(host_totals totals, const nb::dict& stored) {
   const auto restore = [&]<class T>(const char* name, array<T>& into) {
     const any_array values(nb::cast<nb::ndarray<nb::ro>>(stored[name]));
-    copy(exec, values.elements<T, host_space>(), into.view());
+    into = copy_to(host_executor{}, values.elements<T, host_space>());
   };
   restore("counts", totals.counts);
   for (const auto& [name, member] : real_totals) restore(name, totals.*member);

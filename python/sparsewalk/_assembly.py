@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from sparsewalk import _core
 from sparsewalk._checks import Integers, Reals, integer_pairs, reals, whole_number
 from sparsewalk._columns import Column, make_column, offsets_of
-from sparsewalk._storage import FlatGraphs, Storage
+from sparsewalk._storage import Storage
 from sparsewalk.errors import InvalidInputError
 from sparsewalk.graphs import GraphArrays, Graphs
 
@@ -47,28 +48,20 @@ def _joined_edges(edges: Sequence[Integers], sizes: Integers) -> Integers:
     return np.asarray(ends + offsets_of(sizes)[owners, None])
 
 
-def flatten(
+def assemble(
     graphs: Sequence[GraphArrays], lists: Collection[str] = (), has_both_directions: bool = False
-) -> FlatGraphs:
+) -> Graphs:
     lists = [lists] if isinstance(lists, str) else lists
     counts = [
         whole_number(f"graph {at}: num_vertices", each.num_vertices)
         for at, each in enumerate(graphs)
     ]
     sizes = np.array(counts, np.int64)
-    total = whole_number("the number of vertices in all", sizes.sum())
+    whole_number("the number of vertices in all", sizes.sum())
     edges = [integer_pairs(f"graph {at}: edges", each.edges) for at, each in enumerate(graphs)]
     edge_counts = np.array([len(each) for each in edges], np.int64)
 
     ends = _joined_edges(edges, sizes)
-    items = np.arange(len(ends))
-    if not has_both_directions:
-        mirrored = np.flatnonzero(ends[:, 0] != ends[:, 1])
-        ends = np.concatenate([ends, ends[mirrored, ::-1]])
-        items = np.concatenate([items, mirrored])
-    order = np.argsort(ends[:, 0], kind="stable")
-    items = items[order]
-
     weights = _weights("edge", "weights", [each.weights for each in graphs], edge_counts)
     edge_table = _table("edge", [each.edge_features for each in graphs], edge_counts, lists)
     vertex_table = _table("vertex", [each.vertex_features for each in graphs], sizes, lists)
@@ -76,17 +69,15 @@ def flatten(
     # Graphs that have no edges need not have the edge features.
     if len(ends) and (unknown := [name for name in lists if name not in names]):
         raise InvalidInputError(f"`lists` has {unknown[0]!r}, but the features are {names}")
-    return FlatGraphs(
-        offsets_of(sizes).astype(np.int32),
-        offsets_of(np.bincount(ends[:, 0], minlength=total)),
-        ends[order, 1].astype(np.int32),
-        weights[items] if len(weights) else weights,
-        _weights("vertex", "start_weights", [each.start_weights for each in graphs], sizes),
-        vertex_table,
-        [column.gather(items) for column in edge_table],
-        [],
+    starts = _weights("vertex", "start_weights", [each.start_weights for each in graphs], sizes)
+    batch = _core.Batch.from_edges(
+        _core.Array(offsets_of(sizes)),
+        _core.Array(ends[:, 0].copy()),
+        _core.Array(ends[:, 1].copy()),
+        _core.Array(weights if len(weights) else np.ones(len(ends))),
+        _core.Array(starts),
+        [column.native() for column in vertex_table],
+        [column.native() for column in edge_table],
+        has_both_directions,
     )
-
-
-def assemble(flat: FlatGraphs) -> Graphs:
-    return Graphs(Storage(flat.batch()))
+    return Graphs(Storage(batch))

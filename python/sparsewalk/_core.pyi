@@ -43,6 +43,18 @@ class Batch:
         graph_features: Sequence[_Column],
         /,
     ) -> Batch: ...
+    @staticmethod
+    def from_edges(
+        vertex_offsets: Array,
+        sources: Array,
+        targets: Array,
+        weights: Array,
+        start_weights: Array,
+        vertex_features: Sequence[_Column],
+        edge_features: Sequence[_Column],
+        has_both_directions: bool,
+        /,
+    ) -> Batch: ...
     def to_arrays(self) -> tuple[Any, ...]: ...
     def sizes(self) -> Array: ...
     def select(self, indices: Array, /) -> Batch: ...

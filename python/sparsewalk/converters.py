@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse
 
 from sparsewalk import _core
-from sparsewalk._assembly import assemble, flatten
+from sparsewalk._assembly import assemble
 from sparsewalk._checks import reals, whole_number
 from sparsewalk._libraries import to_numpy
 from sparsewalk._rdkit import FeatureFunctions
@@ -83,7 +83,7 @@ def from_arrays(
     the features that have a list of any length for each item, for a `convolution`.
     """
     given = [each if isinstance(each, GraphArrays) else GraphArrays(**each) for each in graphs]
-    return assemble(flatten(given, lists))
+    return assemble(given, lists)
 
 
 def from_adjacency(matrices: Iterable[Any], labels: Iterable[Any] | None = None) -> Graphs:
@@ -115,7 +115,7 @@ def from_adjacency(matrices: Iterable[Any], labels: Iterable[Any] | None = None)
         graphs.append(
             GraphArrays(shape[0], np.column_stack(entries.coords), table, {}, entries.data)
         )
-    return assemble(flatten(graphs, has_both_directions=True))
+    return assemble(graphs, has_both_directions=True)
 
 
 def _attributes(
@@ -179,7 +179,7 @@ def from_networkx(
                 [held.get(weight, 1) for _, held in links],
             )
         )
-    return assemble(flatten(converted, lists))
+    return assemble(converted, lists)
 
 
 def _tensors(
@@ -265,4 +265,4 @@ def from_pyg(
                 weights,
             )
         )
-    return assemble(flatten(converted, has_both_directions=True))
+    return assemble(converted, has_both_directions=True)

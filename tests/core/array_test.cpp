@@ -13,7 +13,7 @@ static_assert(!std::is_convertible_v<sw::span<const int>, sw::span<int>>);
 static_assert(!std::is_convertible_v<device_span, sw::span<int>>);
 static_assert(!std::is_convertible_v<sw::span<int>, device_span>);
 static_assert(!std::is_convertible_v<std::vector<int>&, device_span>);
-static_assert(!std::is_copy_constructible_v<sw::array<int>>);
+static_assert(!std::is_convertible_v<const sw::array<int>&, sw::array<int>>);
 
 BACKEND_TEST("arrays keep their elements through copies and moves", "[core]") {
   const std::vector<int> values{3, 1, 4, 1, 5};

@@ -73,7 +73,5 @@ BACKEND_TEST("sums are wide, and never wrap", "[graph]") {
   CHECK(sum(std::vector{most, most, -most}) == most);
   CHECK(sum(std::vector<std::uint64_t>{1ULL << 63, 1}) == (1ULL << 63) + 1);
   CHECK_REFUSED(invalid_input, "edge 1 -> 1 overflows", sum(std::vector{most, 1}));
-  CHECK_REFUSED(invalid_input, "only by taking the first or the last",
-                sum(std::vector<char>{1, 1}));
   CHECK_REFUSED(invalid_input, "must be square", sw::symmetrize(csr_of(exec, {2, 3})));
 }

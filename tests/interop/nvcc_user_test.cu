@@ -1,6 +1,9 @@
 // What only a program that nvcc compiles can do: Thrust, cuRAND and its own operators.
 
 #include <curand_kernel.h>
+#include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/transform_output_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/tabulate.h>
 
@@ -64,6 +67,16 @@ void check_histograms() {
   CHECK((sw::to_vector(found) == expected));
 }
 
+struct doubled {
+  __host__ __device__ float operator()(float value) const { return 2 * value; }
+};
+
+struct product_of_pair {
+  __device__ int operator()(thrust::tuple<int, int> pair) const {
+    return thrust::get<0>(pair) * thrust::get<1>(pair);
+  }
+};
+
 }  // namespace
 
 TEST_CASE("the CPU's priorities are cuRAND's", "[interop][gpu]") {
@@ -104,4 +117,26 @@ TEST_CASE("a product takes the user's own types and operators", "[interop][gpu]"
   check_histograms<1>();
   check_histograms<3>();
   check_histograms<40>();
+}
+
+TEST_CASE("vectors may be Thrust's fancy iterators", "[interop][gpu]") {
+  const sw::cuda_executor gpu;
+  const auto graph = csr_of(gpu, {2, 3, {{0, 0, 2}, {0, 2, 3}, {1, 1, 4}}});
+  const thrust::counting_iterator<int> from_one(1);
+  thrust::device_vector<float> y(2);
+  sw::spmv_into(gpu, graph, thrust::make_transform_iterator(from_one, doubled{}),
+                thrust::make_constant_iterator(1.0F),
+                thrust::make_transform_output_iterator(y.rbegin(), doubled{}), std::multiplies<>{},
+                std::plus<float>{});
+  CHECK(y[0] == 34);
+  CHECK(y[1] == 46);
+  CHECK(to_vector(sw::spmv(graph, thrust::make_constant_iterator(1.0F), 0, std::minus<>{},
+                           std::plus<>{})) == std::vector<float>{3, 3});
+
+  const thrust::device_vector<int> numbers = std::vector{5, 7};
+  const auto pairs = thrust::make_zip_iterator(numbers.begin(), from_one);
+  CHECK(sw::transform_reduce(gpu, sw::iterator_range(pairs, pairs + 2), 0, std::plus<>{},
+                             product_of_pair{}) == 19);
+  CHECK(to_vector(sw::fit_naive_bayes(graph, sw::iterator_range(from_one, from_one + 2))
+                      .predict(graph)) == std::vector{1, 2});
 }

@@ -90,7 +90,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* /*found*/, const void* /*k
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
   return make(stream);
 }
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return use(stream); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return stream == cudaStreamLegacy ? cudaSuccess : use(stream);
+}
 cudaError_t cudaStreamDestroy(cudaStream_t stream) { return destroy(stream); }
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* /*properties*/) {
   return current_gpu() == mock::without_pools ? cudaErrorNotSupported : make(pool);

@@ -53,6 +53,28 @@ CASES = [
         "numbers of 32 or 64 bits",
         "sw::coarsen(pattern, sw::aggregate(g))",
     ),
+    (
+        "std::string tags; sw::merge_duplicates(sw::with_payloads(g, tags), sw::merge_rule::sum)",
+        "pass a functor",
+        "std::string tags; sw::merge_duplicates(sw::with_payloads(g, tags), sw::merge_rule::last)",
+    ),
+    (
+        "sw::filled(sw::cuda_executor{}, 3, 0)",
+        "compile this file with nvcc",
+        "sw::filled(cpu, 3, 0)",
+    ),
+    (
+        "sw::unique_labels(sw::cuda_executor{}, y)",
+        "readable_in",
+        "sw::unique_labels(cpu, std::views::iota(0, 3))",
+    ),
+    (
+        "sw::array<std::string, sw::device_space> a({}, 1)",
+        "trivial copy",
+        "sw::array<ints>(cpu, 1)",
+    ),
+    ("sw::frontier(cpu, sw::reverse(g), 0)", "deleted", "sw::frontier(cpu, g.view(), 0)"),
+    ("sw::csr_graph<> copy = pattern", "csr_graph", "sw::csr_graph<> copy(pattern)"),
 ]
 
 

@@ -50,6 +50,7 @@ def test_the_cpp_blocks_compile(compiler, tmp_path):
         + "".join(as_cpp(page, own) for page, own in chosen.items())
     )
     flags = ["-std=c++20", f"-I{SOURCE}/include", f"-I{Path(__file__).parent}"]
+    flags += ["--extended-lambda"] * is_nvcc
     only_check = "--ptx" if is_nvcc else "-fsyntax-only"
     subprocess.run([program, *flags, only_check, source], cwd=tmp_path, check=True)
 

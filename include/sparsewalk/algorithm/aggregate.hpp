@@ -5,6 +5,7 @@
 // independent_set.hpp says.
 
 #include "sparsewalk/algorithm/independent_set.hpp"
+#include "sparsewalk/graph/transform.hpp"
 
 namespace sparsewalk {
 
@@ -40,66 +41,62 @@ struct coarsen_options {
   bool keep_self_loops = true;
 };
 
-namespace detail {
-template <class Index, class Offset, class Space>
-struct aggregations {
-  using csr = csr_pattern<Index, Offset, Space>;
+template <class Graph>
+using aggregation_of = aggregation<index_of<Graph>, typename Graph::space>;
 
-  static aggregation<Index, Space> find(const executor_for<Space>& exec, const csr& graph,
-                                        std::uint64_t k, const aggregate_options<Space>& options);
-  static raw_csr<Index, Offset, Space> coarsen(const executor_for<Space>& exec, const csr& graph,
-                                               raw_payloads weights,
-                                               span<const Index, Space> aggregate_of,
-                                               std::size_t count, const coarsen_options& options);
-};
+namespace detail {
+template <class Graph>
+aggregation_of<Graph> find_aggregates(const executor_of<Graph>& exec, const Graph& graph,
+                                      std::uint64_t k,
+                                      const aggregate_options<typename Graph::space>& options);
+template <class Graph>
+raw_csr_of<Graph> contract_aggregates(
+    const executor_of<Graph>& exec, const Graph& graph, raw_payloads payloads,
+    std::optional<merge_rule> rule, span<const index_of<Graph>, typename Graph::space> aggregate_of,
+    std::size_t count, const coarsen_options& options);
 }  // namespace detail
 
 /// Takes a distance-k maximal independent set as roots, and joins every vertex to one. That costs
 /// the set, and a search of k steps from all roots at once.
 template <sparse_graph Graph>
-aggregation<typename Graph::index_type, typename Graph::space> aggregate(
-    const executor_of<Graph>& exec, const Graph& graph, detail::hop_count k = 2,
-    const aggregate_options<typename Graph::space>& options = {}) {
+aggregation_of<Graph> aggregate(const executor_of<Graph>& exec, const Graph& graph, hop_count k = 2,
+                                const aggregate_options<typename Graph::space>& options = {}) {
   using index = Graph::index_type;
-  auto found = detail::compiled_for<detail::aggregations, Graph>::find(
-      exec, detail::as_csr(exec, graph).pattern(), k.value, options);
+  auto found = detail::find_aggregates(exec, detail::structure_as_csr(exec, graph).pattern(),
+                                       k.value, options);
   return {detail::retype<std::make_signed_t<index>>(std::move(found.aggregate_of)),
           detail::retype<index>(std::move(found.roots))};
 }
 
 /// The same, on the graph's executor.
 template <sparse_graph Graph>
-auto aggregate(const Graph& graph, detail::hop_count k = 2,
+auto aggregate(const Graph& graph, hop_count k = 2,
                const aggregate_options<typename Graph::space>& options = {}) {
   return aggregate(detail::default_executor(graph), graph, k, options);
 }
 
 /// The graph of the aggregates, in the same format, with sorted rows and no parallel edges. Each
-/// payload is the sum over the edges that it stands for, as `merge_rule::sum` gives it. A graph
-/// with no payloads gets none. Time and memory are linear. Throws `invalid_input` for aggregates
-/// that are not of this graph's size, or out of range.
-template <sparse_graph Graph>
+/// payload is the sum over the edges that it stands for, as `merge_rule::sum` gives it, or else
+/// what a `merge_functor` makes of them. Time and memory are linear. Throws `invalid_input` for
+/// aggregates that are not of this graph's size, or out of range.
+template <sparse_graph Graph, class Merge = merge_rule>
 auto coarsen(const executor_of<Graph>& exec, const Graph& graph,
-             const aggregation<typename Graph::index_type, typename Graph::space>& aggregates,
-             const coarsen_options& options = {}) {
-  using payload = Graph::payload_type;
+             const aggregation_of<Graph>& aggregates, const coarsen_options& options = {},
+             Merge merge = merge_rule::sum) {
   static_assert(
-      !detail::has_payload<payload> || detail::kind_of<payload> != detail::number_kind::none,
-      "coarsen adds payloads up, so they must be numbers of 32 or 64 bits");
-  const detail::as_csr rows(exec, graph);
-  return detail::restore_like<payload>(
-      exec, graph,
-      detail::compiled_for<detail::aggregations, Graph>::coarsen(
-          exec, rows.pattern(), rows.payloads(), detail::erased(aggregates.aggregate_of.view()),
-          aggregates.size(), options));
+      merge_functor<Merge, Graph> || merge_rule_for<payload_of<Graph>>::takes_any,
+      "coarsen adds payloads up, so they must be numbers of 32 or 64 bits; or pass a functor");
+  return detail::merged_by(exec, graph, merge, [&](const auto&... arguments) {
+    return detail::contract_aggregates(arguments..., detail::erased(aggregates.aggregate_of.view()),
+                                       aggregates.size(), options);
+  });
 }
 
 /// The same, on the graph's executor.
-template <sparse_graph Graph>
-auto coarsen(const Graph& graph,
-             const aggregation<typename Graph::index_type, typename Graph::space>& aggregates,
-             const coarsen_options& options = {}) {
-  return coarsen(detail::default_executor(graph), graph, aggregates, options);
+template <sparse_graph Graph, class Merge = merge_rule>
+auto coarsen(const Graph& graph, const aggregation_of<Graph>& aggregates,
+             const coarsen_options& options = {}, Merge merge = merge_rule::sum) {
+  return coarsen(detail::default_executor(graph), graph, aggregates, options, merge);
 }
 
 }  // namespace sparsewalk

@@ -87,85 +87,88 @@ struct coloring {
   std::size_t num_colors = 0;
 };
 
-namespace detail {
-/// A distance of any integer type, up to that type's largest value.
+/// A number of edges, given as any integer that is not negative.
 struct hop_count {
   template <std::integral Integer>
   hop_count(Integer k) : value(static_cast<std::uint64_t>(k)) {
-    if (std::cmp_less(k, 0)) throw invalid_input(message("k cannot be negative, but is ", k));
+    if (std::cmp_less(k, 0)) throw invalid_input("k cannot be negative, but is ", k);
   }
   std::uint64_t value;
 };
 
-template <class Index, class Offset, class Space>
-struct independent_sets {
-  using executor_type = executor_for<Space>;
-  using csr = csr_pattern<Index, Offset, Space>;
-  using options_type = independent_set_options<Space>;
+template <class Graph>
+using set_options_for = independent_set_options<typename Graph::space>;
 
-  static independent_set<Index, Space> find(const executor_type& exec, const csr& graph,
-                                            std::uint64_t k, const options_type& options);
-  static set_verdict verify(const executor_type& exec, const csr& graph, std::uint64_t k,
-                            span<const Index, Space> members, const options_type& options);
-  static coloring<Index, Space> color(const executor_type& exec, const csr& graph, std::uint64_t k,
-                                      const options_type& options);
-};
+namespace detail {
+template <class Graph>
+independent_set<index_of<Graph>, typename Graph::space> find_independent_set(
+    const executor_of<Graph>& exec, const Graph& graph, std::uint64_t k,
+    const set_options_for<Graph>& options);
+template <class Graph>
+set_verdict judge_set(const executor_of<Graph>& exec, const Graph& graph, std::uint64_t k,
+                      span<const index_of<Graph>, typename Graph::space> members,
+                      const set_options_for<Graph>& options);
+template <class Graph>
+coloring<index_of<Graph>, typename Graph::space> find_coloring(
+    const executor_of<Graph>& exec, const Graph& graph, std::uint64_t k,
+    const set_options_for<Graph>& options);
 }  // namespace detail
 
 /// The greedy set. `k = 0` takes every vertex. Each round of choices takes at most k passes over
 /// the edges, and a random order needs few rounds. Memory is linear in the graph, whatever k.
 template <sparse_graph Graph>
-independent_set<typename Graph::index_type, typename Graph::space> maximal_independent_set(
-    const executor_of<Graph>& exec, const Graph& graph, detail::hop_count k = 1,
-    const independent_set_options<typename Graph::space>& options = {}) {
-  auto set = detail::compiled_for<detail::independent_sets, Graph>::find(
-      exec, detail::as_csr(exec, graph).pattern(), k.value, options);
-  return {detail::retype<typename Graph::index_type>(std::move(set.members)), set.found_serially};
+independent_set<index_of<Graph>, typename Graph::space> maximal_independent_set(
+    const executor_of<Graph>& exec, const Graph& graph, hop_count k = 1,
+    const set_options_for<Graph>& options = {}) {
+  auto set = detail::find_independent_set(exec, detail::structure_as_csr(exec, graph).pattern(),
+                                          k.value, options);
+  return {detail::retype<index_of<Graph>>(std::move(set.members)), set.found_serially};
 }
 
 /// The same, on the graph's executor.
 template <sparse_graph Graph>
-auto maximal_independent_set(const Graph& graph, detail::hop_count k = 1,
-                             const independent_set_options<typename Graph::space>& options = {}) {
+auto maximal_independent_set(const Graph& graph, hop_count k = 1,
+                             const set_options_for<Graph>& options = {}) {
   return maximal_independent_set(detail::default_executor(graph), graph, k, options);
 }
 
 /// Whether any list of vertices is a distance-k maximal independent set. Of the options it reads
 /// `mask` and `one_way`. Throws `invalid_input` for a member that is out of range, removed or
 /// listed twice. It searches k steps from all members at once.
-template <sparse_graph Graph, viewable Members>
-set_verdict verify_independent_set(
-    const executor_of<Graph>& exec, const Graph& graph, detail::hop_count k, const Members& members,
-    const independent_set_options<typename Graph::space>& options = {}) {
-  const span<const typename Graph::index_type, typename Graph::space> listed = view_of(members);
-  return detail::compiled_for<detail::independent_sets, Graph>::verify(
-      exec, detail::as_csr(exec, graph).pattern(), k.value, detail::erased(listed), options);
+template <sparse_graph Graph, sized_vector Members>
+set_verdict verify_independent_set(const executor_of<Graph>& exec, const Graph& graph, hop_count k,
+                                   const Members& members,
+                                   const set_options_for<Graph>& options = {}) {
+  static_assert(std::is_same_v<element_of<Members>, index_of<Graph>>,
+                "members have the graph's index type");
+  const detail::staged_input listed(exec, members);
+  return detail::judge_set(exec, detail::structure_as_csr(exec, graph).pattern(), k.value,
+                           detail::erased(listed.view), options);
 }
 
 /// The same, on the graph's executor.
-template <sparse_graph Graph, viewable Members>
-set_verdict verify_independent_set(
-    const Graph& graph, detail::hop_count k, const Members& members,
-    const independent_set_options<typename Graph::space>& options = {}) {
+template <sparse_graph Graph, sized_vector Members>
+set_verdict verify_independent_set(const Graph& graph, hop_count k, const Members& members,
+                                   const set_options_for<Graph>& options = {}) {
   return verify_independent_set(detail::default_executor(graph), graph, k, members, options);
 }
 
 /// Gives each vertex in turn the smallest colour that is not used within k edges, so colour 0 is
 /// the independent set. At worst it searches k edges around every vertex.
 template <sparse_graph Graph>
-coloring<typename Graph::index_type, typename Graph::space> greedy_coloring(
-    const executor_of<Graph>& exec, const Graph& graph, detail::hop_count k = 1,
-    const independent_set_options<typename Graph::space>& options = {}) {
-  auto found = detail::compiled_for<detail::independent_sets, Graph>::color(
-      exec, detail::as_csr(exec, graph).pattern(), k.value, options);
-  return {detail::retype<std::make_signed_t<typename Graph::index_type>>(std::move(found.colors)),
+coloring<index_of<Graph>, typename Graph::space> greedy_coloring(
+    const executor_of<Graph>& exec, const Graph& graph, hop_count k = 1,
+    const set_options_for<Graph>& options = {}) {
+  auto found = detail::find_coloring(exec, detail::structure_as_csr(exec, graph).pattern(), k.value,
+                                     options);
+  return {detail::retype<std::make_signed_t<index_of<Graph>>>(std::move(found.colors)),
           found.num_colors};
 }
 
 /// The same, on the graph's executor.
 template <sparse_graph Graph>
-auto greedy_coloring(const Graph& graph, detail::hop_count k = 1,
-                     const independent_set_options<typename Graph::space>& options = {}) {
+auto greedy_coloring(const Graph& graph, hop_count k = 1,
+                     const set_options_for<Graph>& options = {}) {
   return greedy_coloring(detail::default_executor(graph), graph, k, options);
 }
 

@@ -29,51 +29,51 @@ struct reverse_output {
 
 namespace detail {
 
-template <class Index, class Offset>
-struct raw_output {
-  Offset* offsets;
-  Index* targets;
-  void* payloads;
-  Offset* permutation;
-};
+/// `permutation` may be null.
+template <class Graph>
+void reverse_edges(const executor_of<Graph>& exec, const Graph& graph, raw_payloads payloads,
+                   offset_of<Graph>* out_offsets, index_of<Graph>* out_targets, void* out_payloads,
+                   offset_of<Graph>* permutation);
+template <class Graph>
+raw_padded_of<Graph> reverse_padded(const executor_of<Graph>& exec, const Graph& graph,
+                                    raw_payloads payloads,
+                                    array_on<Graph, std::int64_t>* permutation);
+template <class Position, class Space>
+void gather_checked(const executor_for<Space>& exec, span<const Position, Space> positions,
+                    raw_payloads from, std::size_t from_count, void* to);
 
-template <class Index, class Offset, class Space>
-struct reversals {
-  using executor_type = executor_for<Space>;
+template <class Graph>
+using permutation_of = array_on<Graph, std::conditional_t<Graph::format == graph_format::padded,
+                                                          std::int64_t, offset_of<Graph>>>;
 
-  static void into(const executor_type& exec, const csr_pattern<Index, Offset, Space>& graph,
-                   raw_payloads payloads, raw_output<Index, Offset> out);
-  static void into(const executor_type& exec, const coo_pattern<Index, Offset, Space>& graph,
-                   raw_payloads payloads, raw_output<Index, Offset> out);
-  /// With `positions`, the result's payloads are the permutation.
-  static raw_padded<Index, Space> padded(const executor_type& exec,
-                                         const padded_pattern<Index, Offset, Space>& graph,
-                                         raw_payloads payloads, bool positions);
-  static void gather(const executor_type& exec, span<const Offset, Space> positions,
-                     raw_payloads from, std::size_t from_count, void* to);
-};
-
-template <class View>
-auto reverse_listed(const executor_of<View>& exec, const View& graph,
-                    typename View::offset_type* permutation) {
-  const auto pattern = pattern_of(graph);
-  using compiled = decltype(pattern);
-  using space = View::space;
-  const raw_payloads payloads = raw(graph.payloads);
-  // A CSR graph's edges are in the order of their sources, whatever their targets.
-  const row_order least =
-      View::format == graph_format::csr ? row_order::sorted : row_order::unknown;
-  raw_csr<typename compiled::index_type, typename compiled::offset_type, space> reversed{
-      pattern.num_columns,
-      pattern.num_rows,
-      {exec, std::size_t{1} + pattern.num_columns},
-      {exec, graph.num_edges()},
-      {exec, graph.num_edges() * payloads.size},
-      graph.order < least ? least : graph.order};
-  compiled_for<reversals, View>::into(exec, pattern, payloads,
-                                      {reversed.offsets.data(), reversed.targets.data(),
-                                       reversed.payloads.data(), erased(permutation)});
-  return reversed;
+/// The reverse as the owner of a `Like`. It replaces `permutation`, unless that is null.
+template <class Like, class Graph>
+graph_owner<Like> reversed(const executor_of<Graph>& exec, const Graph& graph,
+                           permutation_of<Graph>* permutation = nullptr) {
+  const auto view = trusted_view(exec, graph);
+  if constexpr (Graph::format == graph_format::padded) check_hole(view.hole, view.num_rows);
+  return rebuilt(
+      exec, view, Like{}, [&]<class Pattern>(const Pattern& pattern, raw_payloads payloads) {
+        if constexpr (Pattern::format == graph_format::padded) {
+          return reverse_padded(exec, pattern, payloads, permutation);
+        } else {
+          // A CSR graph's edges are in the order of their sources, whatever their targets.
+          const row_order least =
+              Pattern::format == graph_format::csr ? row_order::sorted : row_order::unknown;
+          const std::size_t edges = pattern.num_edges();
+          raw_csr_of<Pattern> made{pattern.num_columns,
+                                   pattern.num_rows,
+                                   {exec, std::size_t{1} + pattern.num_columns},
+                                   {exec, edges},
+                                   {exec, edges * payloads.size},
+                                   std::max(pattern.order, least)};
+          if (permutation != nullptr) *permutation = {exec, edges};
+          reverse_edges(exec, pattern, payloads, made.offsets.data(), made.targets.data(),
+                        made.payloads.data(),
+                        permutation != nullptr ? erased(permutation->data()) : nullptr);
+          return made;
+        }
+      });
 }
 
 }  // namespace detail
@@ -81,20 +81,26 @@ auto reverse_listed(const executor_of<View>& exec, const View& graph,
 /// Sets `out[i]` to `values[permutation[i]]`, or to zero bytes where that is -1. With a reversal's
 /// permutation, it reverses new payloads on the same structure. Throws `invalid_input` for any
 /// other position outside `values`. Waits.
-template <executor Executor, viewable Permutation, viewable Values, viewable Out>
+template <executor Executor, sized_vector Permutation, sized_vector Values, any_vector Output>
 void gather_into(const Executor& exec, const Permutation& permutation, const Values& values,
-                 Out&& out) {
-  using space = Executor::space;
-  using position = detail::element_of<Permutation>;
-  using value = detail::element_of<Values>;
-  const span<const position, space> positions = view_of(permutation);
-  const span<const value, space> from = view_of(values);
-  const span<value, space> to = view_of(out);
-  detail::check_length("the output", to.size(), positions.size());
-  if (detail::overlap(from, to) || detail::overlap(positions, to))
-    throw invalid_input("the output overlaps the input");
-  detail::compiled_for<detail::reversals, csr_view<position, position, value, space>>::gather(
-      exec, detail::erased(positions), detail::raw(from), from.size(), to.data());
+                 Output&& out) {
+  using position = element_of<Permutation>;
+  using value = element_of<Values>;
+  static_assert(std::is_integral_v<position> && (sizeof(position) == 4 || sizeof(position) == 8),
+                "positions are integers of 32 or 64 bits");
+  static_assert(std::is_same_v<stored_as<Output, value>, value>, "the output has the values' type");
+  const detail::staged_input positions(exec, permutation);
+  const detail::staged_input from(exec, values);
+  const detail::erased_payloads payloads(from.view);
+  detail::write_output<value>(exec, "the output", out, positions.view.size(), [&](auto to) {
+    if (detail::overlap(from.view, to) || detail::overlap(positions.view, to))
+      throw invalid_input("the output overlaps the input");
+    payloads.move_into(to, [&](void* memory) {
+      detail::gather_checked(exec, detail::erased(positions.view), payloads.get(), from.view.size(),
+                             memory);
+    });
+  });
+  exec.wait();
 }
 
 /// The reverse, in the graph's own format. A COO result is listed row by row. A padded one is
@@ -102,17 +108,7 @@ void gather_into(const Executor& exec, const Permutation& permutation, const Val
 /// if that cannot fit in memory, `out_of_memory` is thrown before it is allocated.
 template <sparse_graph Graph>
 auto reverse(const executor_of<Graph>& exec, const Graph& graph) {
-  const auto view = detail::trusted_view(exec, graph);
-  if constexpr (Graph::format == graph_format::padded) {
-    detail::check_hole(view.hole, view.num_rows);
-    return detail::restore<detail::with_types_of<padded_graph, Graph>>(
-        detail::compiled_for<detail::reversals, Graph>::padded(exec, detail::pattern_of(view),
-                                                               detail::raw(view.payloads), false),
-        view.num_columns, view.num_rows, view.hole);
-  } else {
-    return detail::restore_like<typename Graph::payload_type>(
-        exec, view, detail::reverse_listed(exec, view, nullptr));
-  }
+  return detail::reversed<detail::view_like<Graph>>(exec, graph);
 }
 
 /// The same, on the graph's executor.
@@ -127,9 +123,7 @@ auto reverse_to_csr(const executor_of<Graph>& exec, const Graph& graph) {
   if constexpr (Graph::format == graph_format::padded) {
     return reverse(exec, to_csr(exec, graph));
   } else {
-    return detail::restore_like<typename Graph::payload_type>(
-        exec, detail::with_types_of<csr_view, Graph>{},
-        detail::reverse_listed(exec, detail::trusted_view(exec, graph), nullptr));
+    return detail::reversed<with_types_of<csr_view, Graph>>(exec, graph);
   }
 }
 
@@ -143,29 +137,10 @@ auto reverse_to_csr(const Graph& graph) {
 /// graph's offsets, or `std::int64_t` for a padded graph.
 template <sparse_graph Graph>
 auto reverse_with_permutation(const executor_of<Graph>& exec, const Graph& graph) {
-  using payload = Graph::payload_type;
-  using space = Graph::space;
-  const auto view = detail::trusted_view(exec, graph);
-  if constexpr (Graph::format == graph_format::padded) {
-    using owner = detail::with_types_of<padded_graph, Graph>;
-    detail::check_hole(view.hole, view.num_rows);
-    auto reversed = detail::compiled_for<detail::reversals, Graph>::padded(
-        exec, detail::pattern_of(view), {}, true);
-    auto permutation = detail::retype<std::int64_t>(std::move(reversed.payloads));
-    array<payload, space> payloads(exec, detail::has_payload<payload> ? permutation.size() : 0);
-    if constexpr (detail::has_payload<payload>)
-      gather_into(exec, permutation, view.payloads, payloads);
-    reversed.payloads = detail::retype<std::byte>(std::move(payloads));
-    return reversal<owner, std::int64_t>{
-        detail::restore<owner>(std::move(reversed), view.num_columns, view.num_rows, view.hole),
-        std::move(permutation)};
-  } else {
-    array<typename Graph::offset_type, space> permutation(exec, view.num_edges());
-    auto reversed = detail::restore_like<payload>(
-        exec, view, detail::reverse_listed(exec, view, permutation.data()));
-    return reversal<decltype(reversed), typename Graph::offset_type>{std::move(reversed),
-                                                                     std::move(permutation)};
-  }
+  detail::permutation_of<Graph> permutation(exec, 0);
+  auto reversed = detail::reversed<detail::view_like<Graph>>(exec, graph, &permutation);
+  return reversal<decltype(reversed), element_of<decltype(permutation)>>{std::move(reversed),
+                                                                         std::move(permutation)};
 }
 
 /// The same, on the graph's executor.
@@ -179,7 +154,7 @@ auto reverse_with_permutation(const Graph& graph) {
 template <sparse_graph Graph>
   requires(Graph::format != graph_format::padded)
 void reverse_into(const executor_of<Graph>& exec, const Graph& graph,
-                  const detail::with_types_of<reverse_output, Graph>& out) {
+                  const with_types_of<reverse_output, Graph>& out) {
   const auto view = detail::trusted_view(exec, graph);
   detail::check_length("the output's offsets", out.offsets.size(),
                        std::size_t{1} + view.num_columns);
@@ -191,17 +166,16 @@ void reverse_into(const executor_of<Graph>& exec, const Graph& graph,
     return detail::overlap(input, out.offsets) || detail::overlap(input, out.targets) ||
            detail::overlap(input, out.payloads) || detail::overlap(input, out.permutation);
   };
-  bool overlaps = is_overwritten(view.targets) || is_overwritten(view.payloads);
-  if constexpr (Graph::format == graph_format::csr) {
-    overlaps = overlaps || is_overwritten(view.offsets);
-  } else {
-    overlaps = overlaps || is_overwritten(view.sources);
-  }
-  if (overlaps) throw invalid_input("the output overlaps the graph");
-  detail::compiled_for<detail::reversals, Graph>::into(
-      exec, detail::pattern_of(view), detail::raw(view.payloads),
-      {detail::erased(out.offsets.data()), detail::erased(out.targets.data()), out.payloads.data(),
-       out.permutation.empty() ? nullptr : detail::erased(out.permutation.data())});
+  if (is_overwritten(detail::row_array(view)) || is_overwritten(view.targets) ||
+      is_overwritten(view.payloads))
+    throw invalid_input("the output overlaps the graph");
+  const detail::erased_payloads payloads(view.payloads);
+  payloads.move_into(out.payloads, [&](void* memory) {
+    detail::reverse_edges(
+        exec, detail::pattern_of(view), payloads.get(), detail::erased(out.offsets.data()),
+        detail::erased(out.targets.data()), memory,
+        out.permutation.empty() ? nullptr : detail::erased(out.permutation.data()));
+  });
   exec.wait();
 }
 

@@ -10,7 +10,8 @@
 //
 // On the CPU any types and operators work. On the GPU they do under nvcc; other compilers get
 // `float` and `double` with `times, plus`, `plus, minimum`, `times, maximum` and `minimum,
-// maximum`.
+// maximum`. `std::plus`, `std::multiplies`, `std::ranges::min` and `std::ranges::max` count as
+// those.
 
 #include "sparsewalk/core/operators.hpp"
 #include "sparsewalk/detail/host/spmv.hpp"
@@ -25,6 +26,13 @@ namespace detail {
 template <class Graph, class Input, class Payload = Graph::payload_type>
 using weight_of = std::conditional_t<!has_payload<Payload> && is_number<Input>, Input, Payload>;
 
+/// What `combine` gives. Only an output with no type of its own needs it, and nvcc cannot say it
+/// for a device lambda, so it is worked out late.
+template <class Combine, class Weight, class Input>
+struct term_of {
+  using type = std::decay_t<std::invoke_result_t<Combine, Weight, Input>>;
+};
+
 template <class Value, class Initial>
 Value initial_value(const Initial& initial) {
   if constexpr (std::is_arithmetic_v<Initial> && std::is_arithmetic_v<Value>) {
@@ -36,32 +44,33 @@ Value initial_value(const Initial& initial) {
   }
 }
 
-template <class Index, class Offset, class Real>
-struct compiled_spmv {
-  using job_type = spmv_job<Index, Offset, Real, Real, Real>;
+/// What the library has compiled, for `float` and for `double`.
+enum class semiring { none, plus_times, min_plus, max_times, max_min };
 
-  static void run(const cuda_executor& exec, const job_type& job, times combine, plus reduce);
-  static void run(const cuda_executor& exec, const job_type& job, plus combine, minimum reduce);
-  static void run(const cuda_executor& exec, const job_type& job, times combine, maximum reduce);
-  static void run(const cuda_executor& exec, const job_type& job, minimum combine, maximum reduce);
-};
+template <class Combine, class Reduce>
+constexpr semiring semiring_of() {
+  if (is_one_of<Reduce, plus> && is_one_of<Combine, times>) return semiring::plus_times;
+  if (is_one_of<Reduce, minimum> && is_one_of<Combine, plus>) return semiring::min_plus;
+  if (is_one_of<Reduce, maximum> && is_one_of<Combine, times>) return semiring::max_times;
+  return is_one_of<Reduce, maximum> && is_one_of<Combine, minimum> ? semiring::max_min
+                                                                   : semiring::none;
+}
 
-template <class Index, class Offset, class Weight, class X, class Y, class Combine, class Reduce>
-void run_device_spmv(const cuda_executor& exec, const spmv_job<Index, Offset, Weight, X, Y>& job,
-                     Combine combine, Reduce reduce) {
-  constexpr bool is_compiled = (std::is_same_v<Y, float> || std::is_same_v<Y, double>) && requires {
-    compiled_spmv<Index, Offset, Y>::run(exec, job, combine, reduce);
-  };
-  if constexpr (is_compiled) {
-    compiled_spmv<Index, Offset, Y>::run(exec, job, combine, reduce);
+template <class Real, class Graph>
+void run_compiled_spmv(const executor_of<Graph>& exec,
+                       const spmv_job<index_of<Graph>, offset_of<Graph>, Real, Real, Real>& job,
+                       semiring operators);
+
+template <class Graph, class Index, class Offset, class Weight, class X, class Y, class Combine,
+          class Reduce>
+void dispatch_spmv(const executor_of<Graph>& exec, const spmv_job<Index, Offset, Weight, X, Y>& job,
+                   Combine combine, Reduce reduce) {
+  constexpr semiring known = semiring_of<Combine, Reduce>();
+  if constexpr (known != semiring::none && is_one_of<Y, float, double> && is_one_of<Y, Weight> &&
+                is_one_of<Y, X>) {
+    run_compiled_spmv<Y, Graph>(exec, job, known);
   } else {
-#ifdef __CUDACC__
-    run_spmv(exec, job, combine, reduce);
-#else
-    static_assert(
-        is_compiled,
-        "the library has no GPU code for these types and operators: compile this file with nvcc");
-#endif
+    run_spmv(exec, job, operator_on(exec, combine), operator_on(exec, reduce));
   }
 }
 
@@ -70,66 +79,57 @@ void run_device_spmv(const cuda_executor& exec, const spmv_job<Index, Offset, We
 /// Writes the product into `y`. `initial` is one value or a vector, which may be `y` itself; `x`
 /// must not overlap `y`, or else `invalid_input` is thrown. It queues its work, and waits only to
 /// validate or convert the graph.
-template <sparse_graph Graph, viewable Vector, class Initial, viewable Output,
+template <sparse_graph Graph, any_vector Vector, class Initial, any_vector Output,
           class Combine = times, class Reduce = plus>
 void spmv_into(const executor_of<Graph>& exec, const Graph& graph, const Vector& x,
                const Initial& initial, Output&& y, Combine combine = {}, Reduce reduce = {}) {
-  using space = Graph::space;
-  using input = detail::element_of<Vector>;
-  using value = detail::element_of<Output>;
-  using payload = Graph::payload_type;
+  using input = element_of<const Vector>;
   using weight = detail::weight_of<Graph, input>;
-  const span<const input, space> from = view_of(x);
-  const span<value, space> to = view_of(y);
+  using value = typename std::conditional_t<std::is_void_v<stored_as<Output, void>>,
+                                            detail::term_of<Combine, weight, input>,
+                                            std::type_identity<stored_as<Output, void>>>::type;
   const detail::as_csr rows(exec, graph);
   const auto pattern = rows.pattern();
-  using compiled = decltype(pattern);
-  detail::check_length("x", from.size(), pattern.num_columns);
-  detail::check_length("y", to.size(), pattern.num_rows);
-  if (detail::overlap(from, to) || detail::overlap(rows.view.payloads, to) ||
-      detail::overlap(rows.view.offsets, to) || detail::overlap(rows.view.targets, to))
-    throw invalid_input("y overlaps x or the graph");
+  using pattern_type = std::remove_const_t<decltype(pattern)>;
+  const std::size_t height = pattern.num_rows;
+  const detail::staged_input from(exec, x, pattern.num_columns);
+  detail::check_length("x", from.view.size(), pattern.num_columns);
+  detail::spmv_job<index_of<pattern_type>, offset_of<pattern_type>, weight, input, value> job{
+      height,          from.view.size(),       pattern.num_edges(),
+      pattern.order,   pattern.offsets.data(), pattern.targets.data(),
+      from.view.data()};
+  if constexpr (detail::has_payload<payload_of<Graph>>) job.weights = rows.view.payloads.data();
 
-  detail::spmv_job<typename compiled::index_type, typename compiled::offset_type, weight, input,
-                   value>
-      job{to.size(),
-          from.size(),
-          pattern.num_edges(),
-          pattern.order,
-          pattern.offsets.data(),
-          pattern.targets.data(),
-          nullptr,
-          from.data(),
-          nullptr,
-          {},
-          to.data()};
-  if constexpr (detail::has_payload<payload>) job.weights = rows.view.payloads.data();
-  if constexpr (std::is_convertible_v<Initial, value>) {
+  std::optional<detail::staged_input<value, typename Graph::space>> initials;
+  if constexpr (std::is_convertible_v<Initial, value> && !std::is_pointer_v<Initial>) {
     job.initial_value = detail::initial_value<value>(initial);
   } else {
-    const span<const value, space> initials = view_of(initial);
-    detail::check_length("initial", initials.size(), to.size());
-    if (initials.data() != to.data() && detail::overlap(initials, to))
+    static_assert(std::is_same_v<element_of<const Initial>, value>, "initial has the type of y");
+    detail::check_length("initial", initials.emplace(exec, initial, height).view.size(), height);
+    job.initials = initials->view.data();
+  }
+  detail::write_output<value>(exec, "y", y, height, [&](auto to) {
+    if (detail::overlap(from.view, to) || detail::overlap(rows.view.payloads, to) ||
+        detail::overlap(rows.view.offsets, to) || detail::overlap(rows.view.targets, to))
+      throw invalid_input("y overlaps x or the graph");
+    if (initials && job.initials != to.data() && detail::overlap(initials->view, to))
       throw invalid_input("y overlaps a part of initial");
-    job.initials = initials.data();
-  }
-  if constexpr (std::is_same_v<space, host_space>) {
-    detail::run_spmv(exec, job, combine, reduce);
-  } else {
-    detail::run_device_spmv(exec, job, combine, reduce);
-  }
+    job.y = to.data();
+    detail::dispatch_spmv<pattern_type>(exec, job, detail::own_operator<value>(combine),
+                                        detail::own_operator<value>(reduce));
+  });
 }
 
 /// The product as a new array, with the elements that `combine` gives. `x` has an element for each
 /// column, and `initial` is one value or has one for each row. Waits.
-template <sparse_graph Graph, viewable Vector, class Initial = int, class Combine = times,
+template <sparse_graph Graph, any_vector Vector, class Initial = int, class Combine = times,
           class Reduce = plus>
 auto spmv(const executor_of<Graph>& exec, const Graph& graph, const Vector& x,
           const Initial& initial = 0, Combine combine = {}, Reduce reduce = {}) {
-  using input = detail::element_of<Vector>;
+  using input = element_of<const Vector>;
   using weight = detail::weight_of<Graph, input>;
   detail::check_sizes(graph.view());
-  array<std::decay_t<std::invoke_result_t<Combine, weight, input>>, typename Graph::space> y(
+  array<typename detail::term_of<Combine, weight, input>::type, typename Graph::space> y(
       exec, graph.view().num_rows);
   spmv_into(exec, graph, x, initial, y, combine, reduce);
   exec.wait();
@@ -137,7 +137,7 @@ auto spmv(const executor_of<Graph>& exec, const Graph& graph, const Vector& x,
 }
 
 /// The same, on the graph's executor.
-template <sparse_graph Graph, viewable Vector, class Initial = int, class Combine = times,
+template <sparse_graph Graph, any_vector Vector, class Initial = int, class Combine = times,
           class Reduce = plus>
 auto spmv(const Graph& graph, const Vector& x, const Initial& initial = 0, Combine combine = {},
           Reduce reduce = {}) {

@@ -2,12 +2,18 @@
 
 #include <stdexcept>
 
+#include "sparsewalk/core/text.hpp"
+
 namespace sparsewalk {
 
 /// The base of every exception that the library throws.
 class error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  /// The message is the parts, written one after another as to a stream.
+  template <class First, class Second, class... Rest>
+  error(const First& first, const Second& second, const Rest&... rest)
+      : runtime_error(text::message(first, second, rest...)) {}
 };
 
 /// A graph, expression or option is not acceptable. The message names the part at fault.

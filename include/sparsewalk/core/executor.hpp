@@ -154,8 +154,25 @@ template <class Data>
 using executor_of = executor_for<typename Data::space>;
 
 namespace detail {
-/// The GPU that holds some memory, or the current one for a null pointer.
-int device_of(const void* memory);
+/// A new executor on the GPU that holds some memory, or on the current one for a null pointer. It
+/// first waits for the default stream, and so for what other executors have queued on their own.
+cuda_executor executor_holding(const void* memory);
+
+#ifdef SPARSEWALK_WITHOUT_CUDA
+/// A library built without CUDA cannot make a `cuda_executor`, but must link programs that name
+/// one. So it compiles the CPU's code for them, behind this call, which throws.
+[[noreturn]] const host_executor& backend_of(const cuda_executor& exec);
+template <class Executor>
+inline constexpr bool runs_on_gpu = false;
+#else
+template <class Executor>
+inline constexpr bool runs_on_gpu = std::is_same_v<Executor, cuda_executor>;
+#endif
+
+template <class Executor>
+const Executor& backend_of(const Executor& exec) {
+  return exec;
+}
 
 /// An address in one of a view's arrays.
 template <class View>
@@ -177,7 +194,7 @@ executor_of<Data> default_executor(const Data& data) {
   if constexpr (requires { data.executor(); }) {
     return data.executor();
   } else if constexpr (std::is_same_v<typename Data::space, device_space>) {
-    return cuda_executor(cuda_options{.device = device_of(address_in(data))});
+    return executor_holding(address_in(data));
   } else {
     return {};
   }

@@ -21,7 +21,7 @@ class matrix_view {
                                      std::size_t stride)
       : data_(data), rows_(rows), columns_(columns), stride_(stride) {}
 
-  template <detail::adds_const_at_most<T> U>
+  template <adds_const_at_most<T> U>
   SPARSEWALK_HOST_DEVICE matrix_view(matrix_view<U, Space> other)
       : matrix_view(other.data(), other.rows(), other.columns(), other.stride()) {}
 
@@ -35,7 +35,7 @@ class matrix_view {
   }
 
   SPARSEWALK_HOST_DEVICE T& operator()(std::size_t row, std::size_t column) const
-    requires detail::is_readable_here<Space>
+    requires addressable<Space>
   {
     return data_[row * stride_ + column];
   }
@@ -63,10 +63,19 @@ class matrix {
   matrix(array<T, Space> elements, std::size_t rows, std::size_t columns)
       : elements_(std::move(elements)), rows_(rows), columns_(columns) {
     if (elements_.size() != detail::checked_product(rows, columns)) {
-      throw invalid_input(text::message(elements_.size(), " elements do not make a ", rows, " x ",
-                                        columns, " matrix"));
+      throw invalid_input(elements_.size(), " elements do not make a ", rows, " x ", columns,
+                          " matrix");
     }
   }
+
+  /// Copies are explicit: `matrix b(a)`, or from a view in either space. Both wait.
+  explicit matrix(const matrix& other) = default;
+  template <class U, class From>
+  matrix(const executor_for<Space>& exec, matrix_view<U, From> from)
+      : matrix(copy_to(exec, from)) {}
+  matrix(matrix&&) noexcept = default;
+  matrix& operator=(matrix&&) noexcept = default;
+  ~matrix() = default;
 
   [[nodiscard]] const executor_for<Space>& executor() const { return elements_.executor(); }
   [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -101,6 +110,21 @@ class matrix {
 template <executor Executor, class T, class Space>
 matrix<T, typename Executor::space> copy_to(const Executor& exec, const matrix<T, Space>& from) {
   return {copy_to(exec, from.elements()), from.rows(), from.columns()};
+}
+
+/// The same for a view. The copy has no gaps between its rows.
+template <executor Executor, class T, class Space>
+auto copy_to(const Executor& exec, matrix_view<T, Space> from) {
+  using result = matrix<std::remove_const_t<T>, typename Executor::space>;
+  if (from.stride() == from.columns()) {
+    return result(copy_to(exec, span<T, Space>(from.data(), from.rows() * from.columns())),
+                  from.rows(), from.columns());
+  }
+  result to(exec, from.rows(), from.columns());
+  const auto copier = detail::copier_for(exec, from);
+  for (std::size_t row = 0; row < from.rows(); ++row)
+    copy(copier, from.row(row), to.view().row(row));
+  return to;
 }
 
 }  // namespace sparsewalk

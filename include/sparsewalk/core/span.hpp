@@ -9,28 +9,29 @@
 
 namespace sparsewalk {
 
-namespace detail {
-// Only device code may read device memory, and only nvcc compiles device code.
-#ifdef __CUDACC__
+/// Whether this file may index a view of that space. Only nvcc compiles code for the GPU.
 template <class Space>
-inline constexpr bool is_readable_here = true;
+concept addressable =
+#if defined(__CUDACC__) || defined(SPARSEWALK_WITHOUT_CUDA)
+    true;
 #else
-template <class Space>
-inline constexpr bool is_readable_here = std::is_same_v<Space, host_space>;
+    std::is_same_v<Space, host_space>;
 #endif
 
 template <class From, class To>
 concept adds_const_at_most = std::is_same_v<From, To> || std::is_same_v<const From, To>;
 
+namespace detail {
 template <class T>
 inline constexpr bool is_view = std::ranges::enable_borrowed_range<T>;
+}
 
-/// Of a forwarded argument. A view of a temporary would dangle: name its owner first.
+/// Holds for a forwarded argument that a view may refer to. A view of a temporary owner would
+/// dangle: name the owner first.
 template <class Argument>
 concept not_a_temporary_owner =
-    std::is_lvalue_reference_v<Argument> || is_view<std::remove_cvref_t<Argument>> ||
+    std::is_lvalue_reference_v<Argument> || detail::is_view<std::remove_cvref_t<Argument>> ||
     requires(Argument&& graph) { std::move(graph).view(); };
-}  // namespace detail
 
 /// A view of consecutive elements in one memory space. It is trivially copyable and owns nothing.
 template <class T, memory_space Space = host_space>
@@ -42,14 +43,13 @@ class span {
   span() = default;
   SPARSEWALK_HOST_DEVICE span(T* data, std::size_t size) : data_(data), size_(size) {}
 
-  template <detail::adds_const_at_most<T> U>
+  template <adds_const_at_most<T> U>
   SPARSEWALK_HOST_DEVICE span(span<U, Space> other) : span(other.data(), other.size()) {}
 
   /// Views a standard container, which is no temporary.
   template <std::ranges::contiguous_range Range>
-    requires std::is_same_v<Space, host_space> && detail::not_a_temporary_owner<Range> &&
-             detail::adds_const_at_most<
-                 std::remove_reference_t<std::ranges::range_reference_t<Range>>, T>
+    requires std::is_same_v<Space, host_space> && not_a_temporary_owner<Range> &&
+             adds_const_at_most<std::remove_reference_t<std::ranges::range_reference_t<Range>>, T>
   span(Range&& range)  // NOLINT(bugprone-forwarding-reference-overload): constrained
       : span(std::ranges::data(range), std::ranges::size(range)) {}
 
@@ -62,7 +62,7 @@ class span {
   }
 
   SPARSEWALK_HOST_DEVICE T& operator[](std::size_t index) const
-    requires detail::is_readable_here<Space>
+    requires addressable<Space>
   {
     return data_[index];
   }

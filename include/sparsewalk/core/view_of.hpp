@@ -27,36 +27,23 @@ struct viewer<array<T, Space>> {
 };
 }  // namespace detail
 
-/// What algorithms take as a vector: a `span`, an `array`, a contiguous standard container or, with
-/// `interop/thrust.hpp`, a Thrust vector.
+/// A vector that algorithms use in place: a `span`, an `array`, a contiguous standard container or,
+/// with `interop/thrust.hpp`, a Thrust vector.
 template <class Container>
 concept viewable =
     requires(Container& values) { detail::viewer<std::remove_cvref_t<Container>>::view(values); };
 
 /// A `span` of a container's elements, in the container's memory space.
 template <viewable Container>
-  requires detail::not_a_temporary_owner<Container>
+  requires not_a_temporary_owner<Container>
 auto view_of(Container&& values) {
   return detail::viewer<std::remove_cvref_t<Container>>::view(values);
 }
 
 namespace detail {
-template <viewable Container>
-using element_of =
-    std::remove_const_t<typename decltype(view_of(std::declval<Container&>()))::element_type>;
-
-template <viewable Container>
-auto default_executor_of_vector(const Container& values) {
-  if constexpr (requires { values.executor(); }) {
-    return values.executor();
-  } else {
-    return default_executor(view_of(values));
-  }
-}
-
 inline void check_length(const char* name, std::size_t length, std::size_t expected) {
   if (length != expected) {
-    throw invalid_input(message(name, " must have ", expected, " elements, not ", length));
+    throw invalid_input(name, " must have ", expected, " elements, not ", length);
   }
 }
 

@@ -7,7 +7,6 @@
 #include <type_traits>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 
@@ -29,9 +28,9 @@ To narrowed(From value, const char* what) {
   }
   const std::string text =
       std::is_integral_v<From> ? message(+value) : exact_text(static_cast<double>(value));
-  throw invalid_input(message(what, " is ", text, ", which ",
-                              limits::is_signed ? "a" : "an unsigned", ' ', 8 * sizeof(To), "-bit ",
-                              limits::is_integer ? "integer" : "real", " cannot hold"));
+  throw invalid_input(what, " is ", text, ", which ", limits::is_signed ? "a" : "an unsigned", ' ',
+                      8 * sizeof(To), "-bit ", limits::is_integer ? "integer" : "real",
+                      " cannot hold");
 }
 
 }  // namespace sparsewalk::detail

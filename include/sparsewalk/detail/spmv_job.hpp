@@ -12,7 +12,7 @@
 
 namespace sparsewalk::detail {
 
-/// Complex ones too, of any library.
+/// Holds for real and integer numbers, and for the complex numbers of any library.
 template <class T>
 inline constexpr bool is_number = std::is_arithmetic_v<T> || requires(T z) { z.imag(); };
 
@@ -32,14 +32,15 @@ struct spmv_job {
   row_order order;
   const Offset* offsets;
   const Index* targets;
-  /// Null for a graph with no payloads.
-  const Weight* weights;
   const X* x;
+  /// Null for a graph with no payloads.
+  const Weight* weights = nullptr;
   /// Null if every row starts from `initial_value`.
-  const Y* initials;
-  Y initial_value;
-  Y* y;
+  const Y* initials = nullptr;
+  Y initial_value{};
+  Y* y = nullptr;
 
+  SPARSEWALK_UNCHECKED_CALLS
   [[nodiscard]] SPARSEWALK_HOST_DEVICE Weight weight(std::size_t edge) const {
     if constexpr (is_number<Weight>) {
       return weights != nullptr ? weights[edge] : Weight{1};
@@ -61,6 +62,7 @@ struct spmv_job {
                   "the elements of y are integers that cannot hold the product's values");
   }
 
+  SPARSEWALK_UNCHECKED_CALLS
   [[nodiscard]] SPARSEWALK_HOST_DEVICE Y initial(std::size_t row) const {
     return initials != nullptr ? initials[row] : initial_value;
   }

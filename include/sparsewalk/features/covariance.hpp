@@ -11,10 +11,8 @@ struct covariance_options {
 
 namespace detail {
 template <class Real, class Space>
-struct covariances {
-  static matrix<double, Space> of(const executor_for<Space>& exec, const feature_rows<Real>& x,
-                                  const feature_rows<Real>& y, double ddof);
-};
+matrix<double, Space> covariance_of(const executor_for<Space>& exec, const feature_rows<Real>& x,
+                                    const feature_rows<Real>& y, double ddof);
 }  // namespace detail
 
 /// The covariance of each column of `x` with each of `y`, which has the same rows and value type.
@@ -22,17 +20,17 @@ struct covariances {
 /// of rows dense at a time, so sparse input costs as much as dense: the rows times both numbers of
 /// columns. Throws `invalid_input` if the rows are no more than `ddof`. Waits.
 template <feature_matrix X, feature_matrix_in<typename X::space> Y>
-  requires std::same_as<detail::feature_type<X>, detail::feature_type<Y>>
+  requires std::same_as<feature_type<X>, feature_type<Y>>
 matrix<double, typename X::space> covariance(const executor_of<X>& exec, const X& x, const Y& y,
                                              const covariance_options& options = {}) {
-  return detail::covariances<detail::feature_type<X>, typename X::space>::of(
+  return detail::covariance_of<feature_type<X>, typename X::space>(
       exec, detail::as_feature_rows(exec, x).view, detail::as_feature_rows(exec, y).view,
       options.ddof);
 }
 
 /// The same, on the first argument's executor.
 template <feature_matrix X, feature_matrix_in<typename X::space> Y>
-  requires std::same_as<detail::feature_type<X>, detail::feature_type<Y>>
+  requires std::same_as<feature_type<X>, feature_type<Y>>
 auto covariance(const X& x, const Y& y, const covariance_options& options = {}) {
   return covariance(detail::default_executor(x), x, y, options);
 }
@@ -42,8 +40,8 @@ template <feature_matrix X>
 matrix<double, typename X::space> covariance(const executor_of<X>& exec, const X& x,
                                              const covariance_options& options = {}) {
   const detail::as_feature_rows rows(exec, x);
-  return detail::covariances<detail::feature_type<X>, typename X::space>::of(
-      exec, rows.view, rows.view, options.ddof);
+  return detail::covariance_of<feature_type<X>, typename X::space>(exec, rows.view, rows.view,
+                                                                   options.ddof);
 }
 
 /// The same, on the first argument's executor.

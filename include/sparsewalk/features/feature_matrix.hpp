@@ -16,7 +16,7 @@
 
 #include "sparsewalk/algorithm/reverse.hpp"
 #include "sparsewalk/core/matrix.hpp"
-#include "sparsewalk/detail/arithmetic.hpp"
+#include "sparsewalk/detail/staging.hpp"
 #include "sparsewalk/features/errors.hpp"
 #include "sparsewalk/graph/transform.hpp"
 
@@ -57,13 +57,15 @@ struct matrix_traits<transposed_view<View>> : matrix_traits<View> {};
 
 template <class Matrix>
 using traits_of = matrix_traits<decltype(stored_view(std::declval<const Matrix&>()))>;
-template <class Matrix>
-using feature_type = traits_of<Matrix>::value_type;
 }  // namespace detail
 
+/// The type of a feature matrix's values.
 template <class Matrix>
-concept feature_matrix = std::same_as<detail::feature_type<Matrix>, float> ||
-                         std::same_as<detail::feature_type<Matrix>, double>;
+using feature_type = detail::traits_of<Matrix>::value_type;
+
+template <class Matrix>
+concept feature_matrix =
+    std::same_as<feature_type<Matrix>, float> || std::same_as<feature_type<Matrix>, double>;
 
 /// A feature matrix in this memory space.
 template <class Matrix, class Space>
@@ -132,8 +134,8 @@ class as_feature_rows {
   as_feature_rows(const executor_for<space>& exec, const Matrix& features) {
     take(exec, stored_view(features), false);
     if (!std::in_range<std::int32_t>(max(view.rows, view.columns))) {
-      throw invalid_input(message("features need fewer than 2^31 rows and columns, not ", view.rows,
-                                  " x ", view.columns));
+      throw invalid_input("features need fewer than 2^31 rows and columns, not ", view.rows, " x ",
+                          view.columns);
     }
   }
 
@@ -149,8 +151,8 @@ class as_feature_rows {
   template <class T>
   void take(const executor_for<space>& /*exec*/, matrix_view<T, space> dense, bool is_transposed) {
     if (dense.stride() < dense.columns())
-      throw invalid_input(
-          message("a stride of ", dense.stride(), " cannot hold ", dense.columns(), " elements"));
+      throw invalid_input("a stride of ", dense.stride(), " cannot hold ", dense.columns(),
+                          " elements");
     view = {dense.rows(), dense.columns(), dense.rows() * dense.columns(),
             dense.data(), dense.stride(),  1};
     if (!is_transposed) return;

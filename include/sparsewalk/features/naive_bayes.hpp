@@ -6,7 +6,6 @@
 // fit, `invalid_row` for an unknown label, and `invalid_entry` for a value that a model cannot
 // take.
 
-#include <optional>
 #include <vector>
 
 #include "sparsewalk/features/class_statistics.hpp"
@@ -42,10 +41,9 @@ struct naive_bayes_options {
   std::vector<std::size_t> min_categories_by_feature{};
 };
 
-namespace detail {
-
+/// All that a model knows but its classes, for those who store one.
 template <class Space>
-struct bayes_state {
+struct naive_bayes_state {
   naive_bayes_options options;
   /// For the categorical model, it has a feature for each category of each feature.
   class_totals<Space> totals;
@@ -56,49 +54,55 @@ struct bayes_state {
   std::size_t features;
 };
 
+namespace detail {
+
 enum class bayes_table { counts, log_probabilities, means, variances };
 
 template <class Space>
-struct bayes_models {
-  static bayes_state<Space> start(const executor_for<Space>& exec, std::size_t classes,
-                                  std::size_t features, const naive_bayes_options& options);
-  static void set_options(const executor_for<Space>& exec, bayes_state<Space>& state,
-                          const naive_bayes_options& options);
-  static std::vector<double> priors(const bayes_state<Space>& state);
-  static double variance_floor(const executor_for<Space>& exec, const bayes_state<Space>& state);
-  static matrix<double, Space> table(const executor_for<Space>& exec,
-                                     const bayes_state<Space>& state, bayes_table which);
-  static void to_log_probabilities(const executor_for<Space>& exec,
-                                   matrix_view<double, Space> scores);
-  static array<std::int32_t, Space> best_classes(const executor_for<Space>& exec,
-                                                 matrix_view<const double, Space> scores);
-};
-
+naive_bayes_state<Space> start_bayes(const executor_for<Space>& exec, std::size_t classes,
+                                     std::size_t features, const naive_bayes_options& options);
+template <class Space>
+void check_bayes(const naive_bayes_state<Space>& state, std::size_t classes);
+template <class Space>
+void change_options(naive_bayes_state<Space>& state, const naive_bayes_options& options);
 template <class Real, class Space>
-struct bayes_functions {
-  static void fit(const executor_for<Space>& exec, bayes_state<Space>& state,
-                  const feature_rows<Real>& x, span<const std::int32_t, Space> codes,
-                  const row_options<Space>& rows);
-  static matrix<double, Space> score(const executor_for<Space>& exec,
-                                     const bayes_state<Space>& state, const feature_rows<Real>& x);
-};
-
-struct bayes_access;
+void fit_bayes(naive_bayes_state<Space>& state, const feature_rows<Real>& x,
+               span<const std::int32_t, Space> codes, const row_options<Space>& rows);
+template <class Space>
+std::vector<double> priors_of(const naive_bayes_state<Space>& state);
+template <class Space>
+double variance_floor_of(const naive_bayes_state<Space>& state);
+template <class Space>
+matrix<double, Space> table_of(const naive_bayes_state<Space>& state, bayes_table which);
+template <class Real, class Space>
+matrix<double, Space> score_rows(const naive_bayes_state<Space>& state,
+                                 const feature_rows<Real>& x);
+template <class Space>
+void to_log_probabilities(matrix<double, Space>& scores);
+template <class Space>
+array<std::int32_t, Space> best_classes(const matrix<double, Space>& scores);
 
 }  // namespace detail
 
 /// A classifier, in one memory space. It keeps a few numbers for each class and feature.
 template <std::integral Label, memory_space Space = host_space>
 class naive_bayes {
-  using compiled = detail::bayes_models<Space>;
-
  public:
   /// A model that has seen nothing. Its classes are the distinct values of `labels`.
   template <labels_of<Label, Space> Labels>
   naive_bayes(const executor_for<Space>& exec, const Labels& labels,
-              detail::extent<std::size_t> num_features, const naive_bayes_options& options = {})
+              extent<std::size_t> num_features, const naive_bayes_options& options = {})
       : classes_(unique_labels(exec, labels)),
-        state_(compiled::start(exec, classes_.size(), num_features, options)) {}
+        state_(detail::start_bayes<Space>(exec, classes_.size(), num_features, options)) {}
+
+  /// One that goes on from stored `classes()` and `state()`. Throws `invalid_input` if they
+  /// disagree.
+  naive_bayes(array<Label, Space> classes, naive_bayes_state<Space> state)
+      : classes_(std::move(classes)), state_(std::move(state)) {
+    detail::check_bayes(state_, classes_.size());
+  }
+  [[nodiscard]] const naive_bayes_state<Space>& state() const& { return state_; }
+  [[nodiscard]] naive_bayes_state<Space> state() && { return std::move(state_); }
 
   /// Learns from more rows, and is then as if it had been fitted on all at once. A batch that is
   /// refused leaves it unchanged.
@@ -106,15 +110,12 @@ class naive_bayes {
   void partial_fit(const Matrix& features, const Labels& labels,
                    const row_options<Space>& rows = {}) {
     const auto codes = encode_labels(exec(), labels, classes_, rows.mask);
-    detail::bayes_functions<detail::feature_type<Matrix>, Space>::fit(
-        exec(), state_, detail::as_feature_rows(exec(), features).view, codes.view(), rows);
+    detail::fit_bayes(state_, detail::as_feature_rows(exec(), features).view, codes.view(), rows);
   }
 
   /// The model is then as if it had always had these options. Its counts cannot be made again, so
   /// another model or threshold, or a lower `min_categories`, is refused and changes nothing.
-  void set_options(const naive_bayes_options& options) {
-    compiled::set_options(exec(), state_, options);
-  }
+  void set_options(const naive_bayes_options& options) { detail::change_options(state_, options); }
 
   /// Ascending. They are the columns of scores, and the rows of tables. A temporary gives a copy.
   [[nodiscard]] const array<Label, Space>& classes() const& { return classes_; }
@@ -125,16 +126,16 @@ class naive_bayes {
   [[nodiscard]] std::vector<double> class_weights() const {
     return to_vector(state_.totals.weights);
   }
-  [[nodiscard]] std::vector<double> priors() const { return compiled::priors(state_); }
+  [[nodiscard]] std::vector<double> priors() const { return detail::priors_of(state_); }
 
   /// Not Gaussian: the weighted counts, before smoothing. Tables have a column for each feature, or
   /// for each category of each.
   [[nodiscard]] matrix<double, Space> feature_counts() const {
-    return compiled::table(exec(), state_, detail::bayes_table::counts);
+    return detail::table_of(state_, detail::bayes_table::counts);
   }
   /// Not Gaussian: the logarithms of the smoothed shares. The complement model gives its weights.
   [[nodiscard]] matrix<double, Space> feature_log_probabilities() const {
-    return compiled::table(exec(), state_, detail::bayes_table::log_probabilities);
+    return detail::table_of(state_, detail::bayes_table::log_probabilities);
   }
   /// Categorical: each feature's first column in the tables, and then their number. Otherwise
   /// empty.
@@ -142,75 +143,53 @@ class naive_bayes {
 
   /// Gaussian: 0 for a class with no weight.
   [[nodiscard]] matrix<double, Space> means() const {
-    return compiled::table(exec(), state_, detail::bayes_table::means);
+    return detail::table_of(state_, detail::bayes_table::means);
   }
   /// Gaussian: they include `variance_floor()`.
   [[nodiscard]] matrix<double, Space> variances() const {
-    return compiled::table(exec(), state_, detail::bayes_table::variances);
+    return detail::table_of(state_, detail::bayes_table::variances);
   }
   /// Gaussian: what smoothing adds to every variance.
-  [[nodiscard]] double variance_floor() const { return compiled::variance_floor(exec(), state_); }
+  [[nodiscard]] double variance_floor() const { return detail::variance_floor_of(state_); }
 
   /// For each row and class, the logarithm of the prior times the likelihood.
   template <feature_matrix_in<Space> Matrix>
   [[nodiscard]] matrix<double, Space> joint_log_likelihoods(const Matrix& features) const {
-    return detail::bayes_functions<detail::feature_type<Matrix>, Space>::score(
-        exec(), state_, detail::as_feature_rows(exec(), features).view);
+    return detail::score_rows(state_, detail::as_feature_rows(exec(), features).view);
   }
 
   /// The same, scaled so that each row's probabilities sum to 1.
   template <feature_matrix_in<Space> Matrix>
   [[nodiscard]] matrix<double, Space> log_probabilities(const Matrix& features) const {
     auto scores = joint_log_likelihoods(features);
-    compiled::to_log_probabilities(exec(), scores.view());
+    detail::to_log_probabilities(scores);
     return scores;
   }
 
   /// The likeliest label of each row; of equally likely ones, the lowest.
   template <feature_matrix_in<Space> Matrix>
   [[nodiscard]] array<Label, Space> predict(const Matrix& features) const {
-    const auto scores = joint_log_likelihoods(features);
-    return decode_labels(exec(), compiled::best_classes(exec(), scores.view()), classes_);
+    return decode_labels(exec(), detail::best_classes(joint_log_likelihoods(features)), classes_);
   }
 
  private:
-  friend struct detail::bayes_access;
-
-  naive_bayes(array<Label, Space> classes, detail::bayes_state<Space> state)
-      : classes_(std::move(classes)), state_(std::move(state)) {}
-
   [[nodiscard]] const executor_for<Space>& exec() const { return classes_.executor(); }
 
   array<Label, Space> classes_;
-  detail::bayes_state<Space> state_;
+  naive_bayes_state<Space> state_;
 };
 
 template <executor Executor, label_vector Labels, std::integral Features>
 naive_bayes(const Executor&, const Labels&, Features, const naive_bayes_options& = {})
-    -> naive_bayes<detail::element_of<Labels>, typename Executor::space>;
-
-namespace detail {
-struct bayes_access {
-  template <class Label, class Space>
-  static naive_bayes<Label, Space> make(array<Label, Space> classes, bayes_state<Space> state) {
-    return {std::move(classes), std::move(state)};
-  }
-  template <class Label, class Space>
-  static const bayes_state<Space>& state(const naive_bayes<Label, Space>& model) {
-    return model.state_;
-  }
-};
-}  // namespace detail
+    -> naive_bayes<element_of<Labels>, typename Executor::space>;
 
 /// A copy of a model in the executor's memory space.
 template <executor Executor, class Label, class Space>
 naive_bayes<Label, typename Executor::space> copy_to(const Executor& exec,
                                                      const naive_bayes<Label, Space>& from) {
-  const auto& [options, totals, overall, first_category, features] =
-      detail::bayes_access::state(from);
-  return detail::bayes_access::make(copy_to(exec, from.classes()),
-                                    {options, detail::copy_totals(exec, totals),
-                                     detail::copy_totals(exec, overall), first_category, features});
+  const auto& [options, totals, overall, first_category, features] = from.state();
+  return {copy_to(exec, from.classes()),
+          {options, copy_to(exec, totals), copy_to(exec, overall), first_category, features}};
 }
 
 /// A model of these rows, whose classes are the distinct `labels` that the mask keeps.
@@ -219,9 +198,9 @@ auto fit_naive_bayes(const executor_of<Matrix>& exec, const Matrix& features, co
                      const naive_bayes_options& options = {},
                      const row_options<typename Matrix::space>& rows = {}) {
   auto classes = unique_labels(exec, labels, rows.mask);
-  auto state = detail::bayes_models<typename Matrix::space>::start(
+  auto state = detail::start_bayes<typename Matrix::space>(
       exec, classes.size(), detail::shape_of(detail::stored_view(features)).second, options);
-  auto model = detail::bayes_access::make(std::move(classes), std::move(state));
+  naive_bayes model(std::move(classes), std::move(state));
   model.partial_fit(features, labels, rows);
   return model;
 }

@@ -14,22 +14,18 @@ enum class row_norm { l1, l2, max };
 
 /// A vector that can be written, of a matrix's own value type and memory space.
 template <class Output, class Matrix>
-concept values_for =
-    viewable<Output> && std::same_as<decltype(view_of(std::declval<Output&>())),
-                                     span<detail::feature_type<Matrix>, typename Matrix::space>>;
+concept values_for = any_vector<Output> && readable_in<Output, typename Matrix::space> &&
+                     std::same_as<stored_as<Output, feature_type<Matrix>>, feature_type<Matrix>> &&
+                     requires(detail::iterator_of<Output> out) { *out = feature_type<Matrix>{}; };
 
 namespace detail {
 
 template <class Real, class Space>
-struct row_functions {
-  static void binarize(const executor_for<Space>& exec, const feature_rows<Real>& x, Real threshold,
-                       Real* out);
-  static void normalize(const executor_for<Space>& exec, const feature_rows<Real>& x, row_norm norm,
-                        Real* out);
-};
-
-template <class Matrix>
-using row_functions_for = row_functions<feature_type<Matrix>, typename Matrix::space>;
+void write_binarized(const executor_for<Space>& exec, const feature_rows<Real>& x, Real threshold,
+                     span<Real, Space> out);
+template <class Real, class Space>
+void write_normalized(const executor_for<Space>& exec, const feature_rows<Real>& x, row_norm norm,
+                      span<Real, Space> out);
 
 template <class Matrix, class Output, class Write>
 void transform_into(const executor_of<Matrix>& exec, const Matrix& features, Output&& out,
@@ -43,17 +39,18 @@ void transform_into(const executor_of<Matrix>& exec, const Matrix& features, Out
     if (x.values != features.view().payloads.data())
       throw invalid_input("the columns must be sorted and unique; merge_duplicates makes them so");
   }
-  const span<real, space> to = view_of(out);
-  check_length("the output", to.size(), x.entries);
   const bool is_packed = x.is_sparse() || (x.column_stride == 1 && x.row_stride == x.columns);
   const std::size_t extent =
       is_packed || x.entries == 0
           ? x.entries
           : (x.rows - 1) * x.row_stride + (x.columns - 1) * x.column_stride + 1;
-  if (!(is_packed && to.data() == x.values) &&
-      overlap(span<const real, space>(x.values, extent), to))
-    throw invalid_input("the output overlaps the input, and is not its own values");
-  write(x, to.data());
+  write_output<real>(exec, "the output", out, x.entries, [&](span<real, space> to) {
+    if (!(is_packed && to.data() == x.values) &&
+        overlap(span<const real, space>(x.values, extent), to))
+      throw invalid_input("the output overlaps the input, and is not its own values");
+    write(x, to);
+  });
+  exec.wait();
 }
 
 template <class Matrix>
@@ -70,13 +67,12 @@ auto transform_rows(const executor_of<Matrix>& exec, const Matrix& features, Wri
   using real = feature_type<Matrix>;
   if constexpr (traits_of<Matrix>::is_sparse) {
     auto result = to_unique_csr(exec, features);
-    // Nobody else has seen this graph yet.
-    write(as_feature_rows(exec, result).view, const_cast<real*>(result.payloads().data()));
+    write(as_feature_rows(exec, result).view, result.payloads().view());
     return result;
   } else {
     const as_feature_rows x(exec, features);
     matrix<real, typename Matrix::space> result(exec, x.view.rows, x.view.columns);
-    write(x.view, result.view().data());
+    write(x.view, span<real, typename Matrix::space>(result.view().data(), x.view.entries));
     return result;
   }
 }
@@ -87,24 +83,24 @@ auto transform_rows(const executor_of<Matrix>& exec, const Matrix& features, Wri
 /// refuses a negative threshold.
 template <feature_matrix Matrix>
 auto binarize(const executor_of<Matrix>& exec, const Matrix& features,
-              detail::feature_type<Matrix> threshold = 0) {
-  return detail::transform_rows(exec, features, [&](const auto& x, auto* to) {
-    detail::row_functions_for<Matrix>::binarize(exec, x, threshold, to);
+              feature_type<Matrix> threshold = 0) {
+  return detail::transform_rows(exec, features, [&](const auto& x, auto to) {
+    detail::write_binarized(exec, x, threshold, to);
   });
 }
 
 /// The same, on the first argument's executor.
 template <feature_matrix Matrix>
-auto binarize(const Matrix& features, detail::feature_type<Matrix> threshold = 0) {
+auto binarize(const Matrix& features, feature_type<Matrix> threshold = 0) {
   return binarize(detail::default_executor(features), features, threshold);
 }
 
 /// Writes the values of `binarize` into `out`.
 template <feature_matrix Matrix, values_for<Matrix> Output>
 void binarize_into(const executor_of<Matrix>& exec, const Matrix& features,
-                   detail::feature_type<Matrix> threshold, Output&& out) {
-  detail::transform_into(exec, features, out, [&](const auto& x, auto* to) {
-    detail::row_functions_for<Matrix>::binarize(exec, x, threshold, to);
+                   feature_type<Matrix> threshold, Output&& out) {
+  detail::transform_into(exec, features, out, [&](const auto& x, auto to) {
+    detail::write_binarized(exec, x, threshold, to);
   });
 }
 
@@ -112,9 +108,8 @@ void binarize_into(const executor_of<Matrix>& exec, const Matrix& features,
 template <feature_matrix Matrix>
 auto normalize_rows(const executor_of<Matrix>& exec, const Matrix& features,
                     row_norm norm = row_norm::l2) {
-  return detail::transform_rows(exec, features, [&](const auto& x, auto* to) {
-    detail::row_functions_for<Matrix>::normalize(exec, x, norm, to);
-  });
+  return detail::transform_rows(
+      exec, features, [&](const auto& x, auto to) { detail::write_normalized(exec, x, norm, to); });
 }
 
 /// The same, on the first argument's executor.
@@ -127,8 +122,8 @@ auto normalize_rows(const Matrix& features, row_norm norm = row_norm::l2) {
 template <feature_matrix Matrix, values_for<Matrix> Output>
 void normalize_rows_into(const executor_of<Matrix>& exec, const Matrix& features, row_norm norm,
                          Output&& out) {
-  detail::transform_into(exec, features, out, [&](const auto& x, auto* to) {
-    detail::row_functions_for<Matrix>::normalize(exec, x, norm, to);
+  detail::transform_into(exec, features, out, [&](const auto& x, auto to) {
+    detail::write_normalized(exec, x, norm, to);
   });
 }
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sparsewalk/detail/erasure.hpp"
+#include "sparsewalk/graph/convert.hpp"
 
 namespace sparsewalk {
 
@@ -17,17 +17,15 @@ enum class stencil { faces, touching };
 }  // namespace gallery
 
 namespace detail {
-template <class Index, class Offset, class Space>
-struct generators {
-  using result = raw_csr<Index, Offset, Space>;
-
-  static result grid(const executor_for<Space>& exec, const std::vector<std::size_t>& extents,
-                     gallery::stencil neighbours);
-  static result uniform(const executor_for<Space>& exec, std::size_t vertices, std::size_t draws,
-                        std::uint64_t seed);
-  static result rmat(const executor_for<Space>& exec, int scale, std::size_t draws,
-                     std::uint64_t seed);
-};
+template <class Graph>
+raw_csr_of<Graph> make_grid(const executor_of<Graph>& exec, const std::vector<std::size_t>& extents,
+                            gallery::stencil neighbours);
+template <class Graph>
+raw_csr_of<Graph> make_uniform(const executor_of<Graph>& exec, std::size_t vertices,
+                               std::size_t draws, std::uint64_t seed);
+template <class Graph>
+raw_csr_of<Graph> make_rmat(const executor_of<Graph>& exec, int scale, std::size_t draws,
+                            std::uint64_t seed);
 }  // namespace detail
 
 namespace gallery {
@@ -36,27 +34,27 @@ namespace gallery {
 template <std::integral Index = std::int32_t, std::integral Offset = Index, executor Executor>
 auto grid(const Executor& exec, const std::vector<std::size_t>& extents,
           stencil neighbours = stencil::faces) {
-  using graph = csr_graph<Index, Offset, no_payload, typename Executor::space>;
-  return detail::restore<graph>(
-      detail::compiled_for<detail::generators, graph>::grid(exec, extents, neighbours));
+  using view = csr_view<Index, Offset, no_payload, typename Executor::space>;
+  return detail::restore<view>(
+      exec, detail::make_grid<typename detail::pattern_for<view>::type>(exec, extents, neighbours));
 }
 
 /// Joins `draws` pairs of vertices, each drawn uniformly by SplitMix64.
 template <std::integral Index = std::int32_t, std::integral Offset = Index, executor Executor>
 auto uniform(const Executor& exec, std::size_t vertices, std::size_t draws,
              std::uint64_t seed = 0) {
-  using graph = csr_graph<Index, Offset, no_payload, typename Executor::space>;
-  return detail::restore<graph>(
-      detail::compiled_for<detail::generators, graph>::uniform(exec, vertices, draws, seed));
+  using view = csr_view<Index, Offset, no_payload, typename Executor::space>;
+  return detail::restore<view>(exec, detail::make_uniform<typename detail::pattern_for<view>::type>(
+                                         exec, vertices, draws, seed));
 }
 
 /// Joins `draws` pairs of `2^scale` vertices by R-MAT, with the quadrant probabilities 0.57, 0.19,
 /// 0.19 and 0.05, and scrambles the numbering. Its degrees are very uneven.
 template <std::integral Index = std::int32_t, std::integral Offset = Index, executor Executor>
 auto rmat(const Executor& exec, int scale, std::size_t draws, std::uint64_t seed = 0) {
-  using graph = csr_graph<Index, Offset, no_payload, typename Executor::space>;
-  return detail::restore<graph>(
-      detail::compiled_for<detail::generators, graph>::rmat(exec, scale, draws, seed));
+  using view = csr_view<Index, Offset, no_payload, typename Executor::space>;
+  return detail::restore<view>(
+      exec, detail::make_rmat<typename detail::pattern_for<view>::type>(exec, scale, draws, seed));
 }
 
 }  // namespace gallery

@@ -23,7 +23,7 @@ inline cusparse_handle make_cusparse_handle(const cuda_executor& exec) {
 
 /// Describes a CSR or COO graph on the GPU. Most of cuSPARSE's routines assume that there are no
 /// parallel edges, and some that rows are sorted; `merge_duplicates` gives both.
-template <detail::not_a_temporary_owner Given, sparse_graph Graph = std::remove_cvref_t<Given>>
+template <not_a_temporary_owner Given, sparse_graph Graph = std::remove_cvref_t<Given>>
   requires(std::is_same_v<typename Graph::space, device_space> &&
            Graph::format != graph_format::padded)
 cusparse_matrix make_cusparse_matrix(Given&& graph) {
@@ -49,9 +49,9 @@ cusparse_matrix make_cusparse_matrix(Given&& graph) {
 
 /// Describes a vector on the GPU.
 template <viewable Vector>
-  requires detail::not_a_temporary_owner<Vector>
+  requires not_a_temporary_owner<Vector>
 cusparse_vector make_cusparse_vector(Vector&& values) {
-  const span<const detail::element_of<Vector>, device_space> view = view_of(values);
+  const span<const element_of<Vector>, device_space> view = view_of(values);
   return detail::describe_vector(view.data(), view.size());
 }
 
@@ -67,7 +67,7 @@ View view_of_cusparse(cusparseConstSpMatDescr_t matrix) {
   constexpr bool is_csr = View::format == graph_format::csr;
   using row_entry = std::conditional_t<is_csr, typename View::offset_type, index>;
   const auto require = [](bool holds, const char* fault) {
-    if (!holds) throw invalid_input(text::message("the cuSPARSE matrix ", fault));
+    if (!holds) throw invalid_input("the cuSPARSE matrix ", fault);
   };
   cusparseFormat_t format = CUSPARSE_FORMAT_CSR;
   detail::check_cusparse(cusparseSpMatGetFormat(matrix, &format), "read a descriptor");

@@ -7,9 +7,9 @@
 #include <thrust/device_ptr.h>
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
-#include <thrust/system/cuda/execution_policy.h>
 
 #include "sparsewalk/core/view_of.hpp"
+#include "sparsewalk/detail/cuda/thrust.hpp"
 
 namespace sparsewalk {
 namespace detail {
@@ -27,31 +27,17 @@ struct viewer<thrust::device_vector<T, Allocator>> : thrust_viewer<device_space>
 template <class T, class Allocator>
 struct viewer<thrust::host_vector<T, Allocator>> : thrust_viewer<host_space> {};
 
-/// Lends Thrust its scratch memory from an executor's pool.
-struct thrust_scratch {
-  using value_type = char;
-
-  [[nodiscard]] char* allocate(std::size_t bytes) const {
-    return static_cast<char*>(exec.allocate(bytes));
-  }
-  void deallocate(char* memory, std::size_t bytes) const noexcept {
-    exec.deallocate(memory, bytes);
-  }
-
-  cuda_executor exec;
-};
-
 }  // namespace detail
 
 /// A policy that queues Thrust's algorithms on the executor's stream, with scratch from its pool.
 /// They wait only for a result that they return. The executor's device must be the current one.
 inline auto thrust_policy(const cuda_executor& exec) {
-  return thrust::cuda::par_nosync(detail::thrust_scratch{exec}).on(exec.stream());
+  return thrust::cuda::par_nosync(detail::thrust_scratch<cuda_executor>{exec}).on(exec.stream());
 }
 
 /// A Thrust iterator to the first element of an array or a span.
 template <viewable Vector>
-  requires detail::not_a_temporary_owner<Vector>
+  requires not_a_temporary_owner<Vector>
 auto thrust_begin(Vector&& values) {
   const auto view = view_of(values);
   if constexpr (std::is_same_v<typename decltype(view)::space, device_space>) {
@@ -63,7 +49,7 @@ auto thrust_begin(Vector&& values) {
 
 /// The iterator past the last element.
 template <viewable Vector>
-  requires detail::not_a_temporary_owner<Vector>
+  requires not_a_temporary_owner<Vector>
 auto thrust_end(Vector&& values) {
   return thrust_begin(values) + view_of(values).size();
 }

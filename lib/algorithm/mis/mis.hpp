@@ -1,6 +1,6 @@
 #pragma once
 
-// The greedy distance-k independent set, by a team.
+// The greedy distance-k independent set, on a cooperative grid.
 //
 // Candidates are the uncovered vertices whose priority is above a threshold, which falls each
 // round. One with no higher candidate within k edges is a member: whatever else could come before
@@ -8,148 +8,165 @@
 // they ever compete. Candidates spread their labels only half of the way, and wherever two labels
 // meet, at a vertex or across an edge, the lower one is beaten for this round.
 
+#include "algorithm/mis/budget.hpp"
 #include "algorithm/mis/priority.hpp"
-#include "primitives/atomics.hpp"
-#include "primitives/team.hpp"
-#include "sparsewalk/detail/arithmetic.hpp"
+#include "sparsewalk/primitives/atomic.hpp"
 
 namespace sparsewalk::detail {
 
-struct selection {
+struct greedy_selection {
   std::uint32_t vertices;
   std::uint32_t k;
   priority_table priority;
-  /// Who may be a member, or null for all. The others still carry paths.
+  /// Which vertices may be members, or null for all. The others still carry paths.
   const std::uint8_t* eligible;
-  /// How many of the 2^32 priorities compete in the first round.
-  std::uint64_t first_band;
+  work_budget allowed;
+  /// How many of the 2^32 priorities, from the top, compete in the first round.
+  std::uint64_t first_admitted;
   int vertex_bits;
 
   /// The result: k + 1 less the distance to the nearest member, or 0 while none is within k edges.
   std::uint32_t* reach;
-  /// An epoch, a priority and a vertex. Each round's epoch makes the older labels the lower.
+  /// A label is a round's number, a priority and a vertex, from the highest bits down. So the
+  /// labels of earlier rounds lose to all new ones, and need no clearing.
   std::uint64_t* labels;
   std::uint8_t* is_beaten;
-  /// The last ring for which a vertex was listed. Only k > 2 needs it.
-  std::uint32_t* listed_in;
-  /// Four lists of `vertices` each.
+  /// The last level at which a vertex was listed, counted over all rounds. Only k > 2 needs it.
+  std::uint32_t* listed_at;
+  /// Four lists of `vertices` each: two take turns with the candidates, and two with a frontier.
   vertex_id* lists;
 
-  template <class Team>
-  SPARSEWALK_IN_TEAM bool operator()(Team& team) const {
-    team.for_each(vertices, [&](std::size_t vertex) {
+  /// Gives false if the budget ran out.
+  template <class Grid>
+  SPARSEWALK_HOST_DEVICE bool operator()(Grid& grid) const {
+    grid.for_each(vertices, [&](std::size_t vertex) {
       reach[vertex] = 0;
       labels[vertex] = 0;
-      if (k > 2) listed_in[vertex] = 0;
+      if (k > 2) listed_at[vertex] = 0;
     });
-    worklist candidates{list(0), 0};
+    work_budget budget = allowed;
+    frontier_view candidates{list(0), 0};
     std::uint64_t admitted = 0;
-    std::uint64_t wanted = first_band;
-    std::uint64_t epoch = 0;
-    std::uint32_t rings = 0;
+    std::uint64_t wanted = first_admitted;
+    std::uint64_t round = 0;
+    std::uint32_t levels = 0;
     while (true) {
-      epoch = next_epoch(team, epoch);
-      candidates = admit(team, candidates, admitted, wanted, epoch);
+      round = next_round(grid, round);
+      candidates = admit(grid, budget, candidates, admitted, wanted, round);
       admitted = wanted;
       if (candidates.size == 0 && admitted == priority_count) return true;
-      compete(team, candidates, epoch, rings);
-      const worklist members = team.filter(
-          candidates.size, list(2),
-          [&](std::size_t at) {
-            return is_beaten[candidates.items[at]] != 0 ? no_vertex : candidates.items[at];
-          },
-          [&](vertex_id member) { reach[member] = k + 1; });
-      cover(team, members);
-      if (team.is_spent()) return false;
+      compete(grid, budget, candidates, round, levels);
+      const auto unbeaten = [&](std::size_t at) {
+        return is_beaten[candidates.vertices[at]] != 0 ? no_vertex : candidates.vertices[at];
+      };
+      budget.spend(candidates.size);
+      const frontier_view members = grid.filter(candidates.size, list(2), unbeaten,
+                                                [&](vertex_id member) { reach[member] = k + 1; });
+      cover(grid, budget, members);
+      if (budget.is_spent()) return false;
       const bool is_crowded = members.size < candidates.size - candidates.size / 4;
       wanted = min(wanted * (is_crowded ? 2 : 4), std::uint64_t{priority_count});
     }
   }
 
  private:
-  [[nodiscard]] SPARSEWALK_IN_TEAM vertex_id* list(int number) const {
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE vertex_id* list(int number) const {
     return lists + std::size_t{vertices} * number;
   }
   /// The one of lists `first` and `first + 1` that is not in use.
-  [[nodiscard]] SPARSEWALK_IN_TEAM vertex_id* free_list(int first, worklist used) const {
-    return list(used.items == list(first) ? first + 1 : first);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE vertex_id* free_list(int first, frontier_view used) const {
+    return list(used.vertices == list(first) ? first + 1 : first);
   }
 
-  [[nodiscard]] SPARSEWALK_IN_TEAM std::uint64_t label_of(vertex_id vertex,
-                                                          std::uint64_t epoch) const {
-    return epoch | std::uint64_t{priority[vertex]} << vertex_bits | vertex;
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::uint64_t label_of(vertex_id vertex,
+                                                              std::uint64_t round) const {
+    return round | std::uint64_t{priority[vertex]} << vertex_bits | vertex;
   }
 
-  SPARSEWALK_IN_TEAM void beat(std::uint64_t label) const {
-    std::uint8_t& flag = is_beaten[label & ((std::uint64_t{1} << vertex_bits) - 1)];
-    if (load_shared(flag) == 0) store_shared(flag, 1);
+  SPARSEWALK_HOST_DEVICE void beat(std::uint64_t label) const {
+    const atomic_ref flag(is_beaten[label & ((std::uint64_t{1} << vertex_bits) - 1)]);
+    if (flag.peek() == 0) flag.poke(1);
   }
 
-  template <class Team>
-  SPARSEWALK_IN_TEAM std::uint64_t next_epoch(Team& team, std::uint64_t epoch) const {
+  /// A round's number, in its place in a label. When the numbers run out, labels start afresh.
+  template <class Grid>
+  SPARSEWALK_HOST_DEVICE std::uint64_t next_round(Grid& grid, std::uint64_t round) const {
     const std::uint64_t step = std::uint64_t{priority_count} << vertex_bits;
-    if (epoch + step != 0) return epoch + step;
-    team.for_each(vertices, [&](std::size_t vertex) { labels[vertex] = 0; });
+    if (round + step != 0) return round + step;
+    grid.for_each(vertices, [&](std::size_t vertex) { labels[vertex] = 0; });
     return step;
   }
 
-  /// Keeps the candidates that are still uncovered, and adds those of the next band of priorities.
-  template <class Team>
-  SPARSEWALK_IN_TEAM worklist admit(Team& team, worklist before, std::uint64_t admitted,
-                                    std::uint64_t wanted, std::uint64_t epoch) const {
+  /// Keeps the candidates that are still uncovered, and adds those above the new threshold.
+  template <class Grid>
+  SPARSEWALK_HOST_DEVICE frontier_view admit(Grid& grid, work_budget& budget, frontier_view before,
+                                             std::uint64_t admitted, std::uint64_t wanted,
+                                             std::uint64_t round) const {
     const std::size_t scanned = wanted > admitted ? vertices : 0;
     const auto pick = [=, *this](std::size_t at) {
       const bool is_new = at < scanned;
-      const vertex_id vertex = is_new ? static_cast<vertex_id>(at) : before.items[at - scanned];
-      // Bits and not branches, since these are as good as random.
-      const vertex_id is_in_band = ~priority[vertex] - admitted < wanted - admitted ? 1 : 0;
+      const vertex_id vertex = is_new ? static_cast<vertex_id>(at) : before.vertices[at - scanned];
+      // These are combined as bits, since branches on them would often be mispredicted.
+      const vertex_id is_due = ~priority[vertex] - admitted < wanted - admitted ? 1 : 0;
       const vertex_id is_open = reach[vertex] == 0 ? 1 : 0;
       const vertex_id is_eligible = eligible == nullptr || eligible[vertex] != 0 ? 1 : 0;
-      return vertex | ((is_open & is_eligible & (is_new ? is_in_band : 1)) - 1);
+      return vertex | ((is_open & is_eligible & (is_new ? is_due : 1)) - 1);
     };
-    return team.filter(scanned + before.size, free_list(0, before), pick,
+    budget.spend(scanned + before.size);
+    return grid.filter(scanned + before.size, free_list(0, before), pick,
                        [=, *this](vertex_id vertex) {
-                         labels[vertex] = label_of(vertex, epoch);
+                         labels[vertex] = label_of(vertex, round);
                          is_beaten[vertex] = 0;
                        });
   }
 
-  /// Marks each candidate that has a higher one within k edges. A label may travel further within
-  /// a ring, which beats a candidate needlessly: it then competes again.
-  template <class Team>
-  SPARSEWALK_IN_TEAM void compete(Team& team, worklist frontier, std::uint64_t epoch,
-                                  std::uint32_t& rings) const {
-    const auto label_at = [=, *this](vertex_id vertex) { return load_shared(labels[vertex]); };
-    for (std::uint32_t ring = 1; ring <= k / 2 && frontier.size > 0 && !team.is_spent(); ++ring) {
-      const bool is_last = 2 * ring == k;
-      const std::uint32_t stamp = ++rings;
-      frontier = team.expand(
-          frontier, free_list(2, frontier),
-          [&](vertex_id vertex) { return ring == 1 ? label_of(vertex, epoch) : label_at(vertex); },
-          [=, *this](std::uint64_t label, vertex_id target) {
-            const std::uint64_t met = atomic_raise(labels[target], label);
-            if (met != label && met >= epoch) beat(min(met, label));
-            return met < label && !is_last && atomic_exchange(listed_in[target], stamp) != stamp;
-          });
+  /// Marks each candidate that has a higher one within k edges. Within one level a label may race
+  /// ahead by more than one edge. That only beats a candidate needlessly, which then competes
+  /// again.
+  template <class Grid>
+  SPARSEWALK_HOST_DEVICE void compete(Grid& grid, work_budget& budget, frontier_view frontier,
+                                      std::uint64_t round, std::uint32_t& levels) const {
+    const auto label_at = [=, *this](vertex_id vertex) {
+      return atomic_ref(labels[vertex]).peek();
+    };
+    for (std::uint32_t level = 1; level <= k / 2 && frontier.size > 0 && !budget.is_spent();
+         ++level) {
+      const bool is_last = 2 * level == k;
+      const std::uint32_t stamp = ++levels;
+      const auto spread = [=, *this](std::uint64_t label, vertex_id target, std::size_t /*edge*/) {
+        const std::uint64_t met = atomic_ref(labels[target]).fetch_max(label);
+        if (met != label && met >= round) beat(min(met, label));
+        return met < label && !is_last && atomic_ref(listed_at[target]).exchange(stamp) != stamp;
+      };
+      budget.spend(0, frontier.size);
+      frontier = grid.advance(frontier, free_list(2, frontier), spread, [&](vertex_id vertex) {
+        return level == 1 ? label_of(vertex, round) : label_at(vertex);
+      });
     }
     if (k % 2 == 0 || frontier.size == 0) return;
-    team.expand(frontier, nullptr, label_at, [=, *this](std::uint64_t label, vertex_id target) {
+    const auto look_across = [=, *this](std::uint64_t label, vertex_id target,
+                                        std::size_t /*edge*/) {
       if (labels[target] > label) beat(label);
       return false;
-    });
+    };
+    budget.spend(0, frontier.size);
+    grid.advance(frontier, nullptr, look_across, label_at);
   }
 
-  /// Goes on only from vertices that the new members bring nearer to one.
-  template <class Team>
-  SPARSEWALK_IN_TEAM void cover(Team& team, worklist frontier) const {
-    for (std::uint32_t left = k; left > 0 && frontier.size > 0 && !team.is_spent(); --left) {
-      frontier = team.expand(
-          frontier, free_list(2, frontier), [=](vertex_id /*vertex*/) { return left; },
-          [cells = reach](std::uint32_t value, vertex_id target) {
-            if (value > 1) return atomic_raise(cells[target], value) < value;
-            if (load_shared(cells[target]) == 0) store_shared(cells[target], 1);
-            return false;
-          });
+  /// Covers all within k edges of the new members. It goes on only from the vertices that are now
+  /// nearer to a member than they were.
+  template <class Grid>
+  SPARSEWALK_HOST_DEVICE void cover(Grid& grid, work_budget& budget, frontier_view frontier) const {
+    for (std::uint32_t left = k; left > 0 && frontier.size > 0 && !budget.is_spent(); --left) {
+      const auto mark = [=, cells = reach](vertex_id /*source*/, vertex_id target,
+                                           std::size_t /*edge*/) {
+        const atomic_ref cell(cells[target]);
+        if (left > 1) return cell.fetch_max(left) < left;
+        if (cell.peek() == 0) cell.poke(1);
+        return false;
+      };
+      budget.spend(0, frontier.size);
+      frontier = grid.advance(frontier, free_list(2, frontier), mark);
     }
   }
 };

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "primitives/team.hpp"
 #include "sparsewalk/core/executor.hpp"
 #include "sparsewalk/core/span.hpp"
+#include "sparsewalk/primitives/frontier_view.hpp"
 #ifdef __CUDACC__
 #include <curand_philox4x32_x.h>
 #endif
@@ -45,7 +45,8 @@ SPARSEWALK_HOST_DEVICE std::uint32_t random_priority(std::uint64_t seed, vertex_
 /// Each vertex's `random_priority`, with vector instructions.
 void draw_priorities(const host_executor& exec, std::uint64_t seed, span<std::uint32_t> out);
 
-/// Priorities that are spread evenly over 32 bits, whatever the order.
+/// Each vertex's priority, where the highest chooses first. Whatever the order, they are spread
+/// evenly over 32 bits, so that a threshold says what share of the vertices is above it.
 struct priority_table {
   /// Null for the order of the vertices' numbers.
   const std::uint32_t* values;
@@ -56,7 +57,7 @@ struct priority_table {
     return values != nullptr ? values[vertex] : ~(vertex * step);
   }
 
-  /// Never 0, and higher for a vertex that comes earlier.
+  /// The priority with ties broken by the vertex. It is never 0.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::uint64_t key(vertex_id vertex) const {
     return std::uint64_t{(*this)[vertex]} << 32 | (vertex + 1);
   }

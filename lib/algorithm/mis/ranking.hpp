@@ -3,102 +3,99 @@
 // Turns each kind of vertex order into priorities.
 
 #include <cmath>
-#include <cstring>
 
 #include "algorithm/mis/priority.hpp"
-#include "primitives/ascending.hpp"
-#include "sparsewalk/algorithm/independent_set.hpp"
+#include "algorithm/mis/undirected.hpp"
+#include "sparsewalk/primitives/sort.hpp"
 
 namespace sparsewalk::detail {
 
-/// The graph's rows are sorted and have no parallel edges.
-template <class Index, class Offset, class Space>
-array<std::uint64_t, Space> keys_by_degree(const executor_for<Space>& exec,
-                                           const csr_pattern<Index, Offset, Space>& graph) {
-  const Offset* offsets = graph.offsets.data();
-  const Index* targets = graph.targets.data();
-  return tabulate<std::uint64_t>(
-      exec, graph.num_rows, SPARSEWALK_LAMBDA(std::size_t row) {
-        const auto vertex = static_cast<Index>(row);
-        const Offset end = offsets[row + 1];
-        const Offset loop =
-            partition_point(offsets[row], end, [&](Offset edge) { return targets[edge] < vertex; });
-        return ~static_cast<std::uint64_t>(end - offsets[row] -
-                                           (loop < end && targets[loop] == vertex ? 1 : 0));
-      });
+template <class Space>
+struct ranking {
+  /// Empty for the order of the vertices' numbers.
+  array<std::uint32_t, Space> priorities;
+  /// The vertices by ascending priority, if the priorities came from that.
+  array<std::int32_t, Space> ascending;
+  std::uint32_t step;
+
+  [[nodiscard]] priority_table table() const { return {priorities.data(), step}; }
+};
+
+/// By descending number of distinct neighbours. The rows are sorted, and have no parallel edges.
+template <class Graph>
+array_on<Graph, std::int32_t> sort_by_degree(const executor_of<Graph>& exec, const Graph& graph) {
+  const std::size_t count = graph.num_rows;
+  auto keys = tabulate<std::int32_t>(exec, count, [=] SPARSEWALK_LAMBDA(index_of<Graph> row) {
+    return graph.offsets[row + 1] - graph.offsets[row] - (has_edge(graph, row, row) ? 1 : 0);
+  });
+  const std::int32_t most =
+      transform_reduce(exec, keys, 0, maximum{}, converted_to<std::int32_t>{});
+  for_each(exec, keys, [=] SPARSEWALK_LAMBDA(std::int32_t& key) { key = most - key; });
+  const auto vertices = tabulate<std::int32_t>(exec, count, converted_to<std::int32_t>{});
+  const grouping<std::int32_t, std::int32_t> by_key{count, keys.data(), most + 1, vertices.data()};
+  return grouped(exec, by_key, 0, {}, row_order::unknown).targets;
 }
 
-template <class Space>
-array<std::uint64_t, Space> keys_by_value(const executor_for<Space>& exec,
-                                          span<const double, Space> priorities) {
-  const double* values = priorities.data();
-  const std::size_t fault = find_index(
-      exec, priorities.size(),
-      SPARSEWALK_LAMBDA(std::size_t vertex) { return std::isnan(values[vertex]); });
-  if (fault < priorities.size())
-    throw invalid_input(message("the priority of vertex ", fault, " is NaN"));
-  return tabulate<std::uint64_t>(
-      exec, priorities.size(), SPARSEWALK_LAMBDA(std::size_t vertex) {
-        // Magnitudes are ordered as their bits are. Both zeros get one key.
-        constexpr std::uint64_t sign = std::uint64_t{1} << 63;
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, values + vertex, sizeof bits);
-        return bits < sign ? sign + bits : sign - (bits - sign);
-      });
+/// Sorts vertices by ascending `value[vertex]`.
+template <class Executor, class Value>
+void sort_by_value(const Executor& exec, array_on<Executor, std::int32_t>& vertices, Value value) {
+  const std::int32_t* vertex = vertices.data();
+  auto keys = tabulate<double>(exec, vertices.size(),
+                               [=] SPARSEWALK_LAMBDA(std::size_t at) { return value[vertex[at]]; });
+  sort_by_key(exec, keys, vertices);
 }
 
 template <class Executor>
 void draw_priorities(const Executor& exec, std::uint64_t seed,
                      span<std::uint32_t, device_space> out) {
-  generate(
-      exec, out.data(), out.size(), SPARSEWALK_LAMBDA(std::size_t vertex) {
-        return random_priority(seed, static_cast<vertex_id>(vertex));
-      });
+  tabulate_into(exec, out,
+                [=] SPARSEWALK_LAMBDA(vertex_id vertex) { return random_priority(seed, vertex); });
 }
 
-inline std::uint32_t rank_step(std::size_t vertices) {
-  return static_cast<std::uint32_t>((priority_count - 1) / max<std::size_t>(vertices, 1));
-}
-
-/// The values of a `priority_table`.
-template <class Index, class Offset, class Space>
-array<std::uint32_t, Space> make_priorities(const executor_for<Space>& exec,
-                                            const csr_pattern<Index, Offset, Space>& graph,
-                                            const independent_set_options<Space>& options) {
-  const std::size_t count = graph.num_rows;
+template <class Graph>
+ranking<typename Graph::space> rank_vertices(const undirected<Graph>& on,
+                                             const set_options_for<Graph>& options) {
+  const auto& exec = on.exec;
+  const std::size_t count = on.vertices;
   if (options.order == vertex_order::given) {
     check_length("the priorities", options.priorities.size(), count);
   } else if (!options.priorities.empty()) {
     throw invalid_input("there are priorities, but the order is not vertex_order::given");
   }
-  if (options.order == vertex_order::index) return {exec, 0};
-  array<std::uint32_t, Space> priorities(exec, count);
-  if (options.order == vertex_order::random) {
-    draw_priorities(exec, options.seed, priorities.view());
-    return priorities;
+  const auto step = static_cast<std::uint32_t>((priority_count - 1) / max<std::size_t>(count, 1));
+  ranking<typename Graph::space> ranks{
+      {exec, options.order == vertex_order::index ? 0 : count}, {exec, 0}, step};
+  if (options.order == vertex_order::random)
+    draw_priorities(exec, options.seed, ranks.priorities.view());
+  if (options.order == vertex_order::degree) ranks.ascending = sort_by_degree(exec, on.graph);
+  if (options.order == vertex_order::given) {
+    const std::size_t fault = find_if(
+        exec, options.priorities, [] SPARSEWALK_LAMBDA(double value) { return std::isnan(value); });
+    if (fault < count) throw invalid_input("the priority of vertex ", fault, " is NaN");
+    ranks.ascending = tabulate<std::int32_t>(exec, count, converted_to<std::int32_t>{});
+    sort_by_value(exec, ranks.ascending, options.priorities);
   }
-  const auto order = ascending(exec, options.order == vertex_order::degree
-                                         ? keys_by_degree(exec, graph)
-                                         : keys_by_value(exec, options.priorities));
-  const std::int32_t* vertices = order.data();
-  std::uint32_t* out = priorities.data();
-  const std::uint32_t step = rank_step(count);
-  for_each_index(
-      exec, count, SPARSEWALK_LAMBDA(std::size_t rank) {
-        out[vertices[rank]] = ~(static_cast<std::uint32_t>(count - 1 - rank) * step);
-      });
-  return priorities;
+  const std::int32_t* vertices = ranks.ascending.data();
+  std::uint32_t* out = ranks.priorities.data();
+  for_each(exec, ranks.ascending.size(), [=] SPARSEWALK_LAMBDA(std::size_t rank) {
+    out[vertices[rank]] = ~(static_cast<std::uint32_t>(count - 1 - rank) * step);
+  });
+  return ranks;
 }
 
-/// The vertices by ascending priority, or none for the order of their numbers.
-template <class Executor>
-array_on<Executor, std::int32_t> by_priority(const Executor& exec,
-                                             const array_on<Executor, std::uint32_t>& priorities) {
-  const std::uint32_t* values = priorities.data();
-  return ascending(exec, tabulate<std::uint64_t>(
-                             exec, priorities.size(), SPARSEWALK_LAMBDA(std::size_t vertex) {
-                               return std::uint64_t{values[vertex]};
-                             }));
+/// The `ranked_vertices` that a serial search needs, of all that are `eligible` at least.
+template <class Space>
+span<const std::int32_t, Space> serial_order(const executor_for<Space>& exec, ranking<Space>& ranks,
+                                             const std::uint8_t* eligible) {
+  if (ranks.ascending.empty()) {
+    const auto is_eligible = [=] SPARSEWALK_LAMBDA(std::size_t vertex) {
+      return eligible == nullptr || eligible[vertex] != 0;
+    };
+    ranks.ascending =
+        copy_if(exec, static_cast<std::int32_t>(ranks.priorities.size()), is_eligible);
+    sort_by_value(exec, ranks.ascending, ranks.priorities.view());
+  }
+  return ranks.ascending.view();
 }
 
 }  // namespace sparsewalk::detail

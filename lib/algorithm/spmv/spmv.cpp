@@ -1,9 +1,10 @@
-#pragma once
-
-// The semirings that a program gets on the GPU without nvcc.
+// The product of a sparse matrix and a vector, cut into equal tiles along the merge path (Merrill
+// and Garland, 2016). Users bring their own types and operators, so the method is in headers:
+// detail/spmv_job.hpp, and a file for each backend beside it. This compiles the common semirings,
+// which a program then gets on the GPU without nvcc.
 
 #include "sparsewalk/algorithm/spmv.hpp"
-#include "primitives/loops.hpp"
+
 #include "runtime/instantiate.hpp"
 #ifdef __CUDACC__
 #include "algorithm/spmv/cuda/cusparse_spmv.hpp"
@@ -11,42 +12,23 @@
 
 namespace sparsewalk::detail {
 
-#ifndef __CUDACC__
-template <class... Arguments>
-void run_spmv(const cuda_executor& /*exec*/, const Arguments&... /*arguments*/) {
-  refuse_cuda();
-}
-template <class Job>
-bool run_cusparse_spmv(const cuda_executor& /*exec*/, const Job& /*job*/) {
-  refuse_cuda();
-}
-#endif
-
-template <class Index, class Offset, class Real>
-void compiled_spmv<Index, Offset, Real>::run(const cuda_executor& exec, const job_type& job,
-                                             times combine, plus reduce) {
-  if constexpr (std::is_same_v<Index, Offset>) {
-    if (run_cusparse_spmv(exec, job)) return;
+template <class Real, class Graph>
+void run_compiled_spmv(const executor_of<Graph>& exec,
+                       const spmv_job<index_of<Graph>, offset_of<Graph>, Real, Real, Real>& job,
+                       semiring operators) {
+#ifdef __CUDACC__
+  if constexpr (std::is_same_v<index_of<Graph>, offset_of<Graph>>) {
+    if (operators == semiring::plus_times && run_cusparse_spmv(exec, job)) return;
   }
-  run_spmv(exec, job, combine, reduce);
+#endif
+  const auto& backend = backend_of(exec);
+  if (operators == semiring::plus_times) run_spmv(backend, job, times{}, plus{});
+  if (operators == semiring::min_plus) run_spmv(backend, job, plus{}, minimum{});
+  if (operators == semiring::max_times) run_spmv(backend, job, times{}, maximum{});
+  if (operators == semiring::max_min) run_spmv(backend, job, minimum{}, maximum{});
 }
 
-template <class Index, class Offset, class Real>
-void compiled_spmv<Index, Offset, Real>::run(const cuda_executor& exec, const job_type& job,
-                                             plus combine, minimum reduce) {
-  run_spmv(exec, job, combine, reduce);
-}
-
-template <class Index, class Offset, class Real>
-void compiled_spmv<Index, Offset, Real>::run(const cuda_executor& exec, const job_type& job,
-                                             times combine, maximum reduce) {
-  run_spmv(exec, job, combine, reduce);
-}
-
-template <class Index, class Offset, class Real>
-void compiled_spmv<Index, Offset, Real>::run(const cuda_executor& exec, const job_type& job,
-                                             minimum combine, maximum reduce) {
-  run_spmv(exec, job, combine, reduce);
-}
+SPARSEWALK_INSTANTIATE_FOR_GRAPHS(run_compiled_spmv, csr_pattern, float)
+SPARSEWALK_INSTANTIATE_FOR_GRAPHS(run_compiled_spmv, csr_pattern, double)
 
 }  // namespace sparsewalk::detail

@@ -25,7 +25,7 @@ const cublas_functions& cublas() {
 
 void check_cublas(cublasStatus_t status, const char* action) {
   if (status != CUBLAS_STATUS_SUCCESS)
-    throw device_error(message("cuBLAS could not ", action, ": ", cublas().error_text(status)));
+    throw device_error("cuBLAS could not ", action, ": ", cublas().error_text(status));
 }
 
 std::shared_ptr<void> make_cublas_handle(const cuda_executor& exec) {

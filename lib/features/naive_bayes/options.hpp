@@ -2,7 +2,6 @@
 
 // What the options of a naive Bayes model mean, and which are refused.
 
-#include <algorithm>
 #include <numeric>
 
 #include "features/rows.hpp"
@@ -44,14 +43,14 @@ struct fraction_check {
 
 inline void check_not_negative(const char* name, double value) {
   if (value_check{true}(0, value))
-    throw invalid_input(message(name, " must be finite and not negative, but is ", value));
+    throw invalid_input(name, " must be finite and not negative, but is ", value);
 }
 
 inline void check_options(const naive_bayes_options& options, std::size_t classes,
                           std::size_t features) {
   if (classes == 0 || features == 0 || features > INT32_MAX)
-    throw invalid_input(message("a model needs classes, and from 1 to 2^31 - 1 features, but has ",
-                                classes, " and ", features));
+    throw invalid_input("a model needs classes, and from 1 to 2^31 - 1 features, but has ", classes,
+                        " and ", features);
   for (const double alpha : alphas_of(options)) check_not_negative("alpha", alpha);
   check_not_negative("variance_smoothing", options.variance_smoothing);
   if (options.min_categories == 0) throw invalid_input("min_categories must be at least 1");
@@ -65,7 +64,7 @@ inline void check_options(const naive_bayes_options& options, std::size_t classe
   for (const double prior : options.priors) check_not_negative("a prior", prior);
   const double total = std::accumulate(options.priors.begin(), options.priors.end(), 0.0);
   if (total == 0 || (options.model == bayes_model::gaussian && std::abs(total - 1) > 1e-5))
-    throw invalid_input(message("the priors must sum to 1, not ", total));
+    throw invalid_input("the priors must sum to 1, not ", total);
 }
 
 /// Refuses options under which the rows so far would have been counted differently.

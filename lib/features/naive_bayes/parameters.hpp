@@ -32,8 +32,8 @@ array_on<Executor, long_sum> sum_rows(const Executor& exec, std::size_t rows, st
                                       Term term) {
   constexpr std::size_t part_size = 128;
   const std::size_t parts = divide_up(columns, part_size);
-  const auto partial = tabulate<long_sum>(
-      exec, rows * parts, SPARSEWALK_LAMBDA(std::size_t at) {
+  const auto partial =
+      tabulate<long_sum>(exec, rows * parts, [=] SPARSEWALK_LAMBDA(std::size_t at) {
         long_sum sum;
         for (std::size_t column = at % parts * part_size;
              column < min(columns, (at % parts + 1) * part_size); ++column)
@@ -41,15 +41,14 @@ array_on<Executor, long_sum> sum_rows(const Executor& exec, std::size_t rows, st
         return sum;
       });
   const long_sum* part_sums = partial.data();
-  return tabulate<long_sum>(
-      exec, rows, SPARSEWALK_LAMBDA(std::size_t row) {
-        long_sum sum;
-        for (std::size_t part = row * parts; part < (row + 1) * parts; ++part) {
-          sum.add(part_sums[part].high);
-          sum.low += part_sums[part].low;
-        }
-        return sum;
-      });
+  return tabulate<long_sum>(exec, rows, [=] SPARSEWALK_LAMBDA(std::size_t row) {
+    long_sum sum;
+    for (std::size_t part = row * parts; part < (row + 1) * parts; ++part) {
+      sum.add(part_sums[part].high);
+      sum.low += part_sums[part].low;
+    }
+    return sum;
+  });
 }
 
 inline void check_seen(double weight) {
@@ -57,7 +56,7 @@ inline void check_seen(double weight) {
 }
 
 template <class Space>
-std::vector<double> bayes_models<Space>::priors(const bayes_state<Space>& state) {
+std::vector<double> priors_of(const naive_bayes_state<Space>& state) {
   std::vector<double> shares = to_vector(state.totals.weights);
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
   check_seen(total);
@@ -68,8 +67,9 @@ std::vector<double> bayes_models<Space>::priors(const bayes_state<Space>& state)
 }
 
 template <class Space>
-array<double, Space> log_priors(const executor_for<Space>& exec, const bayes_state<Space>& state) {
-  std::vector<double> logs = bayes_models<Space>::priors(state);
+array<double, Space> log_priors(const executor_for<Space>& exec,
+                                const naive_bayes_state<Space>& state) {
+  std::vector<double> logs = priors_of(state);
   for (double& each : logs) each = std::log(each);
   return copy_to(exec, logs);
 }
@@ -91,7 +91,7 @@ struct log_share {
 struct model_counts {
   std::size_t classes;
   std::size_t features;
-  /// Of the tables: the features, or all their categories.
+  /// The tables' columns: the features, or all their categories.
   std::size_t columns;
   const double* counts;
   const double* weights;
@@ -123,7 +123,7 @@ struct model_counts {
 template <class Space>
 class as_model_counts {
  public:
-  as_model_counts(const executor_for<Space>& exec, const bayes_state<Space>& state)
+  as_model_counts(const executor_for<Space>& exec, const naive_bayes_state<Space>& state)
       : firsts_(copy_to(exec, state.first_category)),
         alphas_(copy_to(exec, state.options.alpha_by_feature)),
         completed_(firsts_.empty() ? array<double, Space>(exec, 0)
@@ -150,9 +150,9 @@ class as_model_counts {
 template <class Executor, class Value>
 array_on<Executor, double> by_column(const Executor& exec, std::size_t classes, std::size_t columns,
                                      Value value) {
-  return tabulate<double>(
-      exec, classes * columns,
-      SPARSEWALK_LAMBDA(std::size_t at) { return value(at % classes, at / classes); });
+  return tabulate<double>(exec, classes * columns, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    return value(at % classes, at / classes);
+  });
 }
 
 /// The logarithms of each class's shares of `count(class, feature)`.
@@ -161,39 +161,38 @@ array_on<Executor, double> log_shares(const Executor& exec, model_counts model, 
                                       Count count) {
   const auto totals = sum_rows(exec, model.classes, model.features, count);
   const long_sum* total = totals.data();
-  return by_column(
-      exec, model.classes, model.features,
-      SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return log_of(count(code, feature), total[code].value());
-      });
+  return by_column(exec, model.classes, model.features,
+                   [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+                     return log_of(count(code, feature), total[code].value());
+                   });
 }
 
 template <class Executor>
 array_on<Executor, double> complement_weights(const Executor& exec, model_counts model,
                                               bool normalize) {
   const std::size_t classes = model.classes;
-  const auto of_all = sum_rows(
-      exec, model.features, classes, SPARSEWALK_LAMBDA(std::size_t feature, std::size_t code) {
-        return model.count(code, feature);
-      });
+  const auto of_all = sum_rows(exec, model.features, classes,
+                               [=] SPARSEWALK_LAMBDA(std::size_t feature, std::size_t code) {
+                                 return model.count(code, feature);
+                               });
   const long_sum* all = of_all.data();
-  auto weights = log_shares(
-      exec, model, {log_share::whole}, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return (all[feature].high - model.count(code, feature)) + all[feature].low +
-               model.alpha(feature);
-      });
+  auto weights = log_shares(exec, model, {log_share::whole},
+                            [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+                              return (all[feature].high - model.count(code, feature)) +
+                                     all[feature].low + model.alpha(feature);
+                            });
 
   double* logs = weights.data();
-  const auto log_totals = sum_rows(
-      exec, classes, model.features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return logs[feature * classes + code];
-      });
+  const auto log_totals = sum_rows(exec, classes, model.features,
+                                   [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+                                     return logs[feature * classes + code];
+                                   });
   const long_sum* total = log_totals.data();
   // A lone feature has the logarithm 0, which cannot be scaled.
   const bool scales = normalize && model.features > 1;
-  for_each_index(
-      exec, weights.size(),
-      SPARSEWALK_LAMBDA(std::size_t at) { logs[at] /= scales ? total[at % classes].value() : -1; });
+  for_each(exec, weights.size(), [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    logs[at] /= scales ? total[at % classes].value() : -1;
+  });
   return weights;
 }
 
@@ -204,17 +203,17 @@ array_on<Executor, double> feature_logs(const Executor& exec, const naive_bayes_
   if (options.model == bayes_model::complement)
     return complement_weights(exec, model, options.normalize);
   if (options.model == bayes_model::multinomial) {
-    return log_shares(
-        exec, model, log_of, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-          return model.count(code, feature) + model.alpha(feature);
-        });
+    return log_shares(exec, model, log_of,
+                      [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+                        return model.count(code, feature) + model.alpha(feature);
+                      });
   }
-  return by_column(
-      exec, model.classes, model.columns, SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
-        const std::size_t feature = model.feature_of(column);
-        return log_of(model.count(code, column) + model.alpha(feature),
-                      model.smoothed_weight(code, feature));
-      });
+  return by_column(exec, model.classes, model.columns,
+                   [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
+                     const std::size_t feature = model.feature_of(column);
+                     return log_of(model.count(code, column) + model.alpha(feature),
+                                   model.smoothed_weight(code, feature));
+                   });
 }
 
 template <class Space>
@@ -232,29 +231,28 @@ void move_zeros_to_biases(const executor_for<Space>& exec, model_counts model, l
   const std::size_t classes = model.classes;
   double* logs = linear.coefficients.data();
   const auto of_zeros = by_column(
-      exec, classes, model.features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+      exec, classes, model.features, [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
         if (model.firsts != nullptr) return logs[model.firsts[feature] * classes + code];
         const double absent = max(model.weights[code] - model.count(code, feature), 0.0);
         return log_of(absent + model.alpha(feature), model.smoothed_weight(code, feature));
       });
   const double* zeros = of_zeros.data();
-  for_each_index(
-      exec, linear.coefficients.size(), SPARSEWALK_LAMBDA(std::size_t at) {
-        logs[at] -= zeros[model.feature_of(at / classes) * classes + at % classes];
-      });
-  const auto totals = sum_rows(
-      exec, classes, model.features, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-        return zeros[feature * classes + code];
-      });
+  for_each(exec, linear.coefficients.size(), [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    logs[at] -= zeros[model.feature_of(at / classes) * classes + at % classes];
+  });
+  const auto totals = sum_rows(exec, classes, model.features,
+                               [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+                                 return zeros[feature * classes + code];
+                               });
   const long_sum* total = totals.data();
   double* biases = linear.biases.data();
-  for_each_index(
-      exec, classes, SPARSEWALK_LAMBDA(std::size_t code) { biases[code] += total[code].value(); });
+  for_each(exec, classes,
+           [=] SPARSEWALK_LAMBDA(std::size_t code) { biases[code] += total[code].value(); });
 }
 
 template <class Space>
 linear_model<Space> linear_model_of(const executor_for<Space>& exec,
-                                    const bayes_state<Space>& state, model_counts model,
+                                    const naive_bayes_state<Space>& state, model_counts model,
                                     log_share log_of, array<double, Space> biases) {
   const bayes_model kind = state.options.model;
   if (kind == bayes_model::complement && model.classes > 1)
@@ -266,16 +264,16 @@ linear_model<Space> linear_model_of(const executor_for<Space>& exec,
 }
 
 template <class Space>
-double bayes_models<Space>::variance_floor(const executor_for<Space>& exec,
-                                           const bayes_state<Space>& state) {
+double variance_floor_of(const naive_bayes_state<Space>& state) {
+  const auto& exec = state.totals.counts.executor();
   if (state.options.model != bayes_model::gaussian)
     throw invalid_input("only the Gaussian model has means and variances");
   const double rows = fetch(exec, state.overall.weights.data());
   check_seen(rows);
   const double* spreads = state.overall.spreads.data();
-  const double widest = reduce_over(
-      exec, state.features, 0.0, maximum{},
-      SPARSEWALK_LAMBDA(std::size_t feature) { return spreads[feature]; });
+  const double widest =
+      transform_reduce(exec, state.features, 0.0, maximum{},
+                       [=] SPARSEWALK_LAMBDA(std::size_t feature) { return spreads[feature]; });
   return state.options.variance_smoothing * widest / rows;
 }
 
@@ -299,11 +297,10 @@ struct model_moments {
 };
 
 template <class Space>
-model_moments moments_of(const executor_for<Space>& exec, const bayes_state<Space>& state) {
+model_moments moments_of(const naive_bayes_state<Space>& state) {
   const class_totals<Space>& totals = state.totals;
-  return {state.features,        totals.weights.data(),
-          totals.pivots.data(),  totals.offsets.data(),
-          totals.spreads.data(), bayes_models<Space>::variance_floor(exec, state)};
+  return {state.features,        totals.weights.data(), totals.pivots.data(),
+          totals.offsets.data(), totals.spreads.data(), variance_floor_of(state)};
 }
 
 /// The matrix of `value(class, column)`. Waits.
@@ -313,38 +310,37 @@ matrix<double, Space> class_table(const executor_for<Space>& exec, const class_t
   const std::size_t columns = shape.features;
   auto cells = tabulate<double>(
       exec, shape.classes * columns,
-      SPARSEWALK_LAMBDA(std::size_t at) { return value(at / columns, at % columns); });
+      [=] SPARSEWALK_LAMBDA(std::size_t at) { return value(at / columns, at % columns); });
   exec.wait();
   return {std::move(cells), shape.classes, columns};
 }
 
 template <class Space>
-matrix<double, Space> bayes_models<Space>::table(const executor_for<Space>& exec,
-                                                 const bayes_state<Space>& state,
-                                                 bayes_table which) {
+matrix<double, Space> table_of(const naive_bayes_state<Space>& state, bayes_table which) {
+  const auto& exec = state.totals.counts.executor();
   if (which == bayes_table::means || which == bayes_table::variances) {
-    const model_moments moments = moments_of(exec, state);
-    return class_table(
-        exec, state.totals, SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
-          return which == bayes_table::means ? moments.mean(code, feature)
-                                             : moments.variance(code, feature);
-        });
+    const model_moments moments = moments_of(state);
+    return class_table(exec, state.totals,
+                       [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t feature) {
+                         return which == bayes_table::means ? moments.mean(code, feature)
+                                                            : moments.variance(code, feature);
+                       });
   }
   if (state.options.model == bayes_model::gaussian)
     throw invalid_input("the Gaussian model has means and variances, and no counts");
   const as_model_counts<Space> held(exec, state);
   const model_counts model = held.view();
   if (which == bayes_table::counts)
-    return class_table(
-        exec, state.totals, SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
-          return model.count(code, column);
-        });
+    return class_table(exec, state.totals,
+                       [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
+                         return model.count(code, column);
+                       });
   const auto all_logs = feature_logs(exec, state.options, model, {log_share::whole});
   const double* logs = all_logs.data();
-  return class_table(
-      exec, state.totals, SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
-        return logs[column * model.classes + code];
-      });
+  return class_table(exec, state.totals,
+                     [=] SPARSEWALK_LAMBDA(std::size_t code, std::size_t column) {
+                       return logs[column * model.classes + code];
+                     });
 }
 
 }  // namespace sparsewalk::detail

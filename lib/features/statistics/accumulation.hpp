@@ -28,19 +28,19 @@ struct accumulation {
   const std::int32_t* order;
   const std::int32_t* starts;
   std::size_t kept_rows;
-  /// May be null.
-  const double* weights;
+  /// Null for weights of 1.
+  const double* weights = nullptr;
 
-  bool binarizes;
-  Real threshold;
-  value_check check;
+  bool binarizes = false;
+  Real threshold = 0;
+  value_check check{};
   /// By class and column, for the shifted channels.
-  const double* pivots;
+  const double* pivots = nullptr;
 
   /// By class and column, and zero at first. Those that are not wanted are null.
-  double* cells[num_channels];
+  double* cells[num_channels]{};
   /// Set if `check` refuses a value.
-  std::int32_t* has_fault;
+  std::int32_t* has_fault = nullptr;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE int active_channels() const {
     int count = 0;
@@ -77,12 +77,5 @@ template <class Real>
 void accumulate(const host_executor& exec, const accumulation<Real>& job);
 template <class Real>
 void accumulate(const cuda_executor& exec, const accumulation<Real>& job);
-
-#ifdef SPARSEWALK_WITHOUT_CUDA
-template <class Real>
-void accumulate(const cuda_executor& /*exec*/, const accumulation<Real>& /*job*/) {
-  refuse_cuda();
-}
-#endif
 
 }  // namespace sparsewalk::detail

@@ -6,9 +6,9 @@
 #include <cstring>
 
 #include "features/statistics/accumulation.hpp"
-#include "primitives/atomics.hpp"
 #include "primitives/group_by_key.hpp"
 #include "sparsewalk/features/class_statistics.hpp"
+#include "sparsewalk/primitives/atomic.hpp"
 
 namespace sparsewalk::detail {
 
@@ -42,8 +42,8 @@ rows_by_class<Space> group_rows(const executor_for<Space>& exec,
   array<std::int32_t, Space> numbers(exec, rows);
   std::int32_t* keys = masked.data();
   std::int32_t* number = numbers.data();
-  const row_faults found = reduce_over(
-      exec, rows, row_faults{rows, 0}, plus{}, SPARSEWALK_LAMBDA(std::size_t row) {
+  const row_faults found = transform_reduce(
+      exec, rows, row_faults{rows, 0}, plus{}, [=] SPARSEWALK_LAMBDA(std::size_t row) {
         const bool is_kept = mask == nullptr || mask[row] != 0;
         const bool is_bad = static_cast<std::size_t>(codes[row]) >= classes ||
                             (weights != nullptr && value_check{true}(0, weights[row]));
@@ -64,13 +64,13 @@ rows_by_class<Space> group_rows(const executor_for<Space>& exec,
         found.first);
   }
   rows_by_class<Space> grouped{{exec, rows}, {exec, classes + 2}, found.kept};
-  group_by_key(exec, grouping<std::int32_t, std::int32_t>{
-                         .count = rows,
-                         .keys = mask != nullptr ? keys : codes,
-                         .num_keys = erased_count<std::int32_t>(classes + 1),
-                         .values = number,
-                         .out_offsets = grouped.starts.data(),
-                         .out_values = grouped.order.data()});
+  group_by_key(backend_of(exec), grouping<std::int32_t, std::int32_t>{
+                                     .count = rows,
+                                     .keys = mask != nullptr ? keys : codes,
+                                     .num_keys = erased_count<std::int32_t>(classes + 1),
+                                     .values = number,
+                                     .out_offsets = grouped.starts.data(),
+                                     .out_values = grouped.order.data()});
   return grouped;
 }
 
@@ -82,22 +82,20 @@ void choose_pivots(const executor_for<Space>& exec, const accumulation<Real>& jo
                    array<double, Space>& pivots) {
   auto heaviest = filled(exec, job.classes, std::uint64_t{0});
   std::uint64_t* best = heaviest.data();
-  for_each_index(
-      exec, job.weights != nullptr ? job.kept_rows : 0, SPARSEWALK_LAMBDA(std::size_t at) {
-        const std::int32_t row = job.order[at];
-        const double weight = std::abs(job.weights[row]);
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, &weight, sizeof bits);
-        atomic_raise(best[job.codes[row]], bits >> 32 << 32 | static_cast<std::uint32_t>(~row));
-      });
-  generate(
-      exec, pivots.data(), pivots.size(), SPARSEWALK_LAMBDA(std::size_t cell) {
-        const std::size_t code = cell / job.x.columns;
-        if (job.starts[code] == job.starts[code + 1]) return 0.0;
-        const std::size_t row = job.weights != nullptr ? ~static_cast<std::uint32_t>(best[code])
-                                                       : job.order[job.starts[code]];
-        return double{row_of(job.x, row).in_column(cell % job.x.columns)};
-      });
+  for_each(exec, job.weights != nullptr ? job.kept_rows : 0, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    const std::int32_t row = job.order[at];
+    const double weight = std::abs(job.weights[row]);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &weight, sizeof bits);
+    atomic_ref(best[job.codes[row]]).fetch_max(bits >> 32 << 32 | static_cast<std::uint32_t>(~row));
+  });
+  tabulate_into(exec, pivots, [=] SPARSEWALK_LAMBDA(std::size_t cell) {
+    const std::size_t code = cell / job.x.columns;
+    if (job.starts[code] == job.starts[code + 1]) return 0.0;
+    const std::size_t row = job.weights != nullptr ? ~static_cast<std::uint32_t>(best[code])
+                                                   : job.order[job.starts[code]];
+    return double{row_of(job.x, row).in_column(cell % job.x.columns)};
+  });
 }
 
 /// The shifted channels hold only the nonzero values. This adds the zeros, and centres on the mean.
@@ -110,18 +108,17 @@ void finish_variances(const executor_for<Space>& exec, class_totals<Space>& tota
   const double* pivots = totals.pivots.data();
   double* offsets = totals.offsets.data();
   double* spreads = totals.spreads.data();
-  for_each_index(
-      exec, totals.pivots.size(), SPARSEWALK_LAMBDA(std::size_t cell) {
-        const std::size_t code = cell / features;
-        const double weight = weights[code];
-        // Weights are rounded, so only the count can tell that there is no zero.
-        const bool has_zeros = nonzeros[cell] < static_cast<double>(counts[code]);
-        const double of_zeros = has_zeros ? max(weight - nonzero_weights[cell], 0.0) : 0;
-        const double shifted = offsets[cell] - of_zeros * pivots[cell];
-        offsets[cell] = weight > 0 ? shifted / weight : 0;
-        spreads[cell] = max(
-            spreads[cell] + of_zeros * pivots[cell] * pivots[cell] - shifted * offsets[cell], 0.0);
-      });
+  for_each(exec, totals.pivots.size(), [=] SPARSEWALK_LAMBDA(std::size_t cell) {
+    const std::size_t code = cell / features;
+    const double weight = weights[code];
+    // Weights are rounded, so only the count can tell that there is no zero.
+    const bool has_zeros = nonzeros[cell] < static_cast<double>(counts[code]);
+    const double of_zeros = has_zeros ? max(weight - nonzero_weights[cell], 0.0) : 0;
+    const double shifted = offsets[cell] - of_zeros * pivots[cell];
+    offsets[cell] = weight > 0 ? shifted / weight : 0;
+    spreads[cell] =
+        max(spreads[cell] + of_zeros * pivots[cell] * pivots[cell] - shifted * offsets[cell], 0.0);
+  });
 }
 
 template <class Real, class Space>
@@ -131,32 +128,24 @@ void weigh_classes(const executor_for<Space>& exec, const accumulation<Real>& jo
   const bool is_weighted = job.weights != nullptr && job.kept_rows > 0;
   std::int64_t* counts = totals.counts.data();
   double* weights = totals.weights.data();
-  for_each_index(
-      exec, job.classes, SPARSEWALK_LAMBDA(std::size_t code) {
-        counts[code] = starts[code + 1] - starts[code];
-        weights[code] = is_weighted ? 0 : static_cast<double>(counts[code]);
-      });
+  for_each(exec, job.classes, [=] SPARSEWALK_LAMBDA(std::size_t code) {
+    counts[code] = starts[code + 1] - starts[code];
+    weights[code] = is_weighted ? 0 : static_cast<double>(counts[code]);
+  });
   if (!is_weighted) return;
   const feature_rows<double> column{job.x.rows, 1, job.x.rows, job.weights, 1};
-  accumulate(exec, accumulation<double>{column,
-                                        job.classes,
-                                        job.codes,
-                                        job.order,
-                                        starts,
-                                        job.kept_rows,
-                                        nullptr,
-                                        false,
-                                        0,
-                                        {},
-                                        nullptr,
-                                        {weights},
-                                        job.has_fault});
+  accumulation<double> sums{column, job.classes, job.codes, job.order, starts, job.kept_rows};
+  sums.cells[sum_channel] = weights;
+  sums.has_fault = job.has_fault;
+  accumulate(backend_of(exec), sums);
 }
 
 template <class Real, class Space>
 class_totals<Space> reduce_batch(const executor_for<Space>& exec, const feature_rows<Real>& x,
-                                 span<const std::int32_t, Space> codes, class_totals<Space> totals,
-                                 const row_options<Space>& rows, value_rules rules) {
+                                 span<const std::int32_t, Space> codes, std::size_t classes,
+                                 tracked_statistics tracked, const row_options<Space>& rows,
+                                 value_rules rules) {
+  auto totals = zero_totals<Space>(exec, classes, x.columns, tracked);
   check_length("the labels", codes.size(), x.rows);
   if (rules.threshold) check_threshold(x, *rules.threshold);
   const auto grouped = group_rows(exec, codes, totals.classes, rows);
@@ -185,7 +174,7 @@ class_totals<Space> reduce_batch(const executor_for<Space>& exec, const feature_
 
   weigh_classes(exec, job, totals);
   if (has_variances) choose_pivots(exec, job, totals.pivots);
-  if (grouped.kept > 0 && x.entries > 0) accumulate(exec, job);
+  if (grouped.kept > 0 && x.entries > 0) accumulate(backend_of(exec), job);
   if (has_variances)
     finish_variances(exec, totals, nonzeros, is_weighted ? nonzero_weights.data() : nonzeros);
   if (fetch(exec, has_fault.data()) != 0)

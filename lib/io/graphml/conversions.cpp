@@ -95,16 +95,16 @@ matrix_file matrix_of(const graphml_document& document, text_reader& file,
                       const matrix_read_options& options) {
   const std::string& source = file.content().name;
   if (document.graphs.size() != 1)
-    throw io_error(message(source, " has ", document.graphs.size(), " graphs, and one is needed"));
+    throw io_error(source, " has ", document.graphs.size(), " graphs, and one is needed");
   const std::string name =
       options.weight_column.empty() ? weight_name(document) : options.weight_column;
   const auto weights =
       options.structure_only ? std::vector<double>{} : weights_of(document, name, file);
   if (name == options.weight_column && name != "none" && !document.of_edges.contains(name))
-    throw io_error(message(source, ": no edge has the attribute ", excerpt(name)));
+    throw io_error(source, ": no edge has the attribute ", excerpt(name));
   for (const std::string& id : document.node_ids) {
     if (id.find_first_of("\r\n") != std::string::npos)
-      throw io_error(message(source, ": the id ", excerpt(id), " holds a line break"));
+      throw io_error(source, ": the id ", excerpt(id), " holds a line break");
   }
   edge_columns edges;
   for (const auto& [u, v, item] : directions(document))

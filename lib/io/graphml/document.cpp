@@ -305,11 +305,11 @@ class document_builder {
   std::map<std::string, std::string> graph_defaults_;
   std::size_t default_bytes_ = 0;
   std::vector<tag_kind> open_{tag_kind::outside};
-  // Of the open graph.
+  // The state of the graph element that is being read.
   bool is_directed_ = false;
   name_table numbers_;
   std::deque<std::string> ends_;
-  // Of the open value.
+  // The state of the data element that is being read.
   const key_declaration* key_ = nullptr;
   std::string text_;
 };

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/io/output_group.hpp"
 #include "sparsewalk/io/unfinished.hpp"
 
@@ -65,7 +64,7 @@ hidden_file::~hidden_file() {
 void hidden_file::check(bool succeeded) const {
   if (succeeded) return;
   const std::string cause = std::generic_category().message(errno);
-  throw io_error(message("cannot write ", named_.string(), ": ", cause));
+  throw io_error("cannot write ", named_.string(), ": ", cause);
 }
 
 void hidden_file::publish(std::unique_ptr<hidden_file> file) {

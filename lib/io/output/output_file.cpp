@@ -6,12 +6,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdint>
 #include <system_error>
 #include <utility>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 
@@ -43,12 +41,11 @@ output_file::output_file(const fs::path& path) {
   if (failure) target = path;
   hidden_ = std::make_unique<hidden_file>(path, target);
   const fs::file_status old = fs::status(target, failure);
-  // Such as a name that is too long, which only the last step would meet.
-  if (!status_known(old))
-    throw io_error(message("cannot write ", path.string(), ": ", failure.message()));
+  // A fault such as too long a name would otherwise show only at the final rename.
+  if (!status_known(old)) throw io_error("cannot write ", path.string(), ": ", failure.message());
   if (exists(old)) {
     if (!is_regular_file(old)) {
-      throw io_error(message("cannot write ", path.string(), ": it is not a regular file"));
+      throw io_error("cannot write ", path.string(), ": it is not a regular file");
     }
     check(access(target.c_str(), W_OK) == 0);
   }
@@ -71,15 +68,14 @@ void output_file::write(std::string_view bytes) {
 void output_file::reserve(std::size_t bytes) {
   if (bytes == 0) return;
   check(std::fflush(file_.get()) == 0);
-  // Asked first, since taking the room would fill the disk before it failed.
+  // Free space is checked first, since a failing allocation would fill the disk on its way.
   std::error_code unknown;
   const std::uintmax_t room = fs::space(hidden_->path().parent_path() / ".", unknown).available;
   const int failure =
       bytes > room ? ENOSPC : posix_fallocate(fileno(file_.get()), 0, static_cast<off_t>(bytes));
   if (failure != 0) {
-    throw io_error(message("cannot write ", byte_size_text(static_cast<double>(bytes)), " to ",
-                           hidden_->named().string(), ": ",
-                           std::generic_category().message(failure)));
+    throw io_error("cannot write ", byte_size_text(static_cast<double>(bytes)), " to ",
+                   hidden_->named().string(), ": ", std::generic_category().message(failure));
   }
   has_reserve_ = true;
 }
@@ -102,7 +98,7 @@ void output_file::commit() {
   unmap();
   check(std::fflush(file_.get()) == 0);
   if (has_reserve_) check(ftruncate(fileno(file_.get()), ftello(file_.get())) == 0);
-  // Or a crash could leave the name on a file whose content never reached the disk.
+  // Without this, a crash could leave the name on a file whose content never reached the disk.
   check(fsync(fileno(file_.get())) == 0);
   if (is_nameless_) {
     const std::string own = message(open_files, fileno(file_.get()));

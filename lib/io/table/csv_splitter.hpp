@@ -22,7 +22,7 @@ class csv_splitter {
   /// stands for any run of blanks and tabs. Gives what is wrong with the row, or null.
   const char* split(std::string_view line, char separator, text_reader& file);
 
-  /// They last until the next row.
+  /// The cells of the row just split, which last until the next.
   std::vector<std::string_view> cells;
 
  private:

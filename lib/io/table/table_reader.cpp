@@ -98,7 +98,7 @@ table_reader::fit table_reader::try_separator(char separator) {
     drop_empty_end(cells);
     if (cells.empty()) continue;
     if (width > 1) found.votes = std::max(found.votes, votes[width] += vote);
-    // Of two widths that are as common, the later is no title's.
+    // Of two equally common widths the later one wins, since titles come first.
     filled_widths[cells.size()] += vote;
     if (filled_widths[cells.size()] >= filled_widths[found.width]) found.width = cells.size();
     if (vote == 1) continue;

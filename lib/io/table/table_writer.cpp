@@ -18,8 +18,8 @@ table_writer::table_writer(const std::filesystem::path& path)
 void table_writer::check_extension(const std::filesystem::path& path, std::string_view others) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".csv" || extension == ".txt" || extension == ".tsv") return;
-  throw invalid_input(
-      message("cannot write ", path.string(), ": it must end in ", others, ".txt, .tsv or .csv"));
+  throw invalid_input("cannot write ", path.string(), ": it must end in ", others,
+                      ".txt, .tsv or .csv");
 }
 
 void table_writer::add_name(std::string_view name) {

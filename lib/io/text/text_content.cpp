@@ -9,8 +9,6 @@
 #include <memory>
 #include <system_error>
 
-#include "sparsewalk/core/text.hpp"
-
 namespace sparsewalk::detail {
 namespace {
 
@@ -22,7 +20,7 @@ constexpr std::size_t free_inflated_bytes = std::size_t{1} << 28;
 
 template <class... Parts>
 [[noreturn]] void refuse_content(const text_content& content, const Parts&... cause) {
-  throw io_error(message("cannot read ", content.name, ": ", cause...));
+  throw io_error("cannot read ", content.name, ": ", cause...);
 }
 
 bool is_utf16(const text_content& content) {
@@ -41,7 +39,7 @@ void make_room(text_content& content, std::size_t bytes) try {
   std::copy_n(content.bytes.data(), content.size, larger.data());
   content.bytes = std::move(larger);
 } catch (const out_of_memory& fault) {
-  throw out_of_memory(message("cannot read ", content.name, ": ", fault.what()));
+  throw out_of_memory("cannot read ", content.name, ": ", fault.what());
 }
 
 /// zlib passes a file that is not compressed through unchanged.
@@ -59,10 +57,10 @@ void read_bytes(gzFile file, std::size_t size_on_disk, text_content& content) {
     if (!is_utf16(content)) check_is_text(content, block);
     const auto line_end = std::find_if(block.rbegin(), block.rend(), is_line_end);
     if (line_end != block.rend()) line_start = content.size - (line_end - block.rbegin());
-    // The lines of XML mean nothing.
+    // XML may be all on one line, so the limit on a line does not hold for it.
     if (content.size - line_start > max_line_bytes && !content.text().starts_with('<')) {
-      throw io_error(message(content.name, ", line ", count_line_ends(content.text()) + 1,
-                             ": a line may have at most 64 MiB"));
+      throw io_error(content.name, ", line ", count_line_ends(content.text()) + 1,
+                     ": a line may have at most 64 MiB");
     }
     const std::size_t packed = std::max<z_off_t>(gzoffset(file), 0);  // A pipe has no offset.
     if (gzdirect(file) == 0 && content.size > free_inflated_bytes + max_inflation * packed) {
@@ -116,7 +114,7 @@ text_content read_text(const std::filesystem::path& path) {
 
 std::size_t count_line_ends(std::string_view text) {
   std::size_t count = 0;
-  // Sums of a byte's width, so that the compiler uses whole vectors of them.
+  // Counting in single bytes, a block at a time, lets the compiler use full vectors.
   for (std::size_t first = 0; first + 1 < text.size(); first += UINT8_MAX - 15) {
     const std::size_t last = std::min(text.size() - 1, first + UINT8_MAX - 15);
     std::uint8_t ends = 0;

@@ -132,8 +132,8 @@ double text_reader::exact(std::string_view field, double value) const {
 }
 
 void text_reader::refuse_line(std::string_view name, std::size_t line, std::string_view cause) {
-  if (line == 0) throw io_error(message(name, " is empty: ", cause));
-  throw io_error(message(name, ", line ", line, ": ", cause));
+  if (line == 0) throw io_error(name, " is empty: ", cause);
+  throw io_error(name, ", line ", line, ": ", cause);
 }
 
 void text_reader::note(std::string_view what) {

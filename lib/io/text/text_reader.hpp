@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "io/text/text_content.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 

@@ -108,7 +108,8 @@ graph_file parse_xyz(text_reader& file, const atom_graph_options& options,
       molecules.push_back(read_frame(file, options, descriptions.emplace_back()));
       if (!folder.empty()) descriptions.back().properties.emplace("file", folder[at].filename());
     }
-    // It would shift the graphs of the later files against their targets.
+    // An empty file is an error, since it would shift the later files' graphs against their
+    // targets.
     if (!folder.empty() && molecules.size() == before) file.refuse("there is no frame");
   }
   graph_file found{make_batch(molecules), file_format::xyz, {}, std::move(descriptions)};

@@ -13,7 +13,7 @@ struct xyz_comment {
   std::size_t position_column = 1;
 };
 
-/// Of the file's current line.
+/// Parses the file's current line as a frame's comment.
 xyz_comment parse_xyz_comment(const text_reader& file);
 
 }  // namespace sparsewalk::detail

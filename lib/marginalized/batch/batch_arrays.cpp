@@ -8,7 +8,8 @@
 namespace sparsewalk::detail {
 namespace {
 
-/// Those of the graph that was added last. A batch has none until one of its graphs has some.
+/// Appends the starting weights of the newest graph. The array stays empty until some graph has
+/// any.
 void add_start_weights(batch_arrays& arrays, span<const double> weights) {
   auto& all = arrays.start_weights;
   if (all.empty() && weights.empty()) return;
@@ -31,7 +32,7 @@ void append_features(feature_table& to, bool to_has_items, const feature_table& 
 void add_vertices(batch_arrays& arrays, std::int64_t count) {
   const std::int64_t total = arrays.vertex_offsets.back() + count;
   if (total > std::numeric_limits<std::int32_t>::max()) {
-    throw invalid_input(message("a batch holds fewer than 2^31 vertices, not ", total));
+    throw invalid_input("a batch holds fewer than 2^31 vertices, not ", total);
   }
   arrays.vertex_offsets.push_back(static_cast<std::int32_t>(total));
 }
@@ -65,11 +66,11 @@ batch_arrays flatten(const std::vector<labelled_graph>& graphs) {
   for (const labelled_graph& graph : graphs) {
     const std::string name = "graph " + std::to_string(arrays.num_graphs());
     if (graph.num_vertices < 0) {
-      throw invalid_input(message(name, " cannot have ", graph.num_vertices, " vertices"));
+      throw invalid_input(name, " cannot have ", graph.num_vertices, " vertices");
     }
     if (!graph.weights.empty() && graph.weights.size() != graph.edges.size()) {
-      throw invalid_input(message(name, " has ", graph.edges.size(), " edges but ",
-                                  graph.weights.size(), " weights"));
+      throw invalid_input(name, " has ", graph.edges.size(), " edges but ", graph.weights.size(),
+                          " weights");
     }
     check_start_weights(graph.start_weights, graph.num_vertices, name);
     const std::int32_t first = arrays.vertex_offsets.back();
@@ -83,8 +84,8 @@ batch_arrays flatten(const std::vector<labelled_graph>& graphs) {
     for (std::size_t edge = 0; edge < graph.edges.size(); ++edge) {
       const auto [u, v] = graph.edges[edge];
       if (u < 0 || v < 0 || u >= graph.num_vertices || v >= graph.num_vertices) {
-        throw invalid_input(message(name, ": edge ", u, " -> ", v, " is out of range: there are ",
-                                    graph.num_vertices, " vertices"));
+        throw invalid_input(name, ": edge ", u, " -> ", v, " is out of range: there are ",
+                            graph.num_vertices, " vertices");
       }
       edges.push_back({first + u, first + v, arrays.weights.size()});
       if (u != v) edges.push_back({first + v, first + u, arrays.weights.size()});

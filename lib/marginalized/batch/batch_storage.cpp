@@ -4,7 +4,6 @@
 
 #include "marginalized/batch/batch_arrays.hpp"
 #include "marginalized/batch/feature_table.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 
@@ -49,9 +48,9 @@ const feature& batch_storage::find(item_kind kind, const std::string& name) cons
   if (const feature* column = find_feature(table, name)) return *column;
   std::vector<std::string> known(table.size());
   std::ranges::transform(table, known.begin(), &feature::name);
-  throw invalid_input(message("there is no ", to_string(kind), " feature ", excerpt(name),
-                              "; the graphs have ", printable(feature_names(table)),
-                              suggestion(name, known)));
+  throw invalid_input("there is no ", to_string(kind), " feature ", excerpt(name),
+                      "; the graphs have ", printable(feature_names(table)),
+                      suggestion(name, known));
 }
 
 template <class Arrays, class Make>

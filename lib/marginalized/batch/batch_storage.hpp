@@ -70,10 +70,10 @@ class batch_storage {
   [[nodiscard]] const local_classes& classes_by_graph(item_kind kind,
                                                       const feature_set& names) const;
 
-  /// Of an edge feature that holds single reals. It is kept too.
+  /// The summary of an edge feature of single reals, which is also made once and kept.
   [[nodiscard]] const real_summary& summary(const feature& column) const;
 
-  /// For what depends on a kernel's parameters too.
+  /// A cache for results that depend on a kernel as well, such as self-similarities.
   [[nodiscard]] recent_results& recent() const { return recent_; }
 
   template <class Space>

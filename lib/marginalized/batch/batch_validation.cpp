@@ -18,8 +18,8 @@ void check_sizes(const batch_arrays& arrays) {
   }
   validate(arrays.adjacency());
   if (!arrays.weights.empty() && arrays.weights.size() != arrays.targets.size()) {
-    throw invalid_input(message("the batch has ", arrays.targets.size(), " stored edges but ",
-                                arrays.weights.size(), " weights"));
+    throw invalid_input("the batch has ", arrays.targets.size(), " stored edges but ",
+                        arrays.weights.size(), " weights");
   }
   check_start_weights(arrays.start_weights, offsets.back(), "the batch");
   check_features(arrays.vertex_features, offsets.back(), "vertex");
@@ -29,8 +29,7 @@ void check_sizes(const batch_arrays& arrays) {
 
 [[noreturn]] void refuse_edge(const batch_arrays& arrays, std::size_t graph, std::int64_t edge,
                               const std::string& cause) {
-  throw invalid_input(
-      message("graph ", graph, ": edge ", edge_text(arrays, graph, edge), ' ', cause));
+  throw invalid_input("graph ", graph, ": edge ", edge_text(arrays, graph, edge), ' ', cause);
 }
 
 void check_edges(const batch_arrays& arrays, std::size_t graph) {
@@ -38,7 +37,7 @@ void check_edges(const batch_arrays& arrays, std::size_t graph) {
   const std::int32_t last = arrays.vertex_offsets[graph + 1];
   if (last - first > max_graph_size ||
       arrays.edge_offsets[last] - arrays.edge_offsets[first] > max_graph_size) {
-    throw invalid_input(message("graph ", graph, " has more than 2^29 vertices or stored edges"));
+    throw invalid_input("graph ", graph, " has more than 2^29 vertices or stored edges");
   }
   for (auto edge = arrays.edge_offsets[first]; edge < arrays.edge_offsets[last]; ++edge) {
     if (arrays.targets[edge] < first || arrays.targets[edge] >= last) {
@@ -73,13 +72,13 @@ std::vector<std::int64_t> edges_by_target(const batch_arrays& arrays) {
 void check_start_weights(const std::vector<double>& weights, std::size_t vertices,
                          const std::string& owner) {
   if (!weights.empty() && weights.size() != vertices) {
-    throw invalid_input(
-        message(owner, " has ", vertices, " vertices but ", weights.size(), " starting weights"));
+    throw invalid_input(owner, " has ", vertices, " vertices but ", weights.size(),
+                        " starting weights");
   }
   const auto bad = std::ranges::find_if_not(weights, [](double p) { return std::isfinite(p); });
   if (bad != weights.end()) {
-    throw invalid_input(message(owner, " has the starting weight ", *bad, " at vertex ",
-                                bad - weights.begin(), "; starting weights must be finite"));
+    throw invalid_input(owner, " has the starting weight ", *bad, " at vertex ",
+                        bad - weights.begin(), "; starting weights must be finite");
   }
 }
 

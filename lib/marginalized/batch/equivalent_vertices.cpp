@@ -47,7 +47,8 @@ class refinement {
     return hash;
   }
 
-  /// Fails for an edge whose directions differ, since merging could hide that fault.
+  /// Hashes each vertex and edge. Gives false if an edge's two directions differ, since merging
+  /// could hide that fault from its error message.
   bool hash_items() {
     colours_.clear();
     for (std::int32_t vertex = first_; vertex < last_; ++vertex) {

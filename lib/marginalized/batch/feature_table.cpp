@@ -4,11 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <set>
-#include <utility>
 
 #include "runtime/hash.hpp"
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/arithmetic.hpp"
 
 namespace sparsewalk {
@@ -20,8 +18,8 @@ feature list_feature(std::string name, const std::vector<Values>& lists, std::si
   std::vector<std::int64_t> offsets{0};
   for (const Values& list : lists) {
     if (width == 0 || list.size() % width != 0) {
-      throw invalid_input(text::message("feature '", name, "': list ", offsets.size() - 1, " has ",
-                                        list.size(), " values, which make no elements of ", width));
+      throw invalid_input("feature '", name, "': list ", offsets.size() - 1, " has ", list.size(),
+                          " values, which make no elements of ", width);
     }
     values.insert(values.end(), list.begin(), list.end());
     offsets.push_back(static_cast<std::int64_t>(values.size() / width));
@@ -67,9 +65,9 @@ namespace {
 double exact_real(std::int64_t value, const std::string& name) {
   const auto real = static_cast<double>(value);
   if (real < 0x1p63 && static_cast<std::int64_t>(real) == value) return real;
-  throw invalid_input(message("feature '", name,
-                              "' holds reals in some graphs, and in another the integer ", value,
-                              ", which no real equals"));
+  throw invalid_input("feature '", name,
+                      "' holds reals in some graphs, and in another the integer ", value,
+                      ", which no real equals");
 }
 
 /// Plain integers may be what `text_code` gave. Those are hashes, so all but the empty text's are
@@ -149,7 +147,7 @@ void check_features(const feature_table& table, std::size_t items, std::string_v
   std::set<std::string_view> names;
   for (const feature& column : table) {
     const auto refuse = [&](const auto&... cause) {
-      throw invalid_input(message(owner, " feature '", column.name, "' ", cause...));
+      throw invalid_input(owner, " feature '", column.name, "' ", cause...);
     };
     if (column.name.empty()) refuse("needs a name");
     if (!names.insert(column.name).second) refuse("is given twice");
@@ -204,16 +202,16 @@ void widen_features(feature_table& to, const feature_table& from, std::string_vi
     const feature* match = namesake(column, to, from);
     if (match == nullptr) continue;
     if (!are_comparable(*match, column)) {
-      throw invalid_input(message(owner, " feature '", column.name, "' holds ", type_text(*match),
-                                  ", but earlier graphs have ", type_text(column)));
+      throw invalid_input(owner, " feature '", column.name, "' holds ", type_text(*match),
+                          ", but earlier graphs have ", type_text(column));
     }
     column.is_text = column.is_text || match->is_text;
     if (column.is_integer() && !match->is_integer()) column.values = as_reals(column);
   }
   const auto is_found = [&](const feature& column) { return namesake(column, to, from); };
   if (to.size() != from.size() || !std::ranges::all_of(to, is_found)) {
-    throw invalid_input(message(owner, " features are ", feature_names(from),
-                                ", but earlier graphs have ", feature_names(to)));
+    throw invalid_input(owner, " features are ", feature_names(from), ", but earlier graphs have ",
+                        feature_names(to));
   }
 }
 

@@ -34,8 +34,8 @@ void append_graphs(batch_arrays& to, const detail::batch_selection& from) {
 
 std::int32_t member_at(const std::vector<std::int32_t>& members, std::size_t index) {
   if (index >= members.size()) {
-    throw invalid_input(
-        message("graph ", index, " is out of range: the batch has ", members.size(), " graphs"));
+    throw invalid_input("graph ", index, " is out of range: the batch has ", members.size(),
+                        " graphs");
   }
   return members[index];
 }
@@ -114,8 +114,8 @@ template <memory_space Space>
 graph_batch<Space> graph_batch<Space>::slice(std::size_t first, std::size_t last,
                                              std::size_t step) const {
   if (first > last || last > size() || step == 0) {
-    throw invalid_input(message("cannot slice from ", first, " to ", last, " in steps of ", step,
-                                ": the batch has ", size(), " graphs"));
+    throw invalid_input("cannot slice from ", first, " to ", last, " in steps of ", step,
+                        ": the batch has ", size(), " graphs");
   }
   std::vector<std::int32_t> members;
   for (std::size_t index = first; index < last; index += std::min(step, size())) {

@@ -3,7 +3,6 @@
 
 #include "marginalized/batch/batch_arrays.hpp"
 #include "marginalized/batch/feature_table.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/arithmetic.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
 
@@ -46,12 +45,12 @@ void detail::add_neighbourhoods(const host_executor& exec, batch_arrays& arrays,
                                 const std::string& name, int radius) {
   const feature* labels = find_feature(arrays.vertex_features, name);
   if (labels == nullptr || !labels->is_integer() || labels->width != 1 || labels->is_list()) {
-    throw invalid_input(message("neighbourhoods need a vertex feature of single integers, and ",
-                                excerpt(name), " is none; the graphs have ",
-                                printable(feature_names(arrays.vertex_features))));
+    throw invalid_input("neighbourhoods need a vertex feature of single integers, and ",
+                        excerpt(name), " is none; the graphs have ",
+                        printable(feature_names(arrays.vertex_features)));
   }
   if (radius < 1 || radius > 100)
-    throw invalid_input(message("the radius must be from 1 to 100, not ", radius));
+    throw invalid_input("the radius must be from 1 to 100, not ", radius);
   feature_table lists;
   for (int distance = 1; distance <= radius; ++distance)
     lists.push_back({message("near", distance), {}, 1, {0}, 0, labels->is_text});

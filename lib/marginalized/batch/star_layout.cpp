@@ -65,7 +65,8 @@ std::vector<receivers> list_receivers(const std::vector<drawn_star>& stars,
   return rounds;
 }
 
-/// Hands out places so that the messages of one round meet in as few banks as it can see.
+/// Gives messages their places, greedily avoiding bank conflicts among those that are sent
+/// together.
 class message_placer {
  public:
   message_placer(int vertices, const std::vector<receivers>& rounds) : vertices_(vertices) {

@@ -14,9 +14,10 @@ inline constexpr int stars_per_graph = 32;
 inline constexpr int least_star_links = 3;
 inline constexpr int most_star_links = 4;
 inline constexpr int messages_per_group = 4;
-/// Every vertex has this many, so that they are read without a loop.
+/// Each vertex gets at least this many groups of messages, so that it reads them without a loop.
 inline constexpr int least_message_groups = 2;
-/// After these, each lane has a spare place for what nobody needs.
+/// The places for real messages. One more follows for each lane, where a star with too few links
+/// sends its unused messages, so that no lane branches.
 inline constexpr int max_message_places = 352;
 
 /// An undirected edge or a loop, once, between vertices that are numbered within their graph.
@@ -27,19 +28,19 @@ struct alignas(16) edge_link {
 };
 
 struct alignas(16) link_star {
-  /// An end holds its message's place, above the five bits of its vertex, which are all that a
-  /// shuffle reads.
+  /// `hub` and `leaves` each pack two numbers: the vertex in the low five bits, which are all that
+  /// a warp shuffle reads, and above them the place of its message.
   static constexpr int place_shift = 5;
 
   std::uint16_t hub;
   std::uint16_t leaves[most_star_links];
-  /// Among the graph's links, or -1.
+  /// Each link's number among the graph's, or -1 if the star has fewer.
   std::int8_t links[most_star_links];
 };
 
 struct star_shape {
   std::int64_t first_star;
-  /// In each star, or 0 if the graph has no stars.
+  /// The links in each star, or 0 if the graph does not fit this layout.
   std::int32_t links;
   std::int32_t message_places;
 };

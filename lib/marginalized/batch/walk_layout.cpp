@@ -38,7 +38,7 @@ class walked_graph {
     }
   }
 
-  /// Starts to load what later visits need: where one node's edges are, and another's targets.
+  /// Prefetches the offsets of node `far`, and the targets of node `near`, which is visited sooner.
   void expect(std::int32_t far, std::int32_t near) const {
     __builtin_prefetch(&arrays_.edge_offsets[vertex(far)]);
     __builtin_prefetch(arrays_.targets.data() + arrays_.edge_offsets[vertex(near)]);
@@ -192,7 +192,7 @@ walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int3
       scaled_weights(arrays.targets.size(), 0),
       root_degrees(arrays.vertex_offsets.back(), 1),
       plain_shares(root_degrees) {
-  // Enough for graphs without loops. Growing would touch twice as many fresh pages.
+  // This is exact for graphs without loops. A growing vector would touch twice as many new pages.
   links.reserve(arrays.targets.size() / 2);
   row_targets.reserve(arrays.targets.size());
   row_edges.reserve(arrays.targets.size());

@@ -48,7 +48,8 @@ struct walk_layout_view {
   const double* scaled_weights;
   /// sqrt(d), scaled so that the mean degree of each graph is 1.
   const double* root_degrees;
-  /// The number of vertices that one stands for, over its root.
+  /// What a vertex counts for when all starting weights are 1: the size of its cell, over the root
+  /// of its degree.
   const double* plain_shares;
 
   // By row and by edge between rows. Rows are numbered from 0 in each graph.

@@ -15,7 +15,7 @@ class adjoint_gradient {
   SPARSEWALK_HOST_DEVICE adjoint_gradient(const solver_pair& pair, Group& group)
       : pair_(pair), terms_(pair), group_(group), adjoint_(pair.neighbour_sum<T>(1)) {}
 
-  /// It overwrites the record's vectors.
+  /// Writes the pair's value and gradient. The record's vectors are overwritten on the way.
   SPARSEWALK_HOST_DEVICE void emit(const pair_result& result) {
     const column_counts& counts = pair_.stages.columns;
     const double scale = pair_.start_scale();
@@ -31,7 +31,7 @@ class adjoint_gradient {
   }
 
  private:
-  /// Columns must come in order.
+  /// The derivative for one column of the gradient. Call it for the columns in ascending order.
   SPARSEWALK_HOST_DEVICE double slope(std::int32_t column) {
     const column_counts& counts = pair_.stages.columns;
     if (terms_.rows == 0 || terms_.columns == 0) return 0;
@@ -49,7 +49,7 @@ class adjoint_gradient {
     return group_.sum(terms_.rows, terms_.columns, term);
   }
 
-  /// l.
+  /// The adjoint solution l at one pair of vertices.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double adjoint(std::int32_t i, std::int32_t j) const {
     return terms_.similarity(i, j) * (terms_.share(i, j) + adjoint_[terms_.index(i, j)]);
   }
@@ -129,7 +129,7 @@ class adjoint_gradient {
   const solver_pair& pair_;
   const pair_terms<T> terms_;
   Group& group_;
-  /// W l, and from the first of the edge kernel's columns on, l.
+  /// It holds W l at first, and is turned into l when the edge kernel's columns are reached.
   T* adjoint_;
 };
 

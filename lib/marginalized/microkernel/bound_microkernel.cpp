@@ -21,10 +21,10 @@ void check_faults(const job_side& side, item_kind kind, const std::vector<featur
   for (const std::int32_t graph : side.graphs) {
     const auto fault = std::ranges::lower_bound(faults, graph, {}, &feature_fault::graph);
     if (fault == faults.end() || fault->graph != graph) continue;
-    throw invalid_input(message(
+    throw invalid_input(
         item_text(side.batch, kind, graph, fault->item), ": feature '", fault->column->name, "' ",
         fault->cause == feature_fault::not_finite ? "is not a finite number"
-                                                  : "differs between the edge's two directions"));
+                                                  : "differs between the edge's two directions");
   }
 }
 
@@ -125,8 +125,7 @@ const table_request& bound_microkernel::table(bool walks_second, bool is_double)
     table_request table =
         allocate_table(rows->view, columns->view, 1 + options_.columns, is_double, memory_);
     table.rows_are_second = is_transposed;
-    const table_job job{source().program, table, table_job::content::similarities};
-    memory_.visit([&](const auto& exec) { run_table_job(exec, job); });
+    run_table_job(memory_, {source().program, table, table_job::content::similarities});
     made = table;
   }
   return *made;
@@ -138,7 +137,7 @@ double bound_microkernel::constant_value() const {
   const measurement found =
       make_source({options_.columns}, host).measure(0, 0, {slopes.data(), 0, 1, true});
   if (const std::string fault = fault_text(found); !fault.empty()) {
-    throw invalid_input(message("the ", to_string(sides_.kind), " kernel must ", fault));
+    throw invalid_input("the ", to_string(sides_.kind), " kernel must ", fault);
   }
   return found.similarity();
 }
@@ -178,9 +177,9 @@ void bound_microkernel::check_table_indices(const job_side& side, std::int32_t g
     for (std::int64_t item = first; item < last; ++item) {
       for (auto [index, end] = value_range(column, item); index < end; ++index) {
         if (static_cast<std::uint64_t>(values[index]) < table_side(node)) continue;
-        throw invalid_input(message(item_text(side.batch, sides_.kind, graph, item), ": feature '",
-                                    column.name, "' is ", values[index], ", but its table has ",
-                                    table_side(node), " rows, numbered from 0"));
+        throw invalid_input(item_text(side.batch, sides_.kind, graph, item), ": feature '",
+                            column.name, "' is ", values[index], ", but its table has ",
+                            table_side(node), " rows, numbered from 0");
       }
     }
   }
@@ -200,9 +199,9 @@ void bound_microkernel::check_values(const pair_job& job, std::int32_t first_gra
     for (std::int64_t b = right.first; b < right.second; ++b) {
       const measurement found = evaluator.measure(a, b, {slopes.data(), 0, 1, true});
       if (!std::isnan(found.similarity())) continue;
-      throw invalid_input(message("the ", to_string(kind), " kernel must ", fault_text(found),
-                                  " between ", item_text(job.first.batch, kind, first_graph, a),
-                                  " and ", item_text(job.second.batch, kind, second_graph, b)));
+      throw invalid_input("the ", to_string(kind), " kernel must ", fault_text(found), " between ",
+                          item_text(job.first.batch, kind, first_graph, a), " and ",
+                          item_text(job.second.batch, kind, second_graph, b));
     }
   }
 }

@@ -15,7 +15,7 @@ struct table_source {
   const custom_function* functor = nullptr;
   custom_binding binding{};
 
-  /// On the host.
+  /// Evaluates one pair of items on the host.
   [[nodiscard]] measurement measure(std::int64_t x, std::int64_t y, const table_entry& entry) const;
 };
 
@@ -60,7 +60,7 @@ class bound_microkernel {
   const feature_classes* second_ = nullptr;
   bool has_one_table_ = false;
   std::optional<table_source> source_;
-  /// By orientation and precision.
+  /// The tables made so far, by which batch is walked and by precision.
   std::optional<table_request> tables_[2][2];
 };
 

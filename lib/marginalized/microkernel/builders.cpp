@@ -3,7 +3,6 @@
 
 #include "marginalized/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/kernel/custom_function.hpp"
 
 namespace sparsewalk {
@@ -14,7 +13,6 @@ using detail::expression_node;
 using detail::microkernel_access;
 using detail::node_parameter;
 using detail::operation;
-using text::message;
 
 void check_depth(const expression& postfix) {
   int depth = 0;
@@ -22,8 +20,7 @@ void check_depth(const expression& postfix) {
     depth += 1 - detail::operand_count(node.kind);
     if (depth < 1) break;
     if (depth > detail::max_expression_depth) {
-      throw invalid_input(
-          message("a microkernel may nest at most ", detail::max_expression_depth, " deep"));
+      throw invalid_input("a microkernel may nest at most ", detail::max_expression_depth, " deep");
     }
   }
   if (depth != 1) throw invalid_input("a microkernel must be one whole expression");
@@ -44,8 +41,8 @@ void number_columns(expression& postfix) {
       }
       parameter.column = first->column;
       if (parameter != *first) {
-        throw invalid_input(
-            message("the parameter '", parameter.name, "' is given two values or two bounds"));
+        throw invalid_input("the parameter '", parameter.name,
+                            "' is given two values or two bounds");
       }
     }
   }
@@ -122,8 +119,8 @@ microkernel table(std::string feature, const std::vector<std::vector<double>>& s
   expression_node node{operation::table, {std::move(feature)}};
   for (const std::vector<double>& row : similarities) {
     if (row.size() != similarities.size()) {
-      throw invalid_input(message("a table must be square, but has ", similarities.size(),
-                                  " rows and a row of ", row.size()));
+      throw invalid_input("a table must be square, but has ", similarities.size(),
+                          " rows and a row of ", row.size());
     }
     node.numbers.insert(node.numbers.end(), row.begin(), row.end());
   }

@@ -30,7 +30,7 @@ struct scope {
   item_sides sides;
   /// Within a convolution, one of its lists. Items are then their elements.
   const std::string* list = nullptr;
-  /// Only on each item with itself.
+  /// Whether the program only ever compares an item with itself.
   bool is_diagonal = false;
   bool may_tabulate = false;
 };
@@ -38,7 +38,7 @@ struct scope {
 /// What a subexpression reads.
 struct reading {
   const std::string* feature = nullptr;
-  /// Several features, or what may not be symmetric.
+  /// Set if it cannot be looked up by classes: it reads several features, or may not be symmetric.
   bool defies_table = false;
 
   void add(const reading& other) {
@@ -195,7 +195,8 @@ class compiler {
     const program_view program = compile(body, {{kind, storage, storage}, where.list, true},
                                          columns, operation::inverse_root);
     auto* entries = memory_.allocate<double>(items * planes_of(columns));
-    run({program, {{}, {}, false, true, 0, entries, items}, table_job::content::selves});
+    run_table_job(memory_,
+                  {program, {{}, {}, false, true, 0, entries, items}, table_job::content::selves});
     instruction step = lookup(entries, items, columns);
     step.move = stack_move::multiply;
     return step;
@@ -221,7 +222,7 @@ class compiler {
     const auto y = classes_on(memory_, sides.second.classes(sides.kind, names));
     const column_range columns = wanted_columns(part);
     const table_request table = allocate_table(x, y, planes_of(columns), true, memory_);
-    run({compile(part, {sides}, columns), table, table_job::content::parts});
+    run_table_job(memory_, {compile(part, {sides}, columns), table, table_job::content::parts});
     instruction step = lookup(static_cast<const double*>(table.entries) + 1, table.plane, columns);
     step.x_lookup = {x.class_of, table.pitch};
     step.y_lookup = {y.class_of, 1};
@@ -237,10 +238,10 @@ class compiler {
     const std::int64_t width = where.is_diagonal ? 1 : y.count();
     const std::int64_t plane = x.count() * width;
     if (plane > max_callable_classes * max_callable_classes) {
-      throw invalid_input(message(
-          "a callable is tabulated for up to ", max_callable_classes, " x ", max_callable_classes,
-          " distinct values, but ", to_string(sides.kind), " feature '", node.features[0], "' has ",
-          x.count(), " x ", width, "; a device_microkernel on its own has no such limit"));
+      throw invalid_input("a callable is tabulated for up to ", max_callable_classes, " x ",
+                          max_callable_classes, " distinct values, but ", to_string(sides.kind),
+                          " feature '", node.features[0], "' has ", x.count(), " x ", width,
+                          "; a device_microkernel on its own has no such limit");
     }
     const column_range columns = wanted_columns(part);
     const custom_binding binding =
@@ -253,9 +254,9 @@ class compiler {
           node.custom->measure(binding, item, other, {entries.data(), index, plane, true});
       if (std::abs(found.value - found.mirrored) >
           similarity_slack * std::max(1.0, std::abs(found.value))) {
-        throw invalid_input(message("the callable on ", to_string(sides.kind), " feature '",
-                                    node.features[0], "' must be symmetric, but gives ",
-                                    found.value, " one way and ", found.mirrored, " the other"));
+        throw invalid_input("the callable on ", to_string(sides.kind), " feature '",
+                            node.features[0], "' must be symmetric, but gives ", found.value,
+                            " one way and ", found.mirrored, " the other");
       }
       entries[index] = found.value;
     }
@@ -276,10 +277,6 @@ class compiler {
     return options_.columns > 0 ? columns_of(part) : column_range{};
   }
   static std::int32_t planes_of(column_range columns) { return 1 + columns.last - columns.first; }
-
-  void run(const table_job& job) const {
-    memory_.visit([&](const auto& exec) { run_table_job(exec, job); });
-  }
 
   const compile_options& options_;
   arena& memory_;
@@ -314,7 +311,8 @@ table_request allocate_table(const feature_classes_view& rows, const feature_cla
                              std::int32_t planes, bool is_double, arena& memory) {
   const std::int32_t pitch = columns.count + 1;
   const std::int64_t plane = std::int64_t{rows.count} * pitch;
-  // Never empty, as a null table means that each pair has its own.
+  // One spare entry keeps the pointer from being null, which would mean that each pair has its own
+  // table.
   const std::size_t size = plane * planes + 1;
   return {.rows = {nullptr, rows.items, rows.count},
           .columns = {nullptr, columns.items, columns.count},

@@ -4,7 +4,6 @@
 
 #include "marginalized/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/kernel/definition.hpp"
 
 namespace sparsewalk {
@@ -74,8 +73,7 @@ std::vector<double> marginalized_kernel::free_values() const {
 
 void marginalized_kernel::set_free_values(const std::vector<double>& values) {
   if (const std::size_t count = free_values().size(); values.size() != count) {
-    throw invalid_input(
-        message("the kernel has ", count, " free hyperparameters, not ", values.size()));
+    throw invalid_input("the kernel has ", count, " free hyperparameters, not ", values.size());
   }
   auto next = values.begin();
   *this = edited(*this, [&](hyperparameter& each) {
@@ -91,8 +89,8 @@ void marginalized_kernel::set_hyperparameter(const hyperparameter& changed) {
     is_known = true;
   });
   if (!is_known) {
-    throw invalid_input(message("there is no hyperparameter '", changed.name, "'; there are ",
-                                text::joined(hyperparameters(), &hyperparameter::name)));
+    throw invalid_input("there is no hyperparameter '", changed.name, "'; there are ",
+                        text::joined(hyperparameters(), &hyperparameter::name));
   }
 }
 

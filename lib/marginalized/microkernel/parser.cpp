@@ -12,7 +12,6 @@
 
 #include "marginalized/microkernel/syntax.hpp"
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -37,9 +36,9 @@ class parser {
  private:
   [[noreturn]] void refuse_at(std::size_t position, std::string_view cause) const {
     constexpr std::size_t longest_quote = 200;
-    throw invalid_input(message("column ", position + 1, " of '",
-                                text::printable(text_.substr(0, longest_quote)),
-                                text_.size() > longest_quote ? "...': " : "': ", cause));
+    throw invalid_input("column ", position + 1, " of '",
+                        text::printable(text_.substr(0, longest_quote)),
+                        text_.size() > longest_quote ? "...': " : "': ", cause);
   }
   [[noreturn]] void refuse(std::string_view cause) const { refuse_at(position_, cause); }
 

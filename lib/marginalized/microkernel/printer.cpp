@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "marginalized/microkernel/syntax.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -12,14 +11,14 @@ using detail::operation;
 using text::exact_text;
 using text::message;
 
-/// How tightly a text holds together, from the loosest.
+/// The precedence of a text's outermost operator, from the lowest.
 enum class binding { sum, product, sign, power, whole };
 
 struct printed {
   std::string text;
   binding holds = binding::whole;
 
-  /// In brackets, unless it holds together as tightly as `needed`.
+  /// The text, in brackets if its precedence is below `needed`.
   [[nodiscard]] std::string as(binding needed) && {
     return holds < needed ? message('(', text, ')') : std::move(text);
   }

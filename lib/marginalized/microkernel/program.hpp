@@ -240,14 +240,15 @@ struct interpreter {
 struct program_view {
   const instruction* steps;
   std::int32_t length;
-  /// Those whose derivatives are wanted. The first goes to plane 1.
+  /// The gradient's columns to work out. The first goes to plane 1 of a table.
   column_range columns;
   bool may_be_asymmetric;
 
   [[nodiscard]] bool has_slopes() const { return columns.last > columns.first; }
 };
 
-/// Apart from each other, since dual numbers take far more registers and stack.
+/// The evaluators with and without derivatives are separate types, since dual numbers take far more
+/// registers and stack.
 template <bool HasSlopes>
 struct program_evaluator : program_view {
   SPARSEWALK_HOST_DEVICE measurement measure(std::int64_t x, std::int64_t y,

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -14,8 +13,8 @@ void check_table(const expression_node& node) {
   for (std::size_t row = 0; row < side; ++row) {
     for (std::size_t column = 0; column < row; ++column) {
       if (node.numbers[row * side + column] == node.numbers[column * side + row]) continue;
-      throw invalid_input(message("a table must be symmetric, but its entries [", row, "][", column,
-                                  "] and [", column, "][", row, "] differ"));
+      throw invalid_input("a table must be symmetric, but its entries [", row, "][", column,
+                          "] and [", column, "][", row, "] differ");
     }
   }
 }
@@ -32,13 +31,13 @@ std::string node_name(const expression_node& node) {
 
 void check_bounds(const hyperparameter& parameter) {
   if (parameter.bounds.fixed || parameter.bounds.low <= parameter.bounds.high) return;
-  throw invalid_input(message("the bounds of ", parameter.name, " must be in order, but are (",
-                              parameter.bounds.low, ", ", parameter.bounds.high, ")"));
+  throw invalid_input("the bounds of ", parameter.name, " must be in order, but are (",
+                      parameter.bounds.low, ", ", parameter.bounds.high, ")");
 }
 
 void check_node(const expression_node& node) {
   const auto refuse = [&](const auto&... need) {
-    throw invalid_input(message(node_name(node), " needs ", need...));
+    throw invalid_input(node_name(node), " needs ", need...);
   };
   for (const std::string& feature : node.features) {
     if (feature.empty()) refuse("the name of a feature");

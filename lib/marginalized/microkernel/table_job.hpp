@@ -3,7 +3,7 @@
 // Evaluates a program for all classes or items of whole batches.
 
 #include "marginalized/microkernel/program.hpp"
-#include "sparsewalk/core/executor.hpp"
+#include "runtime/arena.hpp"
 
 namespace sparsewalk::detail {
 
@@ -40,24 +40,13 @@ struct table_job {
   }
 };
 
-template <class Evaluator>
-struct table_job_body {
-  table_job job;
-  Evaluator evaluator;
+/// On a GPU it is queued on the executor's stream.
+template <class Space>
+void fill_table(const executor_for<Space>& exec, const table_job& job);
 
-  SPARSEWALK_HOST_DEVICE void operator()(std::size_t index) const { job.fill(index, evaluator); }
-};
-
-/// Calls `visit` with what fills the entry of a given index.
-template <class Visit>
-void visit_table_job(const table_job& job, Visit visit) {
-  visit_evaluator(job.program, [&]<class Evaluator>(const Evaluator& evaluator) {
-    visit(table_job_body<Evaluator>{job, evaluator});
-  });
+inline void run_table_job(const any_backend& backend, const table_job& job) {
+  backend.gpu ? fill_table<device_space>(*backend.gpu, job)
+              : fill_table<host_space>(backend.cpu, job);
 }
-
-void run_table_job(const host_executor& exec, const table_job& job);
-/// Queued on the executor's stream.
-void run_table_job(const cuda_executor& exec, const table_job& job);
 
 }  // namespace sparsewalk::detail

@@ -1,7 +1,6 @@
 #include "marginalized/microkernel/type_check.hpp"
 
 #include "marginalized/batch/feature_table.hpp"
-#include "sparsewalk/core/text.hpp"
 #include "sparsewalk/detail/kernel/custom_function.hpp"
 #include "sparsewalk/kernel/definition.hpp"
 
@@ -45,8 +44,8 @@ void check_features_of(const expression_node& node, item_kind kind, const batch_
     const std::string need = node.custom ? unmet_need(node.custom->fields()[number], column)
                                          : unmet_need(node, column, in_convolution);
     if (need.empty()) continue;
-    throw invalid_input(message(to_string(kind), " feature '", column.name, "' holds ",
-                                type_text(column), ", but ", node_name(node), " needs ", need));
+    throw invalid_input(to_string(kind), " feature '", column.name, "' holds ", type_text(column),
+                        ", but ", node_name(node), " needs ", need);
   }
 }
 
@@ -63,8 +62,8 @@ void check_convolution(expression_span body, item_kind kind, const batch_storage
     if (name == names[0] ||
         storage.find(kind, name).offsets == storage.find(kind, names[0]).offsets)
       continue;
-    throw invalid_input(message("one convolution reads the ", to_string(kind), " features '",
-                                names[0], "' and '", name, "', whose lists differ in length"));
+    throw invalid_input("one convolution reads the ", to_string(kind), " features '", names[0],
+                        "' and '", name, "', whose lists differ in length");
   }
 }
 
@@ -94,15 +93,15 @@ std::string example_for(const feature& column) {
 void check_similarity_types(expression_span postfix, item_kind kind, const batch_storage& first,
                             const batch_storage& second) {
   if (holds(postfix, operation::graph_size)) {
-    throw invalid_input(
-        message("the ", to_string(kind), " kernel cannot read n; only starting weights can"));
+    throw invalid_input("the ", to_string(kind),
+                        " kernel cannot read n; only starting weights can");
   }
   for (const std::string& name : features_of(postfix)) {
     const feature& own = first.find(kind, name);
     const feature& other = second.find(kind, name);
     if (are_comparable(own, other)) continue;
-    throw invalid_input(message(to_string(kind), " feature '", name, "' holds ", type_text(own),
-                                " in one batch and ", type_text(other), " in the other"));
+    throw invalid_input(to_string(kind), " feature '", name, "' holds ", type_text(own),
+                        " in one batch and ", type_text(other), " in the other");
   }
   check_types(postfix, kind, first);
   if (&second != &first) check_types(postfix, kind, second);
@@ -118,11 +117,11 @@ void check_has_no_features(const batch_arrays& arrays) {
   };
   const bool on_vertices = !arrays.vertex_features.empty();
   const feature& first = (on_vertices ? arrays.vertex_features : arrays.edge_features).front();
-  throw no_microkernel_error(message(
+  throw no_microkernel_error(
       "no microkernel is given, so the graphs' features would be ignored. Their vertices have ",
       listed(arrays.vertex_features), ", and their edges ", listed(arrays.edge_features), ". Give ",
       on_vertices ? "a vertex" : "an edge", " kernel such as '", printable(example_for(first)),
-      "', or 1 to ignore them"));
+      "', or 1 to ignore them");
 }
 
 void check_start_types(expression_span postfix, const batch_storage& storage) {
@@ -131,9 +130,9 @@ void check_start_types(expression_span postfix, const batch_storage& storage) {
                            is_convolution(node.kind) || node.kind == operation::normalize;
     if (!reads_two) continue;
     throw invalid_input(
-        message("a starting weight is a formula in one vertex x and n, so it "
-                "cannot hold ",
-                node_name(node)));
+        "a starting weight is a formula in one vertex x and n, so it "
+        "cannot hold ",
+        node_name(node));
   }
   check_types(postfix, item_kind::vertex, storage);
 }

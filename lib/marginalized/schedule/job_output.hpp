@@ -20,7 +20,8 @@ enum class job_shape : std::int32_t {
 
 /// The rows of an output or its columns, by the positions of their graphs.
 struct output_side {
-  /// Those of an `output_layout`, less the first; null if each graph has one line.
+  /// Where each graph's rows or columns begin, as in an `output_layout`; null if each graph has
+  /// one.
   const std::int64_t* offsets = nullptr;
   /// Where each graph's self-similarity lies in `selves`, or those of its vertices begin.
   const std::int64_t* self_offsets = nullptr;
@@ -54,7 +55,7 @@ struct job_output {
   kernel_level level = kernel_level::graph;
   comparison wanted = comparison::similarity;
   bool normalizes = false;
-  /// Equal numbers on the two sides then mean the same graph.
+  /// Whether both sides select from one storage, so that equal numbers mean the same graph.
   bool has_one_storage = false;
   std::int32_t parameters = 0;
   double* gradient = nullptr;

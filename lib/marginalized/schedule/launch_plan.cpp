@@ -36,7 +36,7 @@ struct block_shape {
   std::int64_t memory_class;
 };
 
-/// For the kinds of solver that take only some graphs.
+/// Whether a solver that keeps all of a graph's edges in registers has room for this one's.
 bool holds_whole(const compiled_solver& solver, const graph_shape& lane) {
   if (solver.kind == lane_kind::exact) return lane.max_degree <= solver.slots;
   return lane.stars.links == solver.slots;

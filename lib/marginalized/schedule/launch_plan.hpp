@@ -13,7 +13,7 @@ struct planned_launch {
   unsigned block_width;
   unsigned block_height;
   unsigned blocks = 0;
-  /// For each item, in the stages around the solver.
+  /// The warps that each work item gets in the stages before and after the solver.
   unsigned stage_warps = 1;
   std::size_t shared_bytes = 0;
   std::size_t scratch_per_block = 0;

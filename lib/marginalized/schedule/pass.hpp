@@ -53,7 +53,7 @@ struct scratch_budget {
   /// For solvers whose vectors do not fit on chip.
   [[nodiscard]] std::size_t spilled() const { return bytes / 8 * 3; }
   [[nodiscard]] std::size_t records() const { return bytes / 8 * 3; }
-  /// For each microkernel.
+  /// The share for each microkernel's tables.
   [[nodiscard]] std::size_t tables() const { return bytes / 16; }
   [[nodiscard]] std::size_t tile() const { return bytes / 8; }
 };
@@ -78,7 +78,7 @@ struct pass {
   pass_settings settings;
   scratch_budget budget;
   stage_list stages;
-  /// By `segment::walks_second`.
+  /// With the first batch walked, and with the second.
   oriented_problem problems[2];
   /// Each is null unless pairs have tables of their own.
   const table_source* vertex_source;

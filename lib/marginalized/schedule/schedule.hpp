@@ -20,7 +20,7 @@ struct work_item {
 };
 
 struct segment {
-  /// A triangle here is a bucket with itself.
+  /// `triangle` means a bucket paired with itself.
   job_shape shape;
   bool walks_second;
   std::int64_t first_walked;
@@ -64,7 +64,7 @@ SPARSEWALK_HOST_DEVICE const Segment& find_segment(const Segment* segments, std:
 
 /// How a GPU thread holds its column's edges. Graphs that differ in it never share a bucket.
 struct lane_shape {
-  /// Into the backend's list of solvers.
+  /// The solver's position in the backend's list.
   std::int32_t solver = 0;
   /// Threads that share one column.
   std::int32_t split = 1;

@@ -34,7 +34,7 @@ struct pass_settings {
 
   /// Give up pairs whose values are too small for the arithmetic.
   bool refuses_tiny;
-  /// Give up pairs whose distance is too small for it.
+  /// Give up pairs whose distance is too small for the arithmetic.
   bool refuses_close;
   /// Solve only the pairs whose output is NaN.
   bool only_unresolved;

@@ -7,7 +7,7 @@
 
 namespace sparsewalk::detail {
 
-/// `Method` is the plan's. Returns to the group's leader how the pair ended.
+/// `Method` is the `stage_list`'s kind. The group's first thread gets the pair's final status.
 template <class T, stage_list::method Method, class Group>
 SPARSEWALK_HOST_DEVICE pair_result emit_pair(const solver_pair& pair, const pass_settings& settings,
                                              Group& group) {

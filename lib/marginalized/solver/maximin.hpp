@@ -39,7 +39,7 @@ SPARSEWALK_HOST_DEVICE worst_match find_worst_match(const solver_pair& pair, Gro
   return {matches[worst].similarity, pair_of(worst, matches[worst].partner)};
 }
 
-/// Returns to the leader how the pair ended after all.
+/// Writes the distance and its witness. The group's first thread gets the pair's final status.
 template <class T, class Group>
 SPARSEWALK_HOST_DEVICE pair_result emit_maximin(const solver_pair& pair,
                                                 const pass_settings& settings, pair_result result,

@@ -82,7 +82,7 @@ SPARSEWALK_HOST_DEVICE void emit_nodal(const solver_pair& pair, bool converged, 
     const solver_pair place = pair.copy(copy);
     const nodal_values<T> nodal(place);
     const std::int32_t width = is_full ? nodal.columns() : 1;
-    // A block of one column is turned, so that its entries go across the lanes.
+    // An output of one column is walked as a row, so that all lanes of a warp have work.
     group.for_each(is_full ? nodal.rows() : 1, is_full ? width : nodal.rows(),
                    [&](std::int32_t row, std::int32_t lane) {
                      const std::int32_t a = is_full ? row : lane;

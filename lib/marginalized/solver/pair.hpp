@@ -94,7 +94,7 @@ struct solver_pair {
         memory};
   }
 
-  /// A pair that has none has the value 0, and solvers need not handle it.
+  /// If either graph is empty the value is 0, and no solver sees the pair.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE bool has_vertices() const {
     return walked().vertices > 0 && lane().vertices > 0;
   }
@@ -135,7 +135,8 @@ struct solver_pair {
     for (int number = 0; number < copies(); ++number) output.value(copy(number).cell()) = value;
   }
 
-  /// Stores the value or the distance of the two graphs, and returns how the pair ended after all.
+  /// Stores the value or the distance of the two graphs. Gives the pair's final status, since a
+  /// converged pair can still prove too imprecise.
   SPARSEWALK_HOST_DEVICE pair_result store(const pass_settings& settings,
                                            pair_result result) const {
     const entry_scale by = scale();
@@ -177,7 +178,7 @@ struct solver_pair {
   [[nodiscard]] SPARSEWALK_HOST_DEVICE T* neighbour_sum(std::int32_t solve) const {
     return reinterpret_cast<T*>(memory + layout.vectors + solve * layout.vector_bytes);
   }
-  /// Of a tangent solve.
+  /// The right-hand side or seed of one of the solves for nodal derivatives.
   template <class T>
   [[nodiscard]] SPARSEWALK_HOST_DEVICE T* source(std::int32_t solve) const {
     return neighbour_sum<T>(stages.tangent_solves() + solve);

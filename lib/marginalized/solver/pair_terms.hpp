@@ -42,16 +42,16 @@ class pair_terms {
                                                          std::int32_t plane = 0) const {
     return vertex_(first_row_ + i, first_column_ + j, plane);
   }
-  /// b.
+  /// The right-hand side b: the product of the roots of the two degrees.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double root(std::int32_t i, std::int32_t j) const {
     return problem_.walked.root_degrees[first_row_ + i] *
            problem_.lane.root_degrees[first_column_ + j];
   }
-  /// W y.
+  /// The entry of W y.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double neighbour_sum(std::int32_t i, std::int32_t j) const {
     return neighbour_sum_[index(i, j)];
   }
-  /// y / V.
+  /// The entry of y / V, which is b + W y, and so is defined where V is 0.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double total(std::int32_t i, std::int32_t j) const {
     return root(i, j) + neighbour_sum(i, j);
   }

@@ -20,10 +20,10 @@ record_layout::record_layout(const stage_list& stages, const oriented_problem& p
                               std::int32_t columns) {
     shape = {static_cast<std::int32_t>(lane.*classes + 1), walked.*classes * (lane.*classes + 1)};
     if (shape.plane > std::numeric_limits<std::int32_t>::max()) {
-      throw out_of_memory(message("a microkernel would need a table of ", walked.*classes, " x ",
-                                  lane.*classes,
-                                  " distinct feature values for one pair of graphs, "
-                                  "and the limit is 2^31 entries"));
+      throw out_of_memory("a microkernel would need a table of ", walked.*classes, " x ",
+                          lane.*classes,
+                          " distinct feature values for one pair of graphs, "
+                          "and the limit is 2^31 entries");
     }
     return take(shape.plane * value_bytes, 1 + columns);
   };

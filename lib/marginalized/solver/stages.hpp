@@ -12,7 +12,6 @@
 // the *neighbour sum* W y is kept. It gives y back, and also y / V, which derivatives need where V
 // is 0.
 
-#include <cstddef>
 #include <cstdint>
 
 #include "marginalized/solver/conjugate_gradient.hpp"
@@ -21,7 +20,7 @@
 
 namespace sparsewalk::detail {
 
-/// What drives a solve.
+/// Where a solve's right-hand side b comes from.
 enum class source_kind {
   /// b is the product of the roots of the degrees.
   degrees,
@@ -47,7 +46,7 @@ struct column_counts {
   std::int32_t vertex = 0;
   std::int32_t edge = 0;
 
-  /// Those that change the linear system.
+  /// The columns whose parameters change the linear system, which the starting weights do not.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int32_t in_system() const { return q + vertex + edge; }
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int32_t total() const { return start + in_system(); }
 };
@@ -93,7 +92,7 @@ struct vertex_match {
   std::int32_t partner;
 };
 
-/// The most that one graph of a bucket has of each.
+/// Sizes of a graph, or the largest of each over a bucket.
 struct record_extent {
   std::int64_t vertices;
   std::int64_t vertex_classes;

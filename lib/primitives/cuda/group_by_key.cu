@@ -8,7 +8,7 @@
 #include "primitives/cuda/radix_band.cuh"
 #include "primitives/cuda/radix_placing.cuh"
 #include "primitives/group_by_key.hpp"
-#include "runtime/instantiate.hpp"
+#include "sparsewalk/primitives/scan.hpp"
 
 namespace sparsewalk::detail {
 namespace radix {
@@ -38,31 +38,30 @@ device_array<tile<Offset>> list_tiles(const cuda_executor& exec, const pass<Inde
   const Offset* bounds = job.bounds;
   const std::size_t segments = job.segments;
   const std::size_t size = job.tile_size;
-  auto firsts = tabulate<std::int32_t>(
-      exec, segments + 1, SPARSEWALK_LAMBDA(std::size_t segment) {
+  auto firsts =
+      tabulate<std::int32_t>(exec, segments + 1, [=] SPARSEWALK_LAMBDA(std::size_t segment) {
         const std::size_t count = segment < segments ? bounds[segment + 1] - bounds[segment] : 0;
         return static_cast<std::int32_t>(count > size ? divide_up(count, size) : 0);
       });
-  exclusive_scan(exec, firsts.data(), firsts.size());
+  exclusive_scan(exec, firsts, firsts);
   const std::int32_t* first = firsts.data();
-  // As many as there can be, so that nobody waits to learn how many there are.
+  // The list is sized for the worst case, so that the host need not wait for the true count.
   const std::size_t most = job.count / size + std::min(job.count / size, segments);
-  return tabulate<tile<Offset>>(
-      exec, most, SPARSEWALK_LAMBDA(std::size_t index) {
-        const auto number = static_cast<std::int32_t>(index);
-        if (number >= first[segments]) return tile<Offset>{};
-        const std::size_t segment = row_of_edge(first, std::size_t{0}, segments - 1, number);
-        const std::size_t siblings = first[segment + 1] - first[segment];
-        const std::size_t count = bounds[segment + 1] - bounds[segment];
-        const std::size_t share = divide_up(divide_up(count, siblings), threads) * threads;
-        const std::size_t skipped = share * (number - first[segment]);
-        return tile<Offset>{static_cast<Offset>(bounds[segment] + skipped),
-                            bounds[segment],
-                            static_cast<std::uint32_t>(min(share, count - skipped)),
-                            static_cast<std::uint32_t>(segment),
-                            static_cast<std::uint32_t>(first[segment]),
-                            static_cast<std::uint32_t>(siblings)};
-      });
+  return tabulate<tile<Offset>>(exec, most, [=] SPARSEWALK_LAMBDA(std::size_t index) {
+    const auto number = static_cast<std::int32_t>(index);
+    if (number >= first[segments]) return tile<Offset>{};
+    const std::size_t segment = row_of_edge(first, std::size_t{0}, segments - 1, number);
+    const std::size_t siblings = first[segment + 1] - first[segment];
+    const std::size_t count = bounds[segment + 1] - bounds[segment];
+    const std::size_t share = divide_up(divide_up(count, siblings), threads) * threads;
+    const std::size_t skipped = share * (number - first[segment]);
+    return tile<Offset>{static_cast<Offset>(bounds[segment] + skipped),
+                        bounds[segment],
+                        static_cast<std::uint32_t>(min(share, count - skipped)),
+                        static_cast<std::uint32_t>(segment),
+                        static_cast<std::uint32_t>(first[segment]),
+                        static_cast<std::uint32_t>(siblings)};
+  });
 }
 
 template <class Word, class Index, class Offset>
@@ -165,7 +164,7 @@ class sorter {
     own.tiles = tiles.data();
     own.table = table.data();
     launch_kernel(exec_, count_digits<Rounds, Index, Offset>, {own.listed_tiles, threads}, own);
-    if (!table.empty()) exclusive_scan(exec_, table.data(), table.size());
+    if (!table.empty()) exclusive_scan(exec_, table, table);
     place<Rounds>(own, passes_left);
     bounds_ = std::move(out_bounds);
   }
@@ -190,7 +189,7 @@ class sorter {
     const band_findings findings = fetch(exec_, found.findings);
     if (findings.is_broken != 0) return false;
     longest_segment_ = findings.longest_segment;
-    exclusive_scan(exec_, out_bounds.data(), out_bounds.size());
+    exclusive_scan(exec_, out_bounds, out_bounds);
     place<long_rounds>(own, 1);
     bounds_ = std::move(out_bounds);
     return true;
@@ -199,10 +198,10 @@ class sorter {
   const cuda_executor& exec_;
   const grouping<Index, Offset>& job_;
   device_array<Index> marks_;
-  /// What the passes so far have left.
+  /// The input of the next pass.
   pass<Index, Offset> next_{};
   device_array<Offset> bounds_;
-  /// Or more.
+  /// An upper bound on the length of a segment.
   std::size_t longest_segment_ = job_.count;
   device_array<std::byte> keys_;
   device_array<Index> spare_values_;
@@ -224,6 +223,8 @@ void group_by_key(const cuda_executor& exec, const grouping<Index, Offset>& job)
              "clear memory");
 }
 
-SPARSEWALK_FOR_EACH_WIDTH(SPARSEWALK_INSTANTIATE_GROUPING, cuda_executor)
+template void group_by_key(const cuda_executor&, const grouping<std::int32_t, std::int32_t>&);
+template void group_by_key(const cuda_executor&, const grouping<std::int32_t, std::int64_t>&);
+template void group_by_key(const cuda_executor&, const grouping<std::int64_t, std::int64_t>&);
 
 }  // namespace sparsewalk::detail

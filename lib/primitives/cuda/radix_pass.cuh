@@ -8,15 +8,16 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "primitives/cuda/loops.cuh"
 #include "primitives/cuda/radix_tuning.hpp"
+#include "sparsewalk/detail/cuda/row_finder.cuh"
+#include "sparsewalk/detail/cuda/warp.cuh"
 #include "sparsewalk/graph/traits.hpp"
 
 namespace sparsewalk::detail::radix {
 
 inline constexpr int max_digit_bits = 8;
 inline constexpr unsigned max_digits = 1 << max_digit_bits;
-/// One for each digit.
+/// A block has one thread for each value of a digit.
 inline constexpr unsigned threads = max_digits;
 inline constexpr unsigned warps = threads / warp_size;
 
@@ -117,7 +118,8 @@ struct tile_layout {
   int reach_;
 };
 
-/// Places past the end get the highest digit, and so stay at the end.
+/// Loads a thread's keys. Places past the tile's end get the highest digit, so the sort leaves them
+/// last.
 template <class Key, unsigned Rounds, class Index, class Offset>
 __device__ void load_keys(const pass<Index, Offset>& job, Offset begin, tile_layout layout,
                           Key (&keys)[Rounds]) {

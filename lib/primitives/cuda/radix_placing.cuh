@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(threads,
   const bool has_digit = threadIdx.x >> job.digit_bits == 0;
   const bool is_listed = own.siblings > 1;
   const bool is_banded = job.windows != nullptr;
-  // Nothing is done with these two until the keys are ranked, so nothing waits for them.
+  // These two are loaded now and used after the ranking, which hides their latency.
   Offset from_table = 0;
   Offset table_origin = 0;
   const std::uint32_t window = is_banded ? job.windows[blockIdx.x] : 0;
@@ -77,7 +77,7 @@ __global__ void __launch_bounds__(threads,
   static_assert(sizeof shared.ranks[0] == warp_size * sizeof(uint4));
   reinterpret_cast<uint4*>(warp_ranks)[lane_id()] = {};
   __syncwarp();
-  // Two to a register.
+  // Ranks have 16 bits, and two share a register.
   unsigned ranks[Rounds / 2]{};
 #pragma unroll
   for (unsigned round = 0; round < Rounds; ++round) {

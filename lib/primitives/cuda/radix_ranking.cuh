@@ -6,29 +6,9 @@
 
 namespace sparsewalk::detail::radix {
 
-/// The lanes that have this digit.
-__device__ inline unsigned lanes_with(unsigned digit) {
-  unsigned same = all_lanes;
-#pragma unroll
-  for (int bit = 0; bit < max_digit_bits; ++bit) {
-    // From C++ the compiler tests each bit twice, and ranking takes half as long again. The bits go
-    // four at a time, since it runs out of predicates for eight.
-    asm volatile(
-        "{ .reg .pred is_set; .reg .b32 lanes;"
-        "  and.b32 lanes, %1, %2;"
-        "  setp.ne.u32 is_set, lanes, 0;"
-        "  vote.sync.ballot.b32 lanes, is_set, 0xffffffff;"
-        "  @!is_set not.b32 lanes, lanes;"
-        "  and.b32 %0, %0, lanes; }"
-        : "+r"(same)
-        : "r"(digit >> (bit & 4)), "r"(1U << bit % 4));
-  }
-  return same;
-}
-
 /// How many earlier entries of this warp have the digit.
 __device__ inline unsigned rank_in_warp(unsigned digit, std::uint16_t* counts) {
-  const unsigned same = lanes_with(digit);
+  const unsigned same = cub::MatchAny<max_digit_bits>(digit);
   const unsigned before = counts[digit];
   const unsigned rank = lane_rank(same);
   __syncwarp();

@@ -49,7 +49,7 @@ __device__ void stage_rows(row_finder<Index, Offset> row_of, Offset begin, tile_
   const Index span = row_of.highest_for(begin + count - 1) - lowest;
   if (span > most_rows_per_entry * count) {
     for (Offset entry = lane_id(); entry < count; entry += warp_size)
-      rows[entry] = row_of(begin + entry);
+      rows[entry] = row_of[begin + entry];
     return;
   }
   for (int entry = lane_id(); entry < count; entry += warp_size) rows[entry] = unnoted;

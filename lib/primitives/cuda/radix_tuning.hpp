@@ -11,7 +11,7 @@ namespace sparsewalk::detail::radix {
 /// memory. Short ones let more blocks run at once, where there are few entries for each.
 inline constexpr unsigned long_rounds = 28;
 inline constexpr unsigned short_rounds = 6;
-/// Two long tiles then share a multiprocessor.
+/// At this size, two blocks with long tiles fit on a multiprocessor.
 inline constexpr std::size_t wanted_shared_bytes = 112 << 10;
 
 constexpr int blocks_per_multiprocessor(unsigned rounds, std::size_t index_size) {

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "runtime/instantiate.hpp"
+#include "sparsewalk/primitives/scan.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -15,7 +15,8 @@ namespace {
 constexpr std::size_t least_entries_per_thread = 1 << 14;
 /// How many entries ahead a place is fetched. Its cursor is fetched twice as early.
 constexpr std::size_t lookahead = 16;
-/// A banded graph writes more streams than the processor follows, so they are fetched this far on.
+/// A banded graph writes to more places at once than the hardware prefetches, so each is prefetched
+/// this far ahead.
 constexpr std::size_t stream_lookahead = 128;
 
 template <class Index, class Offset>
@@ -110,7 +111,7 @@ void counts_to_cursors(const host_executor& exec, const grouping<Index, Offset>&
       offsets[key] += std::exchange(cursor, offsets[key]);
     });
   });
-  exclusive_scan(exec, offsets, keys + 1);
+  exclusive_scan(exec, span<Offset>(offsets, keys + 1), offsets);
   for_each_chunk(exec, keys, [&](std::size_t first, std::size_t last) {
     for_each_cursor(first, last, [=](std::size_t key, Offset& cursor) { cursor += offsets[key]; });
   });
@@ -158,7 +159,7 @@ void group_by_key(const host_executor& exec, const grouping<Index, Offset>& job)
     job.out_offsets[0] = 0;
     stretches[0] = {0, job.count, 0, job.num_keys, job.out_offsets + 1};
     count_keys(job.keys, stretches[0]);
-    exclusive_scan(exec, job.out_offsets + 1, job.num_keys);
+    exclusive_scan(exec, span<Offset>(job.out_offsets + 1, job.num_keys), job.out_offsets + 1);
   } else {
     for (auto& each : stretches)
       each.cursors = cursors.emplace_back(exec, each.end_key - each.lowest_key).data();
@@ -178,6 +179,8 @@ void group_by_key(const host_executor& exec, const grouping<Index, Offset>& job)
   });
 }
 
-SPARSEWALK_FOR_EACH_WIDTH(SPARSEWALK_INSTANTIATE_GROUPING, host_executor)
+template void group_by_key(const host_executor&, const grouping<std::int32_t, std::int32_t>&);
+template void group_by_key(const host_executor&, const grouping<std::int32_t, std::int64_t>&);
+template void group_by_key(const host_executor&, const grouping<std::int64_t, std::int64_t>&);
 
 }  // namespace sparsewalk::detail

@@ -27,7 +27,8 @@ const driver_functions& driver() {
   return functions;
 }
 
-/// Of a GPU that was started. It is never freed, since static objects may outlive any owner.
+/// The primary context of a GPU that was started. It is never released, since static objects may
+/// outlive any owner.
 std::atomic<CUcontext>& primary_context(int device) {
   static auto* const contexts = new std::atomic<CUcontext>[cuda_device_count()] {};
   return contexts[device];
@@ -43,27 +44,32 @@ void check_any_gpu() {
 void start_gpu(int device) {
   check_any_gpu();
   if (device < 0 || device >= cuda_device_count()) {
-    throw device_error(message("there is no GPU ", device, ": they are numbered from 0 to ",
-                               cuda_device_count() - 1));
+    throw device_error("there is no GPU ", device, ": they are numbered from 0 to ",
+                       cuda_device_count() - 1);
   }
   CUcontext context = nullptr;
   if (const CUresult status = driver().retain(&context, device); status != CUDA_SUCCESS) {
     const char* cause = nullptr;
     driver().error_text(status, &cause);
-    throw device_error(
-        message("CUDA could not start GPU ", device, ": ", cause != nullptr ? cause : "unknown"));
+    throw device_error("CUDA could not start GPU ", device, ": ",
+                       cause != nullptr ? cause : "unknown");
   }
   primary_context(device) = context;
 }
 
-int device_of(const void* memory) {
+cuda_executor executor_holding(const void* memory) {
   check_any_gpu();
   int device = 0;
-  if (driver().pointer_attribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                                 reinterpret_cast<CUdeviceptr>(memory)) == CUDA_SUCCESS) {
-    return device;
+  const auto address = reinterpret_cast<CUdeviceptr>(memory);
+  if (driver().pointer_attribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address) !=
+          CUDA_SUCCESS &&
+      driver().current_device(&device) != CUDA_SUCCESS) {
+    device = 0;
   }
-  return driver().current_device(&device) == CUDA_SUCCESS ? device : 0;
+  const cuda_executor exec({.device = device});
+  const device_scope scope(device);
+  check_cuda(cudaStreamSynchronize(cudaStreamLegacy), "finish its work");
+  return exec;
 }
 
 device_scope::device_scope(int device) noexcept {

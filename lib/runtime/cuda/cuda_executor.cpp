@@ -10,7 +10,6 @@ namespace {
 using detail::check_cuda;
 using detail::device_scope;
 using text::byte_size_text;
-using text::message;
 
 struct driver_probe {
   int devices = 0;
@@ -76,9 +75,9 @@ void* cuda_executor::allocate(std::size_t bytes) const {
   if (bytes == 0) return nullptr;
   // A pool would map all the memory it can get before it gave up.
   if (bytes > properties().memory_bytes) {
-    throw out_of_memory(message("cannot allocate ", byte_size_text(static_cast<double>(bytes)),
-                                ": the GPU has ",
-                                byte_size_text(static_cast<double>(properties().memory_bytes))));
+    throw out_of_memory("cannot allocate ", byte_size_text(static_cast<double>(bytes)),
+                        ": the GPU has ",
+                        byte_size_text(static_cast<double>(properties().memory_bytes)));
   }
   const device_scope scope(device());
   return state_->memory->allocate(bytes, stream());

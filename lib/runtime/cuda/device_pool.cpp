@@ -35,9 +35,8 @@ class device_pool final : public device_memory_resource {
       std::size_t free = 0;
       std::size_t total = 0;
       check_cuda(cudaMemGetInfo(&free, &total), "measure free memory");
-      throw out_of_memory(
-          text::message("cannot allocate ", byte_size_text(static_cast<double>(bytes)),
-                        " on the GPU: ", byte_size_text(static_cast<double>(free)), " is free"));
+      throw out_of_memory("cannot allocate ", byte_size_text(static_cast<double>(bytes)),
+                          " on the GPU: ", byte_size_text(static_cast<double>(free)), " is free");
     }
     check_cuda(status, "allocate memory");
     return memory;

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 
@@ -13,14 +12,14 @@ shared_library::shared_library(const char* name, int major_version)
   const std::string cause = dlerror();
   handle_ = dlopen(message(SPARSEWALK_TOOLKIT_LIBRARIES, '/', file_).c_str(), RTLD_NOW);
   if (handle_ == nullptr) {
-    throw device_error(
-        message("this call needs ", file_, " of the CUDA toolkit on the library path: ", cause));
+    throw device_error("this call needs ", file_,
+                       " of the CUDA toolkit on the library path: ", cause);
   }
 }
 
 shared_library::symbol shared_library::operator[](const char* function) const {
   void* address = dlsym(handle_, function);
-  if (address == nullptr) throw device_error(message(file_, " has no function ", function));
+  if (address == nullptr) throw device_error(file_, " has no function ", function);
   return {address};
 }
 

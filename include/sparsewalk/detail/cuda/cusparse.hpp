@@ -40,11 +40,11 @@ inline const cusparse_functions& cusparse() {
 
 inline void check_cusparse(cusparseStatus_t status, const char* action) {
   if (status != CUSPARSE_STATUS_SUCCESS)
-    throw device_error(message("cuSPARSE could not ", action, ": ", cusparse().error_text(status)));
+    throw device_error("cuSPARSE could not ", action, ": ", cusparse().error_text(status));
 }
 
 struct cusparse_deleter {
-  /// Of a handle. Descriptors belong to no GPU.
+  /// The GPU of a handle. Descriptors belong to none.
   int device = 0;
 
   void operator()(cusparseHandle_t handle) const { destroy_on(device, cusparse().destroy)(handle); }

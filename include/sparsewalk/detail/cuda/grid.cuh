@@ -1,17 +1,18 @@
 #pragma once
 
-// A warp spreads the edges of up to 32 listed vertices over its lanes. A hub is set aside in
-// pieces, which all warps share after a barrier.
+// The grid of primitives/cooperative_grid.hpp as one cooperative kernel. A warp spreads the edges
+// of up to 32 listed vertices over its lanes. A hub is set aside in pieces, which all warps share
+// after a barrier. CUB has nothing that works across a grid from within a kernel.
 
 #include <cooperative_groups.h>
 
-#include "primitives/loops.hpp"
-#include "primitives/team.hpp"
-#include "sparsewalk/detail/cuda/launch.cuh"
+#include "sparsewalk/detail/cuda/warp.cuh"
+#include "sparsewalk/primitives/frontier_view.hpp"
+#include "sparsewalk/primitives/loops.hpp"
 
 namespace sparsewalk::detail {
 
-namespace team_tuning {
+namespace grid_tuning {
 inline constexpr unsigned threads = 640;
 inline constexpr unsigned blocks_per_multiprocessor = resident_blocks(threads, 2);
 /// A vertex with more edges is a hub, and this is the size of its pieces.
@@ -19,30 +20,28 @@ inline constexpr unsigned piece_size = 128;
 /// How many vertices a warp lists with one atomic.
 inline constexpr unsigned buffer_size = 256;
 inline constexpr std::size_t least_work_per_block = 8192;
-inline constexpr std::int64_t speedup = 32;
-/// A barrier takes as long as this many edges.
-inline constexpr std::int64_t barrier_cost = 200'000;
-}  // namespace team_tuning
+}  // namespace grid_tuning
 
 struct hub_piece {
   vertex_id hub;
   std::uint32_t number;
 };
 
-struct team_counters {
-  /// Three of each, so that one can be cleared while another is still read.
+struct grid_counters {
+  /// Phases use these in turn, so that one can be cleared while another is still being read.
   std::uint32_t sizes[3];
   std::uint32_t pieces[3];
-  std::uint32_t is_done;
+  search_progress handed_over;
 };
 
-/// A warp's part of a list. All its lanes make each call.
+/// Gathers a warp's vertices in shared memory, on their way to a list. All its lanes make each
+/// call.
 struct warp_appender {
   __device__ void add(bool is_added, vertex_id vertex) {
     const unsigned lanes = __ballot_sync(all_lanes, is_added);
     if (is_added) waiting[size + lane_rank(lanes)] = vertex;
     size += __popc(lanes);
-    if (size + warp_size > team_tuning::buffer_size) flush();
+    if (size + warp_size > grid_tuning::buffer_size) flush();
   }
 
   __device__ void flush() {
@@ -61,30 +60,24 @@ struct warp_appender {
 };
 
 template <class Index, class Offset>
-class device_team {
+class device_grid {
  public:
-  device_team(const Offset* offsets, const Index* targets, effort budget, team_counters* counters,
-              hub_piece* pieces)
-      : offsets_(offsets),
-        targets_(targets),
-        budget_(budget),
-        counters_(counters),
-        pieces_(pieces) {}
+  static constexpr std::uint32_t small_frontier = grid_tuning::threads;
 
-  [[nodiscard]] __device__ bool is_spent() const { return budget_.left < 0; }
+  __device__ device_grid(const Offset* offsets, const Index* targets, grid_counters* counters,
+                         hub_piece* pieces)
+      : offsets_(offsets), targets_(targets), counters_(counters), pieces_(pieces) {}
 
   template <class Body>
   __device__ void for_each(std::size_t count, Body body) {
-    budget_.spend(count, 0);
     for (std::size_t index = grid_thread(); index < count; index += warps() * warp_size)
       body(index);
     barrier();
   }
 
-  template <class Pick, class Take>
-  __device__ worklist filter(std::size_t count, vertex_id* out, Pick pick, Take take) {
+  template <class Pick, class Take = same_vertex>
+  __device__ frontier_view filter(std::size_t count, vertex_id* out, Pick pick, Take take = {}) {
     constexpr unsigned depth = 4;
-    budget_.spend(count, 0);
     warp_appender list = begin_phase(out);
     for (std::size_t first = warp() * warp_size * depth; first < count;
          first += warps() * warp_size * depth) {
@@ -105,18 +98,18 @@ class device_team {
     return {out, *list.total};
   }
 
-  template <class Prepare, class Visit>
-  __device__ worklist expand(worklist from, vertex_id* out, Prepare prepare, Visit visit) {
-    budget_.spend(0, from.size);
+  template <class Visit, class Prepare = same_vertex>
+  __device__ frontier_view advance(frontier_view from, vertex_id* out, Visit visit,
+                                   Prepare prepare = {}) {
     warp_appender list = begin_phase(out);
     const unsigned share = min<unsigned>((from.size + warps() - 1) / warps(), warp_size);
     for (std::uint32_t first = warp() * share; first < from.size; first += warps() * share) {
       const bool has_vertex = lane_id() < share && first + lane_id() < from.size;
-      const vertex_id vertex = from.items[has_vertex ? first + lane_id() : first];
+      const vertex_id vertex = from.vertices[has_vertex ? first + lane_id() : first];
       const Offset begin = offsets_[vertex];
       const Offset degree = has_vertex ? offsets_[vertex + 1] - begin : 0;
       const auto context = prepare(vertex);
-      const bool is_hub = degree > static_cast<Offset>(team_tuning::piece_size);
+      const bool is_hub = degree > static_cast<Offset>(grid_tuning::piece_size);
       set_hubs_aside(is_hub, vertex, degree);
       visit_rows(begin, is_hub ? 0 : static_cast<unsigned>(degree), context, visit, list);
     }
@@ -131,14 +124,49 @@ class device_team {
     return {out, *list.total};
   }
 
+  /// Whether one block can advance this frontier in less time than a grid-wide barrier takes. It
+  /// has a block-wide barrier.
+  [[nodiscard]] __device__ bool is_light(frontier_view frontier) const {
+    if (frontier.size > small_frontier) return false;
+    const vertex_id vertex = frontier.vertices[min(threadIdx.x, frontier.size - 1)];
+    return __syncthreads_and(offsets_[vertex + 1] - offsets_[vertex] <=
+                             Offset{grid_tuning::piece_size}) != 0;
+  }
+
+  /// One block runs `work` on a grid of its own, and all get the result.
+  template <class Work>
+  __device__ search_progress alone(Work work) {
+    if (blockIdx.x == 0) {
+      __shared__ alignas(grid_counters) std::byte memory[sizeof(grid_counters)];
+      device_grid few = *this;
+      few.is_alone_ = true;
+      few.counters_ = reinterpret_cast<grid_counters*>(memory);
+      if (threadIdx.x == 0) *few.counters_ = {};
+      __syncthreads();
+      const search_progress result = work(few);
+      if (threadIdx.x == 0) counters_->handed_over = result;
+    }
+    barrier();
+    const search_progress result = counters_->handed_over;
+    barrier();
+    return result;
+  }
+
  private:
-  __device__ static unsigned warps() { return gridDim.x * (team_tuning::threads / warp_size); }
+  [[nodiscard]] __device__ unsigned blocks() const { return is_alone_ ? 1 : gridDim.x; }
+  [[nodiscard]] __device__ unsigned warps() const {
+    return blocks() * (grid_tuning::threads / warp_size);
+  }
   /// Consecutive numbers are in different blocks, so that a short list uses every multiprocessor.
-  __device__ static unsigned warp() { return threadIdx.x / warp_size * gridDim.x + blockIdx.x; }
-  __device__ static void barrier() { cooperative_groups::this_grid().sync(); }
+  [[nodiscard]] __device__ unsigned warp() const {
+    return threadIdx.x / warp_size * blocks() + blockIdx.x;
+  }
+  __device__ void barrier() const {
+    is_alone_ ? __syncthreads() : cooperative_groups::this_grid().sync();
+  }
 
   __device__ warp_appender begin_phase(vertex_id* out) {
-    __shared__ vertex_id buffers[team_tuning::threads / warp_size][team_tuning::buffer_size];
+    __shared__ vertex_id buffers[grid_tuning::threads / warp_size][grid_tuning::buffer_size];
     turn_ = (turn_ + 1) % 3;
     if (grid_thread() == 0)
       counters_->sizes[(turn_ + 1) % 3] = counters_->pieces[(turn_ + 1) % 3] = 0;
@@ -149,7 +177,7 @@ class device_team {
     unsigned hubs = __ballot_sync(all_lanes, is_hub);
     if (hubs == 0) return;
     const auto count =
-        static_cast<unsigned>(is_hub ? divide_up(degree, team_tuning::piece_size) : 0);
+        static_cast<unsigned>(is_hub ? divide_up(degree, grid_tuning::piece_size) : 0);
     const unsigned through = warp_inclusive_sum(count);
     constexpr unsigned last_lane = warp_size - 1;
     const unsigned first =
@@ -173,27 +201,29 @@ class device_team {
     const unsigned total = shuffle(through, warp_size - 1);
     const Offset displacement = begin - static_cast<Offset>(through - degree);
     unsigned owner = 0;
+    Offset edge = 0;
     const auto target_at = [&](unsigned position) {
       owner = lane_holding(position, through);
-      const Offset edge = shuffle(displacement, owner) + static_cast<Offset>(position);
+      edge = shuffle(displacement, owner) + static_cast<Offset>(position);
       return position < total ? static_cast<vertex_id>(targets_[edge]) : no_vertex;
     };
-    // The next target is on its way while this one is visited.
+    // The next target is loaded ahead, while this one is visited.
     vertex_id next = target_at(lane_id());
     for (unsigned done = 0; done < total; done += warp_size) {
       const vertex_id target = next;
+      const Offset own_edge = edge;
       const Context own = shuffle(context, owner);
       if (done + warp_size < total) next = target_at(done + warp_size + lane_id());
-      list.add(target != no_vertex && visit(own, target), target);
+      list.add(target != no_vertex && visit(own, target, own_edge), target);
     }
   }
 
   template <class Prepare, class Visit>
   __device__ void visit_piece(hub_piece piece, Prepare prepare, Visit visit,
                               warp_appender& list) const {
-    constexpr unsigned steps = team_tuning::piece_size / warp_size;
+    constexpr unsigned steps = grid_tuning::piece_size / warp_size;
     const std::size_t first =
-        offsets_[piece.hub] + std::size_t{piece.number} * team_tuning::piece_size + lane_id();
+        offsets_[piece.hub] + std::size_t{piece.number} * grid_tuning::piece_size + lane_id();
     const std::size_t end = offsets_[piece.hub + 1];
     const auto context = prepare(piece.hub);
     vertex_id targets[steps];
@@ -203,51 +233,57 @@ class device_team {
                           ? static_cast<vertex_id>(targets_[first + step * warp_size])
                           : no_vertex;
 #pragma unroll
-    for (const vertex_id target : targets)
-      list.add(target != no_vertex && visit(context, target), target);
+    for (unsigned step = 0; step < steps; ++step) {
+      const auto edge = static_cast<Offset>(first + step * warp_size);
+      list.add(targets[step] != no_vertex && visit(context, targets[step], edge), targets[step]);
+    }
   }
 
   const Offset* offsets_;
   const Index* targets_;
-  effort budget_;
-  team_counters* counters_;
+  grid_counters* counters_;
   hub_piece* pieces_;
   unsigned turn_ = 0;
+  bool is_alone_ = false;
 };
 
-template <class Team, class Job>
-__global__ void __launch_bounds__(team_tuning::threads, team_tuning::blocks_per_multiprocessor)
-    run_job(Team team, const Job job, team_counters* counters) {
-  const bool is_done = job(team);
-  if (grid_thread() == 0) counters->is_done = is_done ? 1 : 0;
+template <class Result>
+struct grid_state {
+  grid_counters counters;
+  Result result;
+};
+
+template <class Result, class Index, class Offset, class Job>
+__global__ void __launch_bounds__(grid_tuning::threads, grid_tuning::blocks_per_multiprocessor)
+    run_job(const Offset* offsets, const Index* targets, grid_state<Result>* state,
+            hub_piece* pieces, const Job job) {
+  device_grid<Index, Offset> grid(offsets, targets, &state->counters, pieces);
+  const Result result = job(grid);
+  if (grid_thread() == 0) state->result = result;
 }
 
-inline std::int64_t team_speedup(const cuda_executor& /*exec*/) { return team_tuning::speedup; }
-
-template <class Graph, class Job>
-bool run_team(const cuda_executor& exec, const Graph& graph, Job job) {
-  auto counters = filled(exec, 1, team_counters{});
-  team_counters* shared = counters.data();
-  array<hub_piece, device_space> pieces(exec, 2 * graph.num_edges() / team_tuning::piece_size);
-  const effort budget(graph.num_rows, graph.num_edges(), team_tuning::speedup,
-                      team_tuning::barrier_cost);
-  device_team team(graph.offsets.data(), graph.targets.data(), budget, shared, pieces.data());
-
-  const auto kernel = run_job<decltype(team), Job>;
+template <class Result, class View, class Job>
+Result run_grid(const cuda_executor& exec, const View& graph, const Job& job) {
+  auto state = filled(exec, 1, grid_state<Result>{});
+  array<hub_piece, device_space> pieces(exec, 2 * graph.num_edges() / grid_tuning::piece_size);
+  const auto kernel = run_job<Result, typename View::index_type, typename View::offset_type, Job>;
   const device_scope scope(exec.device());
   int resident = 0;
   check_cuda(
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, team_tuning::threads, 0),
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, grid_tuning::threads, 0),
       "size a kernel");
   const std::size_t wanted =
-      (graph.num_rows + graph.num_edges()) / team_tuning::least_work_per_block + 1;
+      (graph.num_rows + graph.num_edges()) / grid_tuning::least_work_per_block + 1;
   const auto blocks =
       static_cast<unsigned>(min<std::size_t>(wanted, resident * exec.properties().multiprocessors));
-  void* arguments[]{&team, &job, static_cast<void*>(&shared)};
-  check_cuda(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), blocks,
-                                         team_tuning::threads, arguments, 0, exec.stream()),
+  cudaLaunchAttribute cooperative{};
+  cooperative.id = cudaLaunchAttributeCooperative;
+  cooperative.val.cooperative = 1;
+  const cudaLaunchConfig_t shape{blocks, grid_tuning::threads, 0, exec.stream(), &cooperative, 1};
+  check_cuda(cudaLaunchKernelEx(&shape, kernel, graph.offsets.data(), graph.targets.data(),
+                                state.data(), pieces.data(), job),
              "launch a kernel");
-  return fetch(exec, &shared->is_done) != 0;
+  return fetch(exec, &state.data()->result);
 }
 
 }  // namespace sparsewalk::detail

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "sparsewalk/core/executor.hpp"
+#include "sparsewalk/detail/arithmetic.hpp"
 #include "sparsewalk/detail/cuda/runtime.hpp"
 
 namespace sparsewalk::detail {
@@ -39,12 +40,15 @@ void launch_kernel(const cuda_executor& exec, void (*kernel)(Parameters...), lau
                    const Arguments&... arguments) {
   constexpr std::size_t most_blocks = 0x7fffffff;
   if (shape.blocks == 0) return;
-  if (shape.blocks > most_blocks)
-    throw device_error(message("cannot launch ", shape.blocks, " blocks"));
+  if (shape.blocks > most_blocks) throw device_error("cannot launch ", shape.blocks, " blocks");
   const device_scope scope(exec.device());
   queue_kernel(exec.stream(), kernel, static_cast<unsigned>(shape.blocks), shape.threads,
                shape.shared_bytes, arguments...);
 }
+
+inline constexpr unsigned all_lanes = 0xffffffff;
+
+__device__ inline unsigned lane_id() { return threadIdx.x % warp_size; }
 
 __device__ inline std::size_t grid_thread() {
   return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;

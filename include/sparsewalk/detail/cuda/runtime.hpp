@@ -8,14 +8,13 @@
 #include <memory>
 
 #include "sparsewalk/core/error.hpp"
-#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk::detail {
 
 inline void check_cuda(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or the caller would take this error for one of their own.
-  throw device_error(message("CUDA could not ", action, ": ", cudaGetErrorString(status)));
+  throw device_error("CUDA could not ", action, ": ", cudaGetErrorString(status));
 }
 
 /// Makes the context of a GPU, which lasts until the process ends. Throws `device_error`.

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <cstring>
+// What all lanes of a warp do together. CUB's scans and reductions over a whole warp use only
+// shuffles, so their storage need not be shared.
 
-#include "sparsewalk/detail/arithmetic.hpp"
+#include <cub/util_ptx.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
+
+#include "sparsewalk/detail/cuda/launch.cuh"
 
 namespace sparsewalk::detail {
-
-inline constexpr unsigned all_lanes = 0xffffffff;
-
-__device__ inline unsigned lane_id() { return threadIdx.x % warp_size; }
 
 /// How many of `lanes` come before this one.
 __device__ inline unsigned lane_rank(unsigned lanes) {
@@ -17,36 +18,28 @@ __device__ inline unsigned lane_rank(unsigned lanes) {
 
 template <class Value>
 __device__ Value shuffle(Value value, unsigned from_lane) {
-  unsigned words[divide_up(sizeof(Value), sizeof(unsigned))]{};
-  std::memcpy(words, &value, sizeof(Value));
-  for (unsigned& word : words) word = __shfl_sync(all_lanes, word, from_lane);
-  std::memcpy(&value, words, sizeof(Value));
-  return value;
+  return cub::ShuffleIndex<warp_size>(value, static_cast<int>(from_lane), all_lanes);
 }
 
-/// Reduces one or more values with a whole warp. Every lane gets the result.
+/// Reduces one or more values in memory. Every lane gets the result.
 template <class Value, class Count, class Reduce>
 __device__ Value warp_reduce(const Value* values, Count count, Reduce reduce) {
   const Count lane = lane_id();
   Value total = values[lane < count ? lane : 0];
   for (Count at = lane + warp_size; at < count; at += warp_size) total = reduce(total, values[at]);
-  for (unsigned distance = warp_size / 2; distance > 0; distance /= 2) {
-    const Value other = shuffle(total, lane + distance);
-    if (lane < distance && lane + distance < count) total = reduce(total, other);
-  }
-  return shuffle(total, 0);
+  typename cub::WarpReduce<Value>::TempStorage unused;
+  const auto lanes = static_cast<int>(min<Count>(count, warp_size));
+  return shuffle(cub::WarpReduce<Value>(unused).Reduce(total, reduce, lanes), 0);
 }
 
-/// The sum over this lane and those before it.
 __device__ inline unsigned warp_inclusive_sum(unsigned value) {
-  for (unsigned distance = 1; distance < warp_size; distance *= 2) {
-    const unsigned before = __shfl_up_sync(all_lanes, value, distance);
-    if (lane_id() >= distance) value += before;
-  }
+  cub::WarpScan<unsigned>::TempStorage unused;
+  cub::WarpScan<unsigned>(unused).InclusiveSum(value, value);
   return value;
 }
 
-/// The first lane whose running sum `through` is past `position`.
+/// With the lanes' items laid end to end, the lane that holds item number `position`. `through` is
+/// the inclusive sum of their counts.
 __device__ inline unsigned lane_holding(unsigned position, unsigned through) {
   unsigned lane = 0;
 #pragma unroll

@@ -13,7 +13,7 @@ void run_spmv(const host_executor& exec, const Job& job, Combine combine, Reduce
   using value = Job::value_type;
   Job::template check_results<decltype(combine(job.weight(0), *job.x)),
                               decltype(reduce(*job.y, *job.y))>();
-  // Not by the thread count, which would then change the rounding.
+  // The size is fixed, since one that followed the thread count would change the rounding.
   constexpr std::size_t tile_steps = 1 << 15;
   const std::size_t tiles = divide_up(job.num_rows + job.num_edges, tile_steps);
   std::vector<std::optional<value>> carries(tiles);

@@ -41,7 +41,7 @@ std::vector<Vertex> ordered_vertices(const Graph& graph) {
     if (std::ranges::adjacent_find(all, std::not_equal_to{}, index) == all.end()) return all;
     std::ranges::sort(all, {}, index);
     if (const auto twin = std::ranges::adjacent_find(all, {}, index); twin != all.end())
-      throw invalid_input(message("two vertices have the vertex_index ", +index(*twin)));
+      throw invalid_input("two vertices have the vertex_index ", +index(*twin));
   }
   return all;
 }
@@ -108,7 +108,7 @@ auto read_boost_property(const Graph& graph, const Key& key, const Source& sourc
 template <class Number>
 Number counted_as(std::size_t count, const char* items, const char* type) {
   if (!std::in_range<Number>(count)) {
-    throw invalid_input(message("the graph has more ", items, " than its ", type, " type holds"));
+    throw invalid_input("the graph has more ", items, " than its ", type, " type holds");
   }
   return static_cast<Number>(count);
 }

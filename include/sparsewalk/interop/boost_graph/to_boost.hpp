@@ -43,8 +43,8 @@ void check_pairs_up(const csr_view<Index, Offset, Payload>& graph) {
     }
   };
   const auto refuse = [](Index from, Index to) {
-    throw invalid_input(message("edge ", +from, " -> ", +to,
-                                " has no equal reverse, so the graph is not undirected"));
+    throw invalid_input("edge ", +from, " -> ", +to,
+                        " has no equal reverse, so the graph is not undirected");
   };
   // Rows come in ascending order, so an upward edge waits here for the downward one.
   std::multimap<std::pair<Index, Index>, Offset> waiting;
@@ -109,8 +109,8 @@ Graph to_boost(const csr_view<Index, Offset, Payload, host_space>& graph, Member
   constexpr bool is_undirected = boost::is_undirected_graph<Graph>::value;
   validate(graph);
   if (graph.num_rows != graph.num_columns) {
-    throw invalid_input(text::message("a Boost graph is square, but this one is ", +graph.num_rows,
-                                      " x ", +graph.num_columns));
+    throw invalid_input("a Boost graph is square, but this one is ", +graph.num_rows, " x ",
+                        +graph.num_columns);
   }
   if constexpr (is_undirected) detail::check_pairs_up(graph);
 
@@ -139,8 +139,8 @@ Graph to_boost(const csr_view<Index, Offset, Payload, host_space>& graph, Member
   } else {
     Graph copy(ends.begin(), ends.end(), properties.begin(), size);
     if (num_edges(copy) != ends.size()) {
-      throw invalid_input(text::message("the Boost graph's type cannot hold ",
-                                        ends.size() - num_edges(copy), " parallel edges"));
+      throw invalid_input("the Boost graph's type cannot hold ", ends.size() - num_edges(copy),
+                          " parallel edges");
     }
     return copy;
   }

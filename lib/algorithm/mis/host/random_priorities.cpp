@@ -1,5 +1,5 @@
 #include "algorithm/mis/priority.hpp"
-#include "primitives/loops.hpp"
+#include "sparsewalk/primitives/select.hpp"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "features/statistics/accumulation.hpp"
+#include "sparsewalk/detail/cuda/launch.cuh"
 
 namespace sparsewalk::detail::dense_rows {
 

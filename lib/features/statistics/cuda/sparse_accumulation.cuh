@@ -12,6 +12,7 @@
 #include <bit>
 
 #include "features/statistics/accumulation.hpp"
+#include "sparsewalk/detail/cuda/warp.cuh"
 
 namespace sparsewalk::detail::sparse_rows {
 
@@ -41,14 +42,14 @@ struct tiling {
   unsigned rows_per_part;
   /// A class with fewer rows in the block has no table.
   unsigned least_rows;
-  /// A power of two if columns share them.
+  /// The table's slots: a power of two if columns share them.
   unsigned slots;
-  /// A power of two.
+  /// The copies of the table, which are a power of two.
   unsigned copies;
   bool shares_slots;
 
   [[nodiscard]] __host__ __device__ unsigned waves() const { return full_waves + closing_waves; }
-  /// Those of one multiprocessor.
+  /// The parts that one multiprocessor has done before a wave.
   [[nodiscard]] __host__ __device__ unsigned parts_before(unsigned wave) const {
     if (wave <= full_waves) return wave * full_parts;
     return (full_waves + 1) * full_parts - (full_parts >> (wave - full_waves));
@@ -82,7 +83,7 @@ class block_sums {
     const auto row_from = [&](unsigned start) {
       return job_.order[min(start + min(lane_id(), share - 1), end - 1)];
     };
-    // The next rows' numbers are on their way while these are added.
+    // The next rows' numbers are loaded ahead, while these rows are added.
     for (std::int32_t next_row = row_from(first); first < end; first += warps * share) {
       const bool has_row = lane_id() < share && first + lane_id() < end;
       const std::int32_t row = next_row;
@@ -157,15 +158,15 @@ class block_sums {
 #pragma unroll
       for (unsigned step = 0; step < depth; ++step) {
         const unsigned position = min(done + step * warp_size + lane_id(), total - 1);
-        // Within a long row, nobody needs to look again.
+        // Lanes search for their row only when one of them has left the last one.
         if (__any_sync(all_lanes, position >= owner_end)) {
           owner = lane_holding(position, through);
           owner_end = shuffle(through, owner);
           owner_displacement = shuffle(displacement, owner);
         }
         owners[step] = owner;
-        // The low half of a wide index is all of it.
-        // Entries are read once, and should not push the result out of the cache.
+        // Columns are below 2^31, so only the low half of a 64-bit index is read. The loads are
+        // streaming ones, so that entries do not push the result out of the cache.
         const std::size_t at = owner_displacement + position;
         const auto* indices = static_cast<const std::uint32_t*>(job_.x.indices.data);
         columns[step] = __ldcs(indices + (at << (job_.x.indices.is_wide ? 1 : 0)));

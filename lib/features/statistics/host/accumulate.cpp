@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "features/statistics/accumulation.hpp"
-#include "primitives/atomics.hpp"
+#include "sparsewalk/primitives/atomic.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -67,7 +67,7 @@ void by_rows(const host_executor& exec, const accumulation<Real>& job) {
         if (at + lookahead < end)
           __builtin_prefetch(row_of(job.x, job.order[at + lookahead]).values);
         if (add_row<only_sums>(job, job.order[at], code * columns, out))
-          store_shared(*job.has_fault, 1);
+          atomic_ref(*job.has_fault).poke(1);
       }
     }
   });
@@ -91,7 +91,7 @@ void by_columns(const host_executor& exec, const accumulation<Real>& job) {
       std::array<double, num_channels> totals{};
       for (std::int32_t at = job.starts[code]; at < job.starts[code + 1]; ++at) {
         const std::size_t row = job.order[at];
-        if (job.check(column, values[row])) store_shared(*job.has_fault, 1);
+        if (job.check(column, values[row])) atomic_ref(*job.has_fault).poke(1);
         job.template for_each_term<only_sums>(
             values[row], job.weight_of(row), cell,
             [&](channel which, double term) { totals[which] += term; });

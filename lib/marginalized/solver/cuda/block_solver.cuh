@@ -17,7 +17,7 @@ class block_solver {
   static constexpr bool on_chip = space::on_chip;
 
  public:
-  /// Has a barrier.
+  /// All threads of the block must construct it together, since it has a barrier.
   __device__ __forceinline__ block_solver(const solver_pair& pair, const space& memory,
                                           const gpu_segment& owner, block_sum& sum)
       : pair_(pair),
@@ -74,7 +74,7 @@ class block_solver {
     int row;
     const typename space::row* halves;
     T* t;
-    /// These two do not exist in the first colour.
+    /// z and s, and then y. Rows of the first colour have neither.
     kept_type* kept;
     T* solution;
   };
@@ -169,7 +169,7 @@ class block_solver {
   __device__ __forceinline__ std::int32_t vertex_of(int row) const {
     return pair_.problem.walked.row_vertices[walked().first_row + row];
   }
-  /// Into the record's vectors.
+  /// An entry's position in the vectors of the pair's record.
   __device__ __forceinline__ std::int64_t vector_index(const entry& at) const {
     return std::int64_t{vertex_of(at.row) - walked().first_vertex} * lane().vertices +
            at.column.index();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "marginalized/solver/cuda/launch.hpp"
-#include "sparsewalk/detail/cuda/warp.cuh"
+#include "sparsewalk/detail/cuda/launch.cuh"
 
 namespace sparsewalk::detail {
 

@@ -43,7 +43,7 @@ struct pass_state {
 };
 
 struct launch_arguments {
-  /// By `segment::walks_second`.
+  /// With the first batch walked, and with the second.
   oriented_problem problems[2];
   pass_settings settings;
   stage_list stages;
@@ -100,7 +100,7 @@ enum class lane_kind {
   split,
 };
 
-/// For the block's sums.
+/// The shared memory that `block_sum` needs for each warp.
 inline constexpr unsigned warp_sum_bytes = 2 * sizeof(double);
 
 SPARSEWALK_HOST_DEVICE constexpr unsigned warp_scratch_bytes(lane_kind kind, unsigned value_bytes) {

@@ -10,7 +10,8 @@ __device__ __forceinline__ T scaled(const Coupling& coupling, typename Coupling:
   return coupling(walked, lane) * entry;
 }
 
-/// The compiler would select a factor and then multiply, which is one instruction more.
+/// A predicated multiplication. The compiler's own code selects a factor and then multiplies, which
+/// is one instruction more.
 __device__ __forceinline__ float scaled(const delta_coupling<float>& coupling,
                                         delta_coupling<float>::key walked,
                                         delta_coupling<float>::key lane, float entry) {

@@ -81,7 +81,7 @@ void add_solvers(std::vector<compiled_solver>& solvers) {
    ...);
 }
 
-/// Double precision gets fewer, to keep the library small and quick to build.
+/// The solvers for one coupling. Double precision gets fewer variants, to keep the build short.
 template <class T, class Coupling, bool Keeps, class ExactCoupling = Coupling>
 std::vector<compiled_solver> solvers_with_coupling() {
   using enum lane_kind;

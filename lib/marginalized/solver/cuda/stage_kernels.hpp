@@ -10,7 +10,7 @@ struct stage_launch {
   launch_arguments arguments;
   bool is_double;
   unsigned warps;
-  /// Room for a pointer an item.
+  /// Scratch for each work item's list of tables to fill.
   const table_request** table_lists;
   cuda_stream stream;
 

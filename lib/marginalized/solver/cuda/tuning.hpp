@@ -13,7 +13,7 @@ namespace sparsewalk::detail::tuning {
 /// The most threads in a block, which also caps a thread's registers: at 80, 96, 128 and 168. A
 /// column's slots must fit beside the rest, or the inner loop reads them from local memory.
 constexpr int max_block_threads(std::size_t slot_registers, bool is_double, lane_kind kind) {
-  // Shared memory lets these have no more warps in any case.
+  // Shared memory would not allow these blocks more warps anyway.
   if (is_double && kind == lane_kind::stars) return 384;
   if (is_double || kind == lane_kind::spilled) return 512;
   if (slot_registers <= 12) return 768;
@@ -39,11 +39,13 @@ inline constexpr std::int64_t spilled_blocks_per_multiprocessor = 4;
 /// In the stages around the solver each warp pays for each sum, so it should have many rows.
 inline constexpr int stage_rows_per_warp = 32;
 inline constexpr unsigned max_stage_warps = 16;
-/// This caps a thread at 64 registers. That stage waits for memory, and gains from more warps.
+/// Two blocks cap a thread at 64 registers. The gradient's stage waits for memory, so it gains more
+/// from warps than from registers.
 inline constexpr int adjoint_blocks_per_multiprocessor = 2;
 
 inline constexpr std::int64_t item_size = 8192;
-/// Memory for records limits a launch to few pairs, which must still make many blocks.
+/// Items are smaller when pairs have records: fewer pairs fit in memory, and must still fill the
+/// GPU.
 inline constexpr std::int64_t item_size_with_sums = 2560;
 inline constexpr std::int64_t items_per_multiprocessor = 256;
 

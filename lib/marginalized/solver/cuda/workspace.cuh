@@ -26,17 +26,17 @@ struct workspace {
 
   /// Aligned so that one instruction loads it.
   struct alignas(std::is_empty_v<key> && sizeof(T) + sizeof(offset) == 8 ? 8 : 16) edge : key {
-    /// To the target's row of t.
+    /// The offset of the target's row in t.
     offset row_bytes;
     T weight;
   };
 
   /// A row's edges to earlier rows, or those to later rows.
   struct alignas(16) half_row {
-    /// Into `edges`.
+    /// Where its edges begin and end in `edges`.
     offset first_bytes;
     offset last_bytes;
-    /// To the row's class in `similarity`.
+    /// The offset of the row's class in `similarity`.
     offset similarity_bytes;
     /// In a lower half, the root of the degree; in an upper half, what the row's y counts for.
     T factor;

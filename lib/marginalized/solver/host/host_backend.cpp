@@ -1,15 +1,13 @@
 // Spreads a pass over CPU threads. Each pair is solved by one thread, so results do not depend on
 // how many there are.
 
-#include <omp.h>
-
 #include <atomic>
 #include <chrono>
-#include <exception>
 #include <mutex>
 
 #include "marginalized/solver/host/pair_stages.hpp"
 #include "marginalized/solver/host/system_builder.hpp"
+#include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -40,28 +38,24 @@ class threaded_pass {
   }
 
   pass_totals run() {
-#pragma omp parallel num_threads(threads_)
-    {
+    run_threads(threads_, [&](int rank, int /*size*/) {
       try {
-        work_until_done();
+        work_until_done(rank == 0 && work_.progress);
       } catch (...) {
-        next_item_ = items_;
-        const std::scoped_lock lock(mutex_);
-        failure_ = std::current_exception();
+        next_item_ = items_;  // So that the other threads stop too.
+        throw;
       }
-    }
-    if (failure_) std::rethrow_exception(failure_);
+    });
     return totals_;
   }
 
  private:
   using clock = std::chrono::steady_clock;
 
-  void work_until_done() {
+  void work_until_done(bool reports) {
     system_builder<T, Coupling> system(solver_.lanes);
     aligned_scratch<std::byte> record;
     pass_totals own;
-    const bool reports = work_.progress && omp_get_thread_num() == 0;
     auto next_report = clock::now();
     for (std::int64_t item = next_item_++; item < items_; item = next_item_++) {
       const auto before = own.pairs;
@@ -124,7 +118,6 @@ class threaded_pass {
   std::atomic<std::uint64_t> pairs_done_ = 0;
   std::mutex mutex_;
   pass_totals totals_;
-  std::exception_ptr failure_;
 };
 
 template <class T>

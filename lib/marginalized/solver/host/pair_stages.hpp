@@ -12,7 +12,8 @@ void fill_pair_tables(const solver_pair& pair, const pass& work);
 template <class T>
 void make_pair_sources(const solver_pair& pair);
 
-/// Writes the pair's output, and returns how it ended after all.
+/// Writes the pair's output. Gives its final status, since a converged pair can still prove too
+/// imprecise.
 template <class T>
 pair_result finish_pair(const solver_pair& pair, const pass_settings& settings,
                         const pair_result& result);

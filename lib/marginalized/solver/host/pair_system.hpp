@@ -95,12 +95,12 @@ struct pair_system {
   /// By the walked graph's vertex class.
   T* similarity = nullptr;
   T* t = nullptr;
-  /// Without the rows of the first colour.
+  /// z and s have no rows for the first colour.
   T* z = nullptr;
   T* s = nullptr;
-  /// Likewise, and only if neighbour sums are kept.
+  /// Nor has y, which exists only if neighbour sums are kept.
   T* y = nullptr;
-  /// One row each.
+  /// Scratch of one row each.
   T* run_sum = nullptr;
   T* product = nullptr;
 

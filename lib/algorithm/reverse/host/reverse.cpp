@@ -1,8 +1,0 @@
-#include "algorithm/reverse/reverse.cpp"
-#include "runtime/instantiate.hpp"
-
-namespace sparsewalk::detail {
-
-SPARSEWALK_INSTANTIATE(reversals)
-
-}  // namespace sparsewalk::detail

@@ -1,8 +1,0 @@
-#include "formats/gallery.cpp"
-#include "runtime/instantiate.hpp"
-
-namespace sparsewalk::detail {
-
-SPARSEWALK_INSTANTIATE(generators)
-
-}  // namespace sparsewalk::detail

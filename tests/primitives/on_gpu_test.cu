@@ -1,0 +1,4 @@
+// NOLINTBEGIN(bugprone-suspicious-include): nvcc makes GPU tests of them
+#include "primitives/frontier_test.cpp"
+#include "primitives/vectors_test.cpp"
+// NOLINTEND(bugprone-suspicious-include)
