@@ -7,7 +7,7 @@ from results import require
 GRAPHS = ["grid2d-4096", "stencil27-128", "uniform-22", "rmat-22"]
 SETS = ["mis-1", "mis-2", "mis-3"]
 OPERATIONS = ["reverse", "spmv", *SETS, "mis-1-index"]
-GPU_OPERATIONS = ["spmv-plus-times", "mis-1-checked", "validate"]
+GPU_OPERATIONS = ["reverse-cub", "spmv-plus-times", "mis-1-checked", "validate"]
 # These take up to 70 GB, so they run only when the pattern has "x10" or "440" in it.
 LARGE = {f"{graph}-x10": ["reverse", "mis-2"] for graph in GRAPHS} | {
     "stencil27-440": ["reverse", "mis-2"]
@@ -30,6 +30,8 @@ class GraphBenchmark(Harness):
             return "AGD", graph_peers.time_agd(self.scratch, int(facts["width"]))
         if "peer_ms" not in facts:
             return "", None
+        if operation == "reverse-cub":
+            return "CUB SortPairs", facts["peer_ms"]
         if operation != "reverse":
             return "cuSPARSE SpMV", facts["peer_ms"]
         require(facts["scratch_bytes"] <= facts["peer_scratch_bytes"], "too much scratch")

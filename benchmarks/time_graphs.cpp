@@ -3,6 +3,7 @@
 #include "graph_checks.hpp"
 #include "harness.hpp"
 #ifdef SPARSEWALK_BENCH_CUDA
+#include "cub_peer.hpp"
 #include "cusparse_peer.hpp"
 #endif
 
@@ -26,8 +27,8 @@ class csr_benchmark {
       save(folder / "offsets", on_host_.offsets());
       save(folder / "targets", on_host_.targets());
       save(folder / "weights", make_weights());
-    } else if (operation == "reverse") {
-      time_reversal(found);
+    } else if (operation.starts_with("reverse")) {
+      time_reversal(found, operation == "reverse-cub");
     } else if (operation.starts_with("spmv")) {
       time_product(found, operation == "spmv");
     } else if (operation == "validate") {
@@ -58,11 +59,15 @@ class csr_benchmark {
     return x;
   }
 
-  void time_reversal(facts& found) const {
+  void time_reversal(facts& found, [[maybe_unused]] bool against_cub) const {
     check_reversal(on_host_, copy_to(host_executor{},
                                      watch_.time(found, [&] { return reverse(exec_, graph_); })));
 #ifdef SPARSEWALK_BENCH_CUDA
     if constexpr (has_peer) {
+      if (against_cub) {
+        found["peer_ms"] = time_cub_sort(exec_, graph_);
+        return;
+      }
       const peer_reversal peer = time_cusparse_reversal(exec_, graph_);
       found["peer_ms"] = peer.ms;
       found["peer_scratch_bytes"] = static_cast<double>(peer.scratch_bytes);
