@@ -36,6 +36,7 @@ extern sw::array<double> weights;
 extern sw::array<std::uint8_t> mask;
 extern std::size_t num_classes, num_features;
 extern sw::class_accumulator<> other;
+extern std::vector<float> values;
 }  // namespace page_features
 
 namespace page_graphs {
@@ -59,3 +60,12 @@ extern sw::labelled_graph graph;
 namespace page_products {
 extern std::vector<float> x;
 }  // namespace page_products
+
+namespace page_primitives {
+extern int start;
+}  // namespace page_primitives
+
+namespace page_reversal {
+extern std::vector<int> offsets, targets;
+extern std::vector<float> new_weights;
+}  // namespace page_reversal
