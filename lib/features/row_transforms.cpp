@@ -140,14 +140,13 @@ void normalize_by(const Executor& exec, const feature_rows<Real>& x, Real* out,
 
 template <class Real, class Space>
 void write_normalized(const executor_for<Space>& exec, const feature_rows<Real>& x, row_norm norm,
-                      span<Real, Space> to) {
-  Real* out = to.data();
+                      span<Real, Space> out) {
   // In place, a refusal must come before any row has changed.
-  if (out == x.values) check_values(exec, x);
+  if (out.data() == x.values) check_values(exec, x);
   auto has_fault = filled(exec, 1, std::int32_t{0});
-  if (norm == row_norm::l1) normalize_by<row_norm::l1>(exec, x, out, has_fault.data());
-  if (norm == row_norm::l2) normalize_by<row_norm::l2>(exec, x, out, has_fault.data());
-  if (norm == row_norm::max) normalize_by<row_norm::max>(exec, x, out, has_fault.data());
+  if (norm == row_norm::l1) normalize_by<row_norm::l1>(exec, x, out.data(), has_fault.data());
+  if (norm == row_norm::l2) normalize_by<row_norm::l2>(exec, x, out.data(), has_fault.data());
+  if (norm == row_norm::max) normalize_by<row_norm::max>(exec, x, out.data(), has_fault.data());
   if (fetch(exec, has_fault.data()) != 0) check_values(exec, x);
 }
 

@@ -146,6 +146,7 @@ FUNCTOR_TEST("each edge is visited once, with its own ends", "[primitives]") {
        {edge_list{}, edge_list{5, 3}, by_source(random_edges(90'000, 50, 80'000, 1, 9)),
         by_source(random_edges(40, 40, 50'000, 2))}) {
     std::vector<int> expected;
+    expected.reserve(list.edges.size());
     for (const edge& each : list.edges) expected.push_back(each.source * 50 + each.target);
     auto ends = sw::filled(exec, expected.size(), 0);
     int* cells = ends.data();

@@ -171,7 +171,7 @@ inline constexpr bool runs_on_gpu = std::is_same_v<Executor, cuda_executor>;
 
 template <class Executor>
 const Executor& backend_of(const Executor& exec) {
-  return exec;
+  return exec;  // NOLINT(bugprone-return-const-ref-from-parameter): callers pass no temporary
 }
 
 /// An address in one of a view's arrays.

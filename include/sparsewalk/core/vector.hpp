@@ -17,7 +17,7 @@ namespace sparsewalk {
 /// Two iterators as one vector.
 template <class Iterator>
 struct iterator_range {
-  iterator_range(Iterator from, Iterator to) : first(from), last(to) {}
+  iterator_range(const Iterator& from, const Iterator& to) : first(from), last(to) {}
 
   [[nodiscard]] Iterator begin() const { return first; }
   [[nodiscard]] Iterator end() const { return last; }

@@ -78,9 +78,9 @@ template <class Real, class Space>
 matrix<double, Space> score_rows(const naive_bayes_state<Space>& state,
                                  const feature_rows<Real>& x);
 template <class Space>
-void to_log_probabilities(matrix<double, Space>& scores);
+void to_log_probabilities(matrix<double, Space>& table);
 template <class Space>
-array<std::int32_t, Space> best_classes(const matrix<double, Space>& scores);
+array<std::int32_t, Space> best_classes(const matrix<double, Space>& table);
 
 }  // namespace detail
 

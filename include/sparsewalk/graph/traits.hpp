@@ -91,13 +91,13 @@ auto row_array(const View& graph) {
 
 /// A view or an owner with the shape of `like`, and these arrays.
 template <class To, class Like, class Rows, class Targets, class Payloads>
-To with_arrays(const Like& like, Rows rows, Targets targets, Payloads payloads) {
+To with_arrays(const Like& like, Rows&& rows, Targets targets, Payloads payloads) {
   const auto index = [](auto number) { return static_cast<index_of<To>>(number); };
   if constexpr (To::format == graph_format::padded) {
     return {index(like.num_rows), index(like.num_columns), like.width,  std::move(targets),
             std::move(payloads),  index(like.hole),        like.trusted};
   } else {
-    return {index(like.num_rows), index(like.num_columns), std::move(rows),
+    return {index(like.num_rows), index(like.num_columns), std::forward<Rows>(rows),
             std::move(targets),   std::move(payloads),     like.order,
             like.trusted};
   }

@@ -4,7 +4,7 @@
 // copied, and nothing waits. Link `CUDA::cusparse` and `CUDA::cudart_static` to use it. A
 // descriptor must not outlive its arrays. What cuSPARSE refuses throws `device_error`.
 
-#include "sparsewalk/core/view_of.hpp"
+#include "sparsewalk/core/vector.hpp"
 #include "sparsewalk/detail/cuda/cusparse.hpp"
 #include "sparsewalk/graph/coo.hpp"
 #include "sparsewalk/graph/csr.hpp"

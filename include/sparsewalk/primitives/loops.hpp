@@ -42,7 +42,7 @@ auto operator_on(const Executor& /*exec*/, Function function) {
 
 /// The same, in the form that Thrust needs.
 template <class Result, class Executor, class Function>
-auto callable_on(const Executor& exec, Function function) {
+auto callable_on(const Executor& exec, const Function& function) {
   auto own = operator_on(exec, function);
 #ifdef __CUDACC__
   return std::conditional_t<runs_on_gpu<Executor>, device_function_of<Result, decltype(own)>,
@@ -77,7 +77,7 @@ struct same_value {
 
 /// Calls `body` with each element, which it may change, or with each index below a count.
 template <executor Executor, sequence Values, class Body>
-void for_each(const Executor& exec, Values&& values, Body body) {
+void for_each(const Executor& exec, Values&& values, const Body& body) {
   const auto first = detail::begin_on(exec, values);
   const auto call = detail::callable_on<void>(exec, body);
   const std::size_t count = detail::size_of(values);
@@ -95,7 +95,7 @@ void for_each(const Executor& exec, Values&& values, Body body) {
 
 /// Sets each element of `out` to `make(index)`.
 template <executor Executor, sized_vector Output, class Make>
-void tabulate_into(const Executor& exec, Output&& out, Make make) {
+void tabulate_into(const Executor& exec, Output&& out, const Make& make) {
   const auto call = detail::callable_on<element_of<Output>>(exec, make);
   using store =
       detail::store_made<detail::iterator_of<Output>, std::remove_const_t<decltype(call)>>;
@@ -104,7 +104,7 @@ void tabulate_into(const Executor& exec, Output&& out, Make make) {
 
 /// A new array of `make(index)`.
 template <class T, executor Executor, class Make>
-array_on<Executor, T> tabulate(const Executor& exec, std::size_t count, Make make) {
+array_on<Executor, T> tabulate(const Executor& exec, std::size_t count, const Make& make) {
   array_on<Executor, T> values(exec, count);
   tabulate_into(exec, values, make);
   return values;

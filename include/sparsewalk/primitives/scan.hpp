@@ -49,8 +49,10 @@ void scan(const Executor& exec, const Values& values, Output& out, Initial initi
     if (count == 0) return;
     if (cpu.threads() == 1 && std::is_integral_v<T>) return scan_range(0, count, initial);
     std::vector<std::optional<T>> starts{initial};
-    for (const T& total : reduce_chunks<T>(cpu, from, count, combine, std::identity{}))
-      starts.push_back(starts.back() ? static_cast<T>(combine(*starts.back(), total)) : total);
+    for (const T& total : reduce_chunks<T>(cpu, from, count, combine, std::identity{})) {
+      const std::optional<T> before = starts.back();
+      starts.push_back(before ? static_cast<T>(combine(*before, total)) : total);
+    }
     for_each_chunk(cpu, count, [&](std::size_t first, std::size_t last) {
       scan_range(first, last, starts[first / chunk_size]);
     });

@@ -153,9 +153,9 @@ SPARSEWALK_HOST_DEVICE std::size_t highest_of(const double* scores, std::size_t 
 }
 
 template <class Space>
-void to_log_probabilities(matrix<double, Space>& held) {
-  const auto& exec = held.executor();
-  const auto scores = held.view();
+void to_log_probabilities(matrix<double, Space>& table) {
+  const auto& exec = table.executor();
+  const auto scores = table.view();
   for_each(exec, scores.rows(), [=] SPARSEWALK_LAMBDA(std::size_t row) {
     double* cells = scores.row(row).data();
     const std::size_t best = highest_of(cells, scores.columns());
@@ -171,9 +171,9 @@ void to_log_probabilities(matrix<double, Space>& held) {
 }
 
 template <class Space>
-array<std::int32_t, Space> best_classes(const matrix<double, Space>& held) {
-  const auto& exec = held.executor();
-  const auto scores = held.view();
+array<std::int32_t, Space> best_classes(const matrix<double, Space>& table) {
+  const auto& exec = table.executor();
+  const auto scores = table.view();
   return tabulate<std::int32_t>(exec, scores.rows(), [=] SPARSEWALK_LAMBDA(std::size_t row) {
     return static_cast<std::int32_t>(highest_of(scores.row(row).data(), scores.columns()));
   });

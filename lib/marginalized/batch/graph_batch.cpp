@@ -146,8 +146,8 @@ std::uint64_t graph_batch<Space>::fingerprint() const {
 template <memory_space Space>
 executor_for<Space> graph_batch<Space>::executor() const {
   if constexpr (std::is_same_v<Space, device_space>) {
-    return *storage_->backend()
-                .gpu;  // NOLINT(bugprone-unchecked-optional-access): set in this space
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is set in this space
+    return *storage_->backend().gpu;
   } else {
     return {};
   }

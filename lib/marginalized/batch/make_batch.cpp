@@ -28,6 +28,7 @@ graph_batch<host_space> joined_edges::finish(batch_options options) {
   arrays.graph_features = std::move(options.graph_features);
   arrays.start_weights = std::move(options.start_weights);
   std::vector<directed_edge> edges;
+  edges.reserve(ends.size() * (options.has_both_directions ? 1 : 2));
   for (const auto& [source, target] : ends) edges.push_back({source, target, edges.size()});
   for (std::size_t item = 0; item < ends.size() && !options.has_both_directions; ++item) {
     const auto [source, target] = ends[item];
