@@ -11,7 +11,8 @@ namespace detail {
 /// Specialised for each kind of container that is not a standard range.
 template <class Container>
 struct viewer {
-  static auto view(std::ranges::contiguous_range auto& values) {
+  template <std::ranges::contiguous_range Values>
+  static auto view(Values& values) {
     return span<std::remove_reference_t<decltype(*std::ranges::data(values))>>(values);
   }
 };

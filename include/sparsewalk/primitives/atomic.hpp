@@ -16,6 +16,9 @@ class atomic_ref {
 #ifdef __CUDA_ARCH__
   using native = cuda::atomic_ref<T, cuda::thread_scope_device>;
   static constexpr auto relaxed = cuda::memory_order_relaxed;
+  static constexpr bool is_built_in = std::is_same_v<T, int> || std::is_same_v<T, unsigned> ||
+                                      std::is_same_v<T, unsigned long long> ||
+                                      std::is_same_v<T, float>;
 #else
   using native = std::atomic_ref<T>;
   static constexpr auto relaxed = std::memory_order_relaxed;
@@ -31,13 +34,13 @@ class atomic_ref {
   // do not. With those, reversing a padded graph takes 10% less time on an H200.
   SPARSEWALK_HOST_DEVICE T exchange(T value) const {
 #ifdef __CUDA_ARCH__
-    if constexpr (requires { atomicExch(&cell_, value); }) return atomicExch(&cell_, value);
+    if constexpr (is_built_in) return atomicExch(&cell_, value);
 #endif
     return native(cell_).exchange(value, relaxed);
   }
   SPARSEWALK_HOST_DEVICE T fetch_add(T value) const {
 #ifdef __CUDA_ARCH__
-    if constexpr (requires { atomicAdd(&cell_, value); }) return atomicAdd(&cell_, value);
+    if constexpr (is_built_in || std::is_same_v<T, double>) return atomicAdd(&cell_, value);
 #endif
     return native(cell_).fetch_add(value, relaxed);
   }
