@@ -9,7 +9,7 @@ namespace sparsewalk::detail {
 namespace {
 
 // Fewer evaluations than this cost less than numbering a feature's classes.
-constexpr double min_evaluations_for_parts = 1 << 16;
+constexpr double min_evaluations_for_parts = 1 << 12;
 constexpr double min_uses_of_an_entry = 4;
 constexpr std::int64_t max_callable_classes = 8192;
 
@@ -109,7 +109,8 @@ class compiler {
       fresh = steps.size();
       const expression_span part = postfix.subspan(at, tabled[at] + 1 - at);
       if (tabled[at] >= convolved[at] && is_worth_a_table(part, where)) {
-        steps.push_back(tabulate(part, where.sides));
+        steps.push_back(where.is_diagonal ? tabulate_selves(part, where.sides)
+                                          : tabulate(part, where.sides));
         at = tabled[at];
       } else if (convolved[at] > at) {
         add_convolution(steps, postfix.subspan(at, convolved[at] + 1 - at), where);
@@ -192,18 +193,35 @@ class compiler {
         kind == item_kind::vertex ? arrays.vertex_offsets.back() : arrays.edge_offsets.back();
     if (where.list != nullptr) items = storage.find(kind, *where.list).offsets.back();
     const column_range columns = wanted_columns(body);
-    const program_view program = compile(body, {{kind, storage, storage}, where.list, true},
-                                         columns, operation::inverse_root);
-    auto* entries = memory_.allocate<double>(items * planes_of(columns));
-    run_table_job(memory_,
-                  {program, {{}, {}, false, true, 0, entries, items}, table_job::content::selves});
-    instruction step = lookup(entries, items, columns);
+    const program_view program =
+        compile(body, {{kind, storage, storage}, where.list, true, where.may_tabulate}, columns,
+                operation::inverse_root);
+    instruction step = evaluate_selves(program, nullptr, items);
     step.move = stack_move::multiply;
+    return step;
+  }
+
+  /// The lookup of a program's value between each of some items and itself; by default, of all.
+  instruction evaluate_selves(const program_view& program, const std::int64_t* items,
+                              std::int64_t count) {
+    auto* entries = memory_.allocate<double>(count * planes_of(program.columns));
+    run_table_job(memory_, {program,
+                            {{nullptr, items, 0}, {}, false, true, 0, entries, count},
+                            table_job::content::selves});
+    return lookup(entries, count, program.columns);
+  }
+
+  instruction tabulate_selves(expression_span part, const item_sides& sides) {
+    const auto own = classes_on(memory_, sides.first.classes(sides.kind, features_of(part)));
+    instruction step = evaluate_selves(compile(part, {sides, nullptr, true}, wanted_columns(part)),
+                                       own.items, own.count);
+    step.x_lookup = {own.class_of, 1};
     return step;
   }
 
   bool is_worth_a_table(expression_span part, const scope& where) {
     if (!where.may_tabulate || part.size() == 1) return false;
+    if (where.is_diagonal) return true;
     const item_sides& sides = where.sides;
     const std::vector<std::string> names = features_of(part);
     const double entries = sides.first.classes(sides.kind, names).count() *

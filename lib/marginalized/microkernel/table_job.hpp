@@ -13,7 +13,8 @@ struct table_job {
     similarities,
     /// Unchecked values, for lookups.
     parts,
-    /// Those of each item with itself. The table has one row, and no padding.
+    /// Those of each of the rows' items, or if that is null of every item, with itself. There is no
+    /// padding.
     selves,
   };
 
@@ -29,7 +30,9 @@ struct table_job {
                             table.is_double};
     std::int64_t x = entry.index;
     std::int64_t y = entry.index;
-    if (kind != content::selves) {
+    if (kind == content::selves) {
+      if (table.rows.items != nullptr) x = y = table.rows.items[index];
+    } else {
       const auto column = static_cast<std::int32_t>(entry.index % table.pitch) - 1;
       if (column < 0) return static_cast<void>(entry.set(0, 0));
       (table.rows_are_second ? y : x) = table.rows.items[entry.index / table.pitch];
