@@ -121,8 +121,8 @@ TEST_CASE("hyperparameters have names and bounds, and are set as one vector", "[
       .q = 0.05,
       .start = sw::constant(7)};
   CHECK(names_of(kernel.hyperparameters()) ==
-        std::vector<std::string>{"start.constant", "q", "vertex.constant", "vertex.label.h",
-                                 "vertex.constant.2", "vertex.r.length_scale", "vertex.r.alpha",
+        std::vector<std::string>{"start.constant", "q", "vertex.label.constant", "vertex.label.h",
+                                 "vertex.r.constant", "vertex.r.length_scale", "vertex.r.alpha",
                                  "edge.s"});
   CHECK(kernel.free_values() == std::vector<double>{7, 0.05, 0.5, 0.25, 2, 3, 0.1});
   CHECK(kernel.free_hyperparameters()[1].bounds == sw::parameter_bounds{1e-4, 1 - 1e-4});

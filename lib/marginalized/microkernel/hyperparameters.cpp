@@ -11,6 +11,25 @@ namespace {
 
 using text::message;
 
+/// For each node, the feature that its hyperparameters are named after, if any. In a vertex or edge
+/// kernel, a constant that multiplies an expression of one feature takes that one.
+std::vector<std::string> owning_features(detail::expression_span postfix, bool is_start) {
+  const std::vector<std::size_t> starts = detail::subexpression_starts(postfix);
+  std::vector<std::string> owners(postfix.size());
+  for (std::size_t at = 0; at < postfix.size(); ++at) {
+    const detail::expression_node& node = postfix[at];
+    if (!node.features.empty() && node.kind != detail::operation::custom)
+      owners[at] = node.features[0];
+    if (is_start || node.kind != detail::operation::multiply) continue;
+    for (const std::size_t operand : {starts[at - 1] - 1, at - 1}) {
+      if (postfix[operand].kind != detail::operation::constant) continue;
+      const auto features = detail::features_of(postfix.subspan(starts[at], at - starts[at]));
+      if (features.size() == 1) owners[operand] = features[0];
+    }
+  }
+  return owners;
+}
+
 /// Calls `edit` on each hyperparameter, under its full name, and keeps the changes.
 template <class Edit>
 void edit_each(microkernel& kernel, std::string_view owner, Edit& edit) {
@@ -18,15 +37,16 @@ void edit_each(microkernel& kernel, std::string_view owner, Edit& edit) {
   detail::expression postfix = detail::microkernel_access::postfix(kernel);
   std::map<std::string, int> uses;
   std::map<std::string, hyperparameter> shared;
+  const std::vector<std::string> owners = owning_features(postfix, owner == "start");
   for (detail::expression_node& node : postfix) {
     const bool is_shared = node.kind == detail::operation::parameter;
-    const bool names_feature = !node.features.empty() && node.kind != detail::operation::custom;
+    const std::string& feature = owners[&node - postfix.data()];
     for (hyperparameter& own : node.parameters) {
       if (const auto known = shared.find(own.name); is_shared && known != shared.end()) {
         own = known->second;
         continue;
       }
-      const auto stem = message(owner, '.', names_feature ? node.features[0] + '.' : "", own.name);
+      const auto stem = message(owner, '.', feature.empty() ? "" : feature + '.', own.name);
       hyperparameter full{stem, own.value, own.bounds};
       while (uses[full.name] > 0) full.name = message(stem, '.', ++uses[stem]);
       ++uses[full.name];
