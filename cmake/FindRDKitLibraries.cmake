@@ -1,8 +1,8 @@
-# Finds the parts of RDKit's C++ library that read molecules, as the target RDKitLibraries::all.
+# Finds the parts of RDKit's C++ library that read and describe molecules, as the target RDKitLibraries::all.
 # Debian's RDKit has no CMake package of its own.
 
 find_path(RDKitLibraries_HEADERS GraphMol/RDKitBase.h PATH_SUFFIXES rdkit)
-set(RDKitLibraries_PARTS FileParsers SmilesParse CIPLabeler GraphMol RDGeometryLib RDGeneral)
+set(RDKitLibraries_PARTS Descriptors FileParsers SmilesParse CIPLabeler GraphMol RDGeometryLib RDGeneral)
 set(RDKitLibraries_NEEDED RDKitLibraries_HEADERS)
 foreach(part ${RDKitLibraries_PARTS})
   find_library(RDKitLibraries_${part} RDKit${part})

@@ -18,7 +18,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 configure_package_config_file(cmake/sparsewalk-config.cmake.in sparsewalk-config.cmake
                               INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(sparsewalk-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/FindLibCSV.cmake cmake/FindRDKitLibraries.cmake cmake/thrust.cmake
+install(FILES cmake/FindLibCSV.cmake cmake/FindLibLBFGS.cmake cmake/FindRDKitLibraries.cmake cmake/thrust.cmake
               ${PROJECT_BINARY_DIR}/sparsewalk-config.cmake
               ${PROJECT_BINARY_DIR}/sparsewalk-config-version.cmake DESTINATION ${package_dir})
 

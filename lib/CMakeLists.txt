@@ -1,3 +1,4 @@
+find_package(cereal 1.3 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(EXPAT REQUIRED)
 find_package(LibCSV REQUIRED)
@@ -15,6 +16,16 @@ if(SPARSEWALK_HAS_RDKIT)
 else()
   list(REMOVE_ITEM sources chem/rdkit.cpp)
 endif()
+if(SPARSEWALK_MODELS STREQUAL "AUTO")
+  find_package(LibLBFGS)
+elseif(SPARSEWALK_MODELS)
+  find_package(LibLBFGS REQUIRED)
+endif()
+if(LibLBFGS_FOUND)
+  list(REMOVE_ITEM sources model/without_lbfgs.cpp)
+else()
+  list(REMOVE_ITEM sources model/minimize.cpp)
+endif()
 
 add_library(sparsewalk ${sources})
 add_library(sparsewalk::sparsewalk ALIAS sparsewalk)
@@ -24,14 +35,17 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(sparsewalk PUBLIC cxx_std_20)
-target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT ZLIB::ZLIB LibCSV::csv $<BUILD_INTERFACE:Eigen3::Eigen>
-                                         $<BUILD_INTERFACE:OpenMP::OpenMP_CXX>)
+target_link_libraries(sparsewalk PRIVATE EXPAT::EXPAT ZLIB::ZLIB LibCSV::csv ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:Eigen3::Eigen>
+                                         $<BUILD_INTERFACE:cereal::cereal> $<BUILD_INTERFACE:OpenMP::OpenMP_CXX>)
 set_target_properties(sparsewalk PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                                             SOVERSION ${PROJECT_VERSION_MAJOR})
 sparsewalk_enable_warnings(sparsewalk)
 # A project that names no build type would otherwise get a library that is many times slower.
 target_compile_options(sparsewalk PRIVATE $<$<CONFIG:>:-O3>)
 
+if(LibLBFGS_FOUND)
+  target_link_libraries(sparsewalk PRIVATE LibLBFGS::all)
+endif()
 if(SPARSEWALK_HAS_RDKIT)
   target_link_libraries(sparsewalk PRIVATE RDKitLibraries::all $<BUILD_INTERFACE:Boost::headers>)
 endif()
@@ -45,7 +59,7 @@ if(SPARSEWALK_HAS_CUDA)
     sparsewalk_add_generated(sparsewalk "solvers ${kind}" "#include \"marginalized/solver/cuda/solver_kernel.cuh\"
 namespace sparsewalk::detail { template std::vector<compiled_solver> compile_solvers<${kind}>(edge_form); }\n")
   endforeach()
-  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static)
   set_source_files_properties(runtime/cuda/shared_library.cpp
                               PROPERTIES COMPILE_DEFINITIONS "SPARSEWALK_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
   target_compile_options(sparsewalk PUBLIC $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>)

@@ -63,7 +63,7 @@ void check_atom_names(const labelled_graph& graph, const std::vector<std::string
 
 std::optional<element> find_element(int number) {
   if (number < 1 || number > std::ssize(elements)) return std::nullopt;
-  return element{number, elements[number - 1].second};
+  return element{number, elements[number - 1].second, elements[number - 1].first};
 }
 
 }  // namespace sparsewalk::detail

@@ -11,6 +11,8 @@ struct element {
   int atomic_number;
   /// Van der Waals, in angstroms.
   double radius;
+  /// In lower case.
+  std::string_view symbol;
 };
 
 /// Takes a symbol in any case, or an atomic number, from hydrogen to lawrencium.

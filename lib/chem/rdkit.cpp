@@ -14,6 +14,9 @@
 #else
 #include <CIPLabeler/CIPLabeler.h>
 #endif
+#include <GraphMol/Descriptors/MQN.h>
+#include <GraphMol/Descriptors/MolSurf.h>
+#include <GraphMol/Descriptors/Property.h>
 #include <GraphMol/FileParsers/FileParsers.h>
 #include <GraphMol/QueryAtom.h>
 #include <GraphMol/RDKitBase.h>
@@ -21,6 +24,7 @@
 #include <GraphMol/SmilesParse/SmilesParse.h>
 #include <RDGeneral/versions.h>
 
+#include "sparsewalk/chem/descriptors.hpp"
 #include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/core/build_info.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
@@ -162,7 +166,40 @@ parsed_molecule convert(const std::string& text, const molecule_request& request
   return {.fault = std::string("its syntax is wrong: ") + fault.what()};
 }
 
+std::vector<double> descriptors_of(const std::string& smiles,
+                                   const RDKit::Descriptors::Properties& properties) try {
+  namespace descriptors = RDKit::Descriptors;
+  parsed_molecule unused;
+  const owned_molecule whole = sanitized(smiles, {}, unused);
+  std::vector<double> values = properties.computeProperties(*whole);
+  const auto append = [&](const auto& more) {
+    values.insert(values.end(), more.begin(), more.end());
+  };
+  append(descriptors::calcSlogP_VSA(*whole));
+  append(descriptors::calcSMR_VSA(*whole));
+  append(descriptors::calcPEOE_VSA(*whole));
+  append(descriptors::calcMQNs(*whole));
+  return values;
+} catch (const std::bad_alloc&) {
+  throw;
+} catch (const std::exception&) {
+  return {};
+}
+
+std::vector<std::vector<double>> describe(const std::vector<std::string>& smiles, int threads) {
+  static const RDKit::Descriptors::Properties properties(
+      {rdkit_properties.begin(), rdkit_properties.end()});
+  // RDKit makes its tables and patterns at first use, which threads must not race to do.
+  static const auto first_use = descriptors_of("OC(=O)c1ccccn1", properties);
+  std::vector<std::vector<double>> rows(smiles.size());
+  run_tasks(host_executor({.threads = threads}), smiles.size(),
+            [&](std::size_t at) { rows[at] = descriptors_of(smiles[at], properties); });
+  return rows;
+}
+
 }  // namespace
+
+descriptor_toolkit rdkit_descriptors() { return {RDKit::rdkitVersion, describe}; }
 
 std::vector<parsed_molecule> parse_with_rdkit(const std::vector<std::string>& texts,
                                               const molecule_request& request) {

@@ -1,3 +1,4 @@
+#include "sparsewalk/chem/descriptors.hpp"
 #include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/core/build_info.hpp"
 #include "sparsewalk/core/error.hpp"
@@ -10,6 +11,8 @@ std::vector<parsed_molecule> parse_with_rdkit(const std::vector<std::string>& /*
       "this build cannot read SDF, MOL2 or SMILES, since it has no RDKit; install RDKit's C++ "
       "library (librdkit-dev on Debian and Ubuntu, and from conda-forge), and build again");
 }
+
+descriptor_toolkit rdkit_descriptors() { return {}; }
 
 }  // namespace sparsewalk
 

@@ -64,8 +64,10 @@ table_row read_titles(table_reader& table, const text_reader& file,
   return table.take_header(is_header(first));
 }
 
+/// Sets `columns` to all their names, and `smiles_column` to that of the SMILES.
 molecule_records read_rows(table_reader& table, const text_reader& file,
-                           const graph_read_options& options) {
+                           const graph_read_options& options, table_row& columns,
+                           std::string& smiles_column) {
   if (table.ahead().empty()) return {};
   const table_row titles = read_titles(table, file, options);
   const std::size_t column = table.find_column(titles, options.smiles_column, "for --smiles");
@@ -73,7 +75,9 @@ molecule_records read_rows(table_reader& table, const text_reader& file,
   for (const table_row& row : table.ahead())
     width = titles.empty() ? std::max(width, row.size()) : width;
   table_row names = property_names(titles, std::max(width, column + 1));
-  names[column].clear();
+  if (names[column].empty()) names[column] = std::to_string(column);
+  std::ranges::remove_copy(names, std::back_inserter(columns), "");
+  smiles_column = std::exchange(names[column], "");
 
   molecule_records records;
   for (std::size_t copied = 0; table.next_row();) {
@@ -111,18 +115,21 @@ template <class Report>
 graph_file to_graphs(const molecule_toolkit& toolkit, molecule_records records,
                      molecule_notation written_in, file_format format,
                      const graph_read_options& options, Report report) {
+  std::vector<std::string> smiles(written_in == molecule_notation::smiles ? records.size() : 0);
+  for (std::size_t at = 0; at < smiles.size(); ++at) smiles[at] = records[at].text;
   auto [graphs, notices] = convert_records(
       toolkit, records, {written_in, options.explicit_hydrogens, options.geometry, options.threads},
       options.distances);
   graph_file found{std::move(graphs), format, std::move(notices)};
+  found.smiles = std::move(smiles);
   for (std::size_t at = 0; at < records.size(); ++at) {
-    if (records[at].fault.empty()) {
-      found.descriptions.push_back(
-          {std::move(records[at].title), std::move(records[at].properties)});
-    } else {
+    const bool is_good = records[at].fault.empty();
+    if (!is_good) {
       found.notices.push_back(report(at, records[at]));
       found.skipped.push_back(at);
     }
+    (is_good ? found.descriptions : found.skipped_descriptions)
+        .push_back({std::move(records[at].title), std::move(records[at].properties)});
   }
   return found;
 }
@@ -152,9 +159,11 @@ graph_file parse_molecules(const molecule_toolkit& toolkit, text_reader& file, f
     throw io_error(file.content().name + " holds SMILES, which have no 3D coordinates");
   molecule_records records;
   std::vector<std::string> notices;
+  table_row columns;
+  std::string smiles_column;
   if (format == file_format::table || (written_in == smiles && is_headed(file, options))) {
     table_reader table(file, options.table);
-    records = read_rows(table, file, options);
+    records = read_rows(table, file, options, columns, smiles_column);
     notices = table.finish();
   } else {
     std::vector<std::string_view> lines;
@@ -170,6 +179,8 @@ graph_file parse_molecules(const molecule_toolkit& toolkit, text_reader& file, f
   };
   graph_file found = to_graphs(toolkit, std::move(records), written_in, format, options, report);
   found.notices.insert(found.notices.begin(), notices.begin(), notices.end());
+  found.columns = std::move(columns);
+  found.smiles_column = smiles_column;
   return found;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "sparsewalk/core/array.hpp"
@@ -13,6 +14,9 @@ namespace sparsewalk::detail {
 struct any_backend {
   any_backend(const host_executor& exec = {}) : cpu(exec) {}
   any_backend(const cuda_executor& exec) : gpu(exec) {}
+  static any_backend of(const std::variant<host_executor, cuda_executor>& exec) {
+    return std::visit([](const auto& chosen) { return any_backend(chosen); }, exec);
+  }
 
   template <class Visit>
   auto visit(Visit visit) const {
@@ -34,6 +38,15 @@ struct any_backend {
     return to;
   }
 
+  /// Copies a host container to the backend's memory. Waits.
+  template <class Values, class T>
+  void write(const Values& from, T* to) const {
+    visit([&]<class Executor>(const Executor& exec) {
+      copy(exec, span<const T>(from.data(), from.size()),
+           span<T, typename Executor::space>(to, from.size()));
+    });
+  }
+
   host_executor cpu;
   std::optional<cuda_executor> gpu;
 };
@@ -53,7 +66,7 @@ class arena : public any_backend {
 
   /// A copy, so `values` may go at once. On a GPU it is queued on the executor's stream.
   template <class T>
-  const T* keep(const std::vector<T>& values) {
+  T* keep(const std::vector<T>& values) {
     T* kept = allocate<T>(values.size());
     if (gpu && !values.empty()) {
       queue_copy(*gpu, values.data(), kept, values.size() * sizeof(T));

@@ -117,6 +117,7 @@ class cuda_executor {
     std::shared_ptr<device_memory_resource> memory;
     std::unique_ptr<detail::cached_handle> cusparse = std::make_unique<detail::cached_handle>();
     std::unique_ptr<detail::cached_handle> cublas = std::make_unique<detail::cached_handle>();
+    std::unique_ptr<detail::cached_handle> cusolver = std::make_unique<detail::cached_handle>();
   };
   std::shared_ptr<const state> state_;
 };
@@ -125,6 +126,7 @@ namespace detail {
 struct executor_access {
   static cached_handle& cusparse(const cuda_executor& exec) { return *exec.state_->cusparse; }
   static cached_handle& cublas(const cuda_executor& exec) { return *exec.state_->cublas; }
+  static cached_handle& cusolver(const cuda_executor& exec) { return *exec.state_->cusolver; }
 };
 
 /// All the memory that the executor's side has, free or not.

@@ -1,40 +1,12 @@
 #include "features/products.hpp"
 
-#include <cublas_v2.h>
-
+#include "runtime/cuda/cublas.hpp"
 #include "sparsewalk/detail/cuda/cusparse.hpp"
 
 namespace sparsewalk::detail {
 namespace {
 
 constexpr double one = 1;
-
-struct cublas_functions {
-  shared_library library{"cublas", CUBLAS_VER_MAJOR};
-  decltype(&cublasCreate_v2) create = library["cublasCreate_v2"];
-  decltype(&cublasDestroy_v2) destroy = library["cublasDestroy_v2"];
-  decltype(&cublasSetStream_v2) set_stream = library["cublasSetStream_v2"];
-  decltype(&cublasGetStatusString) error_text = library["cublasGetStatusString"];
-  decltype(&cublasDgemm_v2) gemm = library["cublasDgemm_v2"];
-};
-
-const cublas_functions& cublas() {
-  static const cublas_functions functions;
-  return functions;
-}
-
-void check_cublas(cublasStatus_t status, const char* action) {
-  if (status != CUBLAS_STATUS_SUCCESS)
-    throw device_error("cuBLAS could not ", action, ": ", cublas().error_text(status));
-}
-
-std::shared_ptr<void> make_cublas_handle(const cuda_executor& exec) {
-  cublasHandle_t handle = nullptr;
-  check_cublas(cublas().create(&handle), "start");
-  std::shared_ptr<cublasContext> owned(handle, destroy_on(exec.device(), cublas().destroy));
-  check_cublas(cublas().set_stream(handle, exec.stream()), "take a stream");
-  return owned;
-}
 
 auto describe_dense(const double* values, std::int64_t rows, std::int64_t columns,
                     std::int64_t stride) {
@@ -49,19 +21,17 @@ auto describe_dense(const double* values, std::int64_t rows, std::int64_t column
 
 void add_product(const cuda_executor& exec, const dense_product& job) {
   if (job.rows == 0 || job.columns == 0 || job.inner == 0) return;
-  cached_handle& cached = executor_access::cublas(exec);
-  const std::lock_guard lock(cached.in_use);
-  const device_scope scope(exec.device());
-  if (!cached.handle) cached.handle = make_cublas_handle(exec);
   // To cuBLAS, which is column-major, these are the transposes, and so they swap places.
   const auto rows = static_cast<int>(job.rows);
   const auto columns = static_cast<int>(job.columns);
   const auto inner = static_cast<int>(job.inner);
-  check_cublas(cublas().gemm(static_cast<cublasHandle_t>(cached.handle.get()), CUBLAS_OP_N,
-                             job.is_left_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, columns, rows,
-                             inner, &one, job.right, columns, job.left,
-                             job.is_left_transposed ? rows : inner, &one, job.out, columns),
-               "multiply");
+  with_cublas(exec, [&](cublasHandle_t handle) {
+    check_cublas(
+        cublas().gemm(handle, CUBLAS_OP_N, job.is_left_transposed ? CUBLAS_OP_T : CUBLAS_OP_N,
+                      columns, rows, inner, &one, job.right, columns, job.left,
+                      job.is_left_transposed ? rows : inner, &one, job.out, columns),
+        "multiply");
+  });
 }
 
 void add_product(const cuda_executor& exec, const sparse_product& job) {

@@ -1,6 +1,7 @@
 #include "io/table/table_writer.hpp"
 
 #include "io/table/table_reader.hpp"
+#include "sparsewalk/io/table.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -8,6 +9,20 @@ namespace {
 bool has_commas(const std::filesystem::path& path) {
   table_writer::check_extension(path);
   return lower_case(path.extension().string()) == ".csv";
+}
+
+void check_name(std::string_view name) {
+  if (name.find_first_of("\r\n") != std::string_view::npos || name.empty())
+    throw invalid_input("a name cannot be empty or hold a line break");
+}
+
+std::string quoted_cell(std::string_view cell) {
+  if (cell.empty() ||
+      (cell.find_first_of(" \t,;\"{\r\n") == std::string_view::npos && !is_marked(cell)))
+    return std::string(cell);
+  std::string quoted = "\"";
+  for (const char each : cell) quoted.append(each == '"' ? 2 : 1, each);
+  return quoted + '"';
 }
 
 }  // namespace
@@ -23,18 +38,21 @@ void table_writer::check_extension(const std::filesystem::path& path, std::strin
 }
 
 void table_writer::add_name(std::string_view name) {
-  if (!is_csv_ || !is_like_formula(name)) return add_plain(quoted_if_needed(name));
-  ++defused_;
-  add_plain(quoted_if_needed('\'' + std::string(name)));
+  check_name(name);
+  add_text(name);
 }
 
-void table_writer::add_plain(std::string_view cell) {
-  if (!row_.empty()) row_ += is_csv_ ? ',' : '\t';
-  row_ += cell;
+void table_writer::add_text(std::string_view text) {
+  if (!is_csv_ || !is_like_formula(text)) return add_plain(quoted_cell(text));
+  ++defused_;
+  add_plain(quoted_cell('\'' + std::string(text)));
 }
+
+void table_writer::add_plain(std::string_view cell) { (row_ += cell) += is_csv_ ? ',' : '\t'; }
 
 void table_writer::end_row() {
-  file_.write(row_ += '\n');
+  row_.back() = '\n';
+  file_.write(row_);
   row_.clear();
 }
 
@@ -47,13 +65,19 @@ std::vector<std::string> table_writer::commit() {
 }
 
 std::string quoted_if_needed(std::string_view cell) {
-  if (cell.find_first_of("\r\n") != std::string_view::npos || cell.empty())
-    throw invalid_input("a name cannot be empty or hold a line break");
-  if (cell.find_first_of(" \t,;\"{") == std::string_view::npos && !is_marked(cell))
-    return std::string(cell);
-  std::string quoted = "\"";
-  for (const char each : cell) quoted.append(each == '"' ? 2 : 1, each);
-  return quoted + '"';
+  check_name(cell);
+  return quoted_cell(cell);
 }
 
 }  // namespace sparsewalk::detail
+
+std::vector<std::string> sparsewalk::write_table(
+    const std::filesystem::path& path, const std::vector<std::vector<std::string>>& rows) {
+  detail::table_writer table(path);
+  for (const std::vector<std::string>& row : rows) {
+    if (row.empty()) throw invalid_input("a table's row needs a cell");
+    for (const std::string& cell : row) table.add_text(cell);
+    table.end_row();
+  }
+  return table.commit();
+}

@@ -19,7 +19,8 @@ class table_writer {
 
   [[nodiscard]] bool is_csv() const { return is_csv_; }
 
-  /// Text from a user's file.
+  /// Text from a user's file. A name must also be one line, and not empty.
+  void add_text(std::string_view text);
   void add_name(std::string_view name);
   void add_plain(std::string_view cell);
   void end_row();
