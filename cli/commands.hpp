@@ -18,8 +18,6 @@ struct backend_flags {
   int threads = 0;
 };
 
-using any_executor = std::variant<host_executor, cuda_executor>;
-
 /// Starts the GPU that the flags ask for, if any.
 gpu_choice find_gpu(const backend_flags& flags);
 
@@ -48,6 +46,33 @@ struct gram_request {
 };
 
 void run_gram(const gram_request& request, const backend_flags& backend);
+
+/// The rows that a model is fitted on, or predicts.
+struct table_request {
+  std::string input;
+  std::string output;
+  graph_read_options reading;
+  std::vector<std::string> smiles;
+  std::vector<std::string> conditions;
+};
+
+struct fit_request : table_request {
+  std::vector<std::string> targets;
+  std::string task;
+  std::string covariance;
+  bool fit_kernels = false;
+  std::size_t folds = 0;
+  fold_split split = fold_split::rows;
+  std::string predictions;
+};
+
+void run_fit(const fit_request& request, const backend_flags& backend);
+
+struct predict_request : table_request {
+  std::string model;
+};
+
+void run_predict(const predict_request& request, const backend_flags& backend);
 
 struct matrix_request {
   std::string input;

@@ -48,7 +48,8 @@ void timed(solver_options options, Solve solve) {
   const auto start = std::chrono::steady_clock::now();
   const solver_report report = [&] {
     progress_bar bar;
-    if (progress_bar::is_wanted()) options.progress = std::bind_front(&progress_bar::update, &bar);
+    if (progress_bar::is_wanted())
+      options.progress = std::bind_front(&progress_bar::update, &bar, "pairs");
     return solve(options);
   }();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;

@@ -7,6 +7,7 @@
 #include "flags/features.hpp"
 #include "flags/gram.hpp"
 #include "flags/graphs.hpp"
+#include "flags/models.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {
@@ -76,6 +77,10 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   backend_flags backend;
+  fit_request training;
+  CLI::App& fit = add_fit(app, training);
+  predict_request unseen;
+  CLI::App& predict = add_predict(app, unseen);
   gram_request request;
   CLI::App& gram = add_gram(app, request);
   matrix_request reversal;
@@ -91,20 +96,25 @@ int run(int argc, char** argv) {
   CLI::App& bayes = add_naive_bayes(app, classifier);
   info_request described;
   CLI::App& info = add_info(app, described);
-  for (CLI::App* command : {&gram, &reverse, &mis, &aggregate, &stats, &bayes, &info})
+  for (CLI::App* command :
+       {&fit, &predict, &gram, &reverse, &mis, &aggregate, &stats, &bayes, &info})
     add_backend_flags(*command, backend);
 
   try {
     app.parse(argc, argv);
     if (app.get_subcommands().empty())
       throw CLI::RequiredError(
-          "A command (gram, reverse, mis, aggregate, class-stats, naive-bayes or info)");
+          "A command (fit, predict, gram, reverse, mis, aggregate, class-stats, naive-bayes or "
+          "info)");
   } catch (const CLI::ParseError& fault) {
     if (fault.get_exit_code() == 0) return app.exit(fault);
     say(fault.what() + suggest(app, {argv + 1, argv + argc}) + " (see --help)");
     return wrong_call;
   }
-  request.reading.threads = described.graphs.threads = backend.threads;
+  training.reading.threads = unseen.reading.threads = request.reading.threads =
+      described.graphs.threads = backend.threads;
+  if (fit.parsed()) run_fit(training, backend);
+  if (predict.parsed()) run_predict(unseen, backend);
   if (gram.parsed()) run_gram(request, backend);
   if (reverse.parsed()) run_reverse(reversal, backend);
   if (mis.parsed()) run_mis(set, backend);

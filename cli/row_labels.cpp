@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "sparsewalk/core/text.hpp"
+#include "cells.hpp"
 #include "terminal.hpp"
 
 namespace sparsewalk::cli {
@@ -23,11 +23,6 @@ std::vector<std::string> label_names(const graph_file& file) {
     for (const auto& [name, value] : each.properties) names.insert(name);
   }
   return {names.begin(), names.end()};
-}
-
-std::optional<double> finite_number(std::string_view text) {
-  const std::optional<double> number = text::parse_real(text::trimmed(text));
-  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 /// Empty where a graph has none.
@@ -90,14 +85,7 @@ std::vector<double> from_property(const graph_file& rows, const graph_file& trai
                            [](const std::string& text) { return finite_number(text).value_or(0); });
     return labels;
   }
-  const auto has_open_comma = [](std::string text) {
-    return std::erase(text, ',') > 0 && finite_number(text).has_value();
-  };
-  if (has_open_comma(*word)) {
-    throw invalid_input(
-        "the comma in the label ", excerpt(*word),
-        " may mark decimals or group thousands; give a table's decimal mark by --decimal");
-  }
+  check_commas(*word, "label");
   // A measurement such as "<0.1" must not turn all the others into classes.
   if (std::ranges::any_of(
           values, [](const std::string& text) { return finite_number(text).has_value(); })) {
@@ -120,9 +108,7 @@ std::vector<double> row_labels(const graph_file& rows, const graph_file& trainin
     name = known.size() == 1 ? known[0] : "label";
     if (std::ranges::count(known, name) > 0) say("the rows are labelled by " + excerpt(name));
   }
-  const auto lower = text::lower_case;
-  if (std::ranges::count(known, name) == 0 && std::ranges::count(known, lower(name), lower) == 1)
-    name = *std::ranges::find(known, lower(name), lower);
+  name = spelled_as(name, known);
   if (std::ranges::count(known, name) == 0) {
     const std::string listed = text::joined(known, excerpt);
     throw invalid_input("the graphs have no ", excerpt(name),

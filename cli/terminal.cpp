@@ -28,11 +28,11 @@ progress_bar::~progress_bar() {
 
 bool progress_bar::is_wanted() { return isatty(STDERR_FILENO) != 0; }
 
-void progress_bar::update(std::uint64_t done, std::uint64_t total) {
+void progress_bar::update(std::string_view unit, std::uint64_t done, std::uint64_t total) {
   const auto elapsed = std::chrono::steady_clock::now() - start_;
   const std::uint64_t filled = done * bar_width / total;
   std::cerr << wipe_line << '[' << std::string(filled, '#') << std::string(bar_width - filled, '.')
-            << "] " << done * 100 / total << "% of " << total << " pairs, "
+            << "] " << done * 100 / total << "% of " << total << ' ' << unit << ", "
             << std::chrono::duration_cast<std::chrono::seconds>(elapsed).count() << " s";
   is_drawn_ = true;
 }

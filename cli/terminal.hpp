@@ -27,7 +27,7 @@ class progress_bar {
   ~progress_bar();
 
   static bool is_wanted();
-  void update(std::uint64_t done, std::uint64_t total);
+  void update(std::string_view unit, std::uint64_t done, std::uint64_t total);
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -62,14 +62,16 @@ inline void add_table_flags(CLI::App& command, table_options& table) {
       ->option_text(". or ,");
 }
 
-inline void add_graph_reading(CLI::App& command, graph_read_options& reading,
-                              const std::string& formats) {
+inline void add_record_flags(CLI::App& command, graph_read_options& reading,
+                             const std::string& formats) {
   add_format(command, reading.format, formats);
-  command
-      .add_option("--smiles", reading.smiles_column, "A table's SMILES, by title or number from 0")
-      ->capture_default_str();
   command.add_flag("--skip-bad-records", reading.skip_bad_records,
                    "Leave out molecules that cannot be read, and say which");
+  add_table_flags(command, reading.table);
+}
+
+/// How molecules become graphs.
+inline void add_molecule_flags(CLI::App& command, graph_read_options& reading) {
   command.add_flag("--explicit-hydrogens", reading.explicit_hydrogens,
                    "Make hydrogens vertices, and not counts on their atoms");
   command.add_flag("--geometry", reading.geometry,
@@ -81,7 +83,15 @@ inline void add_graph_reading(CLI::App& command, graph_read_options& reading,
       ->check(CLI::PositiveNumber);
   add_parsed(command, "--weight", reading.distances.weight, parse_edge_weight,
              "How an edge's weight falls with its length: tent, tent(a), bell or bell(a, b)");
-  add_table_flags(command, reading.table);
+}
+
+inline void add_graph_reading(CLI::App& command, graph_read_options& reading,
+                              const std::string& formats) {
+  command
+      .add_option("--smiles", reading.smiles_column, "A table's SMILES, by title or number from 0")
+      ->capture_default_str();
+  add_record_flags(command, reading, formats);
+  add_molecule_flags(command, reading);
 }
 
 inline void add_edge_columns(CLI::App& command, matrix_read_options& reading) {
@@ -127,7 +137,7 @@ inline void check_files(const std::vector<std::string>& inputs, const std::strin
   if (std::ranges::count(inputs, "-") > 1)
     throw CLI::ValidationError("only one input can be standard input");
   const auto resolved = [](const fs::path& name) { return weakly_canonical(absolute(name)); };
-  if (!second_output.empty() && resolved(second_output) == resolved(output))
+  if (!output.empty() && !second_output.empty() && resolved(second_output) == resolved(output))
     throw CLI::ValidationError(second_flag, "is the same file as --output");
   for (const std::string& input : inputs) {
     for (const fs::path& file : files_of_input(input)) {

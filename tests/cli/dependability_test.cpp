@@ -19,8 +19,9 @@ const char* const limited = "ulimit -v 1500000 && timeout 10 ";
 
 TEST_CASE("each command's example works as it is shown", "[cli]") {
   const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
-  for (const std::string command :
-       {"info", "gram", "reverse", "mis", "aggregate", "class-stats", "naive-bayes"}) {
+  for (const std::string command : {"info", "gram", "reverse", "mis", "aggregate", "class-stats",
+                                    "naive-bayes", "fit", "predict"}) {
+    if ((command == "fit" || command == "predict") && *sw::rdkit_version() == '\0') continue;
     const command_runner folder;
     const std::string help = folder.run(command + " --help", 0);
     const std::string example = help.substr(help.find("Example:") + 8);
