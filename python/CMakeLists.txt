@@ -12,6 +12,7 @@ nanobind_add_module(
   bindings/features.cpp
   bindings/kernel_calls.cpp
   bindings/microkernels.cpp
+  bindings/models.cpp
   bindings/module.cpp
   bindings/molecules.cpp)
 target_link_libraries(sparsewalk_python PRIVATE sparsewalk::sparsewalk OpenMP::OpenMP_CXX)

@@ -42,5 +42,6 @@ void bind_microkernels(nb::module_& module);
 void bind_kernel_calls(nb::module_& module);
 void bind_algorithms(nb::module_& module);
 void bind_features(nb::module_& module);
+void bind_processes(nb::module_& module);
 
 }  // namespace sparsewalk::python

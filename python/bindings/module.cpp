@@ -91,6 +91,7 @@ NB_MODULE(_core, module) {
   bind_kernel_calls(module);
   bind_algorithms(module);
   bind_features(module);
+  bind_processes(module);
 }
 
 }  // namespace sparsewalk::python

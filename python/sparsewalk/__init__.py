@@ -35,6 +35,7 @@ from sparsewalk.fitting import FitResult, fit_hyperparameters
 from sparsewalk.graphs import Graph, GraphArrays, Graphs, as_graphs
 from sparsewalk.kernel import MarginalizedKernel
 from sparsewalk.microkernels import Microkernel
+from sparsewalk.models import GraphClassifier, GraphRegressor, load_model
 from sparsewalk.molecules import from_ase, from_atoms, from_conformers, from_rdkit, from_smiles
 from sparsewalk.naive_bayes import (
     BernoulliNB,
@@ -44,6 +45,7 @@ from sparsewalk.naive_bayes import (
     MultinomialNB,
 )
 from sparsewalk.pipeline import GramTransformer
+from sparsewalk.results import Explanation, Validation
 from sparsewalk.sparse import Coo, Csr, Padded
 from sparsewalk.statistics import ClassStatistics, class_statistics
 
@@ -61,6 +63,7 @@ __all__ = [
     "Description",
     "DeviceError",
     "Error",
+    "Explanation",
     "FileError",
     "FileNotice",
     "FitResult",
@@ -68,6 +71,8 @@ __all__ = [
     "GramTransformer",
     "Graph",
     "GraphArrays",
+    "GraphClassifier",
+    "GraphRegressor",
     "Graphs",
     "InvalidEntryError",
     "InvalidInputError",
@@ -77,6 +82,7 @@ __all__ = [
     "MultinomialNB",
     "OutOfMemoryError",
     "Padded",
+    "Validation",
     "aggregate",
     "as_graphs",
     "attribute_to_vertices",
@@ -93,6 +99,7 @@ __all__ = [
     "from_rdkit",
     "from_smiles",
     "gpu_count",
+    "load_model",
     "maximal_independent_set",
     "microkernels",
     "presets",

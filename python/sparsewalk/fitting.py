@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import scipy.linalg
 import scipy.optimize
 from numpy.typing import ArrayLike
 from sklearn.gaussian_process.kernels import Exponentiation, Kernel, Product, Sum
 
+from sparsewalk import _backends, _core
 from sparsewalk._checks import Reals, choose, reals, whole_number
 from sparsewalk.errors import ConvergenceError, InvalidInputError
 from sparsewalk.graphs import Graphs, GraphsLike, as_graphs
@@ -17,7 +17,7 @@ from sparsewalk.kernel import MarginalizedKernel
 
 # From the derivatives of a loss by a Gram matrix's entries, to those by the kernel's theta.
 _Contraction = Callable[[Reals], Reals]
-# From the Cholesky factor, which it overwrites, and the targets, to a loss and those derivatives.
+# From a Gram matrix and the targets, to a loss and those derivatives.
 _Objective = Callable[[Reals, Reals], tuple[float, Reals]]
 
 
@@ -56,27 +56,28 @@ def _gram(kernel: Kernel, graphs: Graphs) -> tuple[Reals, _Contraction]:
     )
 
 
-def _inverse(factor: Reals) -> Reals:
-    """From a lower factor that has zeros above the diagonal."""
-    inverse: Reals = scipy.linalg.lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    inverse += np.tril(inverse, -1).T
-    return inverse.T
+def _solved(gram: Reals, targets: Reals) -> tuple[float, Reals, Reals]:
+    """Minus the log likelihood, its derivatives, and the inverse times the targets."""
+    lent = (_core.Array(np.ascontiguousarray(each)) for each in (gram, targets.T))
+    found = _core.likelihood_of(_backends.executor(None, None), *lent)
+    if found is None:
+        raise InvalidInputError(
+            "the Gram matrix is not positive definite; raise alpha, or add a WhiteKernel"
+        )
+    return found[0], found[1].to_numpy(), found[2].to_numpy().T
 
 
-def _likelihood(factor: Reals, targets: Reals) -> tuple[float, Reals]:
-    weights = scipy.linalg.cho_solve((factor, True), targets, check_finite=False)
-    loss = np.mean(targets * weights) / 2 + np.log(factor.diagonal()).mean() + np.log(2 * np.pi) / 2
-    slopes = _inverse(factor)
-    slopes -= weights @ (weights.T / targets.shape[1])
-    slopes /= 2 * len(targets)
-    return float(loss), slopes
+def _likelihood(gram: Reals, targets: Reals) -> tuple[float, Reals]:
+    loss, slopes, _ = _solved(gram, targets)
+    slopes /= targets.size
+    return loss / targets.size, slopes
 
 
-def _leave_one_out(factor: Reals, targets: Reals) -> tuple[float, Reals]:
+def _leave_one_out(gram: Reals, targets: Reals) -> tuple[float, Reals]:
     """A left-out target's error is its weight over its diagonal entry of the inverse."""
-    inverse = _inverse(factor)
+    _, of_likelihood, weights = _solved(gram, targets)
+    inverse = (2 * of_likelihood + weights @ weights.T) / targets.shape[1]
     diagonal = inverse.diagonal()[:, None]
-    weights = inverse @ targets
     errors = weights / diagonal
     by_weights = 2 * errors / (diagonal * targets.size)
     by_diagonal = np.sum(by_weights * errors, axis=1)
@@ -104,13 +105,7 @@ def _evaluate(
 ) -> tuple[float, Reals]:
     gram, contract = _gram(kernel, graphs)
     gram[np.diag_indices_from(gram)] += alpha
-    try:
-        factor = scipy.linalg.cholesky(gram.T, lower=True, overwrite_a=True)
-    except scipy.linalg.LinAlgError:
-        raise InvalidInputError(
-            "the Gram matrix is not positive definite; raise alpha, or add a WhiteKernel"
-        ) from None
-    loss, slopes = objective(factor, targets)
+    loss, slopes = objective(gram, targets)
     return loss, contract(slopes)
 
 

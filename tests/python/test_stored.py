@@ -66,6 +66,11 @@ def run_gram_job(store):
         return gram_matrix(client, kernel(), sw.from_arrays(PLAIN), store, tile_size=2)[:]
 
 
+def fit_model():
+    rows = {"g": sw.from_arrays(PLAIN * 2), "t": np.arange(6.0)}
+    return rows, sw.GraphRegressor(backend="cpu").fit(rows, [[1, 0], [2, np.nan], [4, 1]] * 2)
+
+
 def versions(name):
     return sorted(path.parent.name for path in STORED.glob(f"*/{name}"))
 
@@ -113,10 +118,20 @@ def test_an_old_store_is_resumed(version, tmp_path):
     assert_allclose(run_gram_job(tmp_path), expected, 1e-5)
 
 
+@pytest.mark.parametrize("version", versions("predictions.npy"))
+def test_old_models_predict_what_they_did(version):
+    rows, _ = fit_model()
+    found = sw.load_model(STORED / version / "graphs.model").predict(rows, return_std=True)
+    assert_allclose(found, np.load(STORED / version / "predictions.npy"), atol=1e-4)
+
+
 def write_samples(folder):
     from tempfile import TemporaryDirectory
 
     folder.mkdir(parents=True)
+    rows, model = fit_model()
+    model.save(folder / "graphs.model")
+    np.save(folder / "predictions.npy", model.predict(rows, return_std=True))
     with TemporaryDirectory() as name:
         scratch = Path(name)
         (folder / "objects.pickle").write_bytes(pickle.dumps(make_objects(scratch)))
