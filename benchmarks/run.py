@@ -10,6 +10,7 @@ from chart import draw_chart
 from feature_benchmark import FeatureBenchmark
 from gram_benchmark import GramBenchmark
 from graph_benchmark import GraphBenchmark
+from model_benchmark import ModelBenchmark
 from reading_benchmark import ReadingBenchmark
 from results import Row, require, write_results
 
@@ -35,6 +36,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for row in chain(
             GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
+            ModelBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
             GraphBenchmark(binaries, Path(scratch)).rows([*backends, "cpu-4"], options.select),
             FeatureBenchmark(binaries, Path(scratch)).rows(backends, options.select),
             ReadingBenchmark(binaries, options.data).rows(options.select),
