@@ -24,9 +24,9 @@ configure:
 	  cmake -S . -B $(BUILD) -G 'Unix Makefiles' -D SPARSEWALK_TESTS=ON $(CMAKE_FLAGS)
 
 demo: all
-	cmake --build $(BUILD) --parallel $(JOBS) --target nearest_molecules
-	@echo
-	@$(BUILD)/bin/nearest_molecules
+	$(BUILD)/bin/sparsewalk fit examples/boiling_points.csv --target boiling_point -o $(BUILD)/boiling.model
+	$(BUILD)/bin/sparsewalk predict $(BUILD)/boiling.model examples/new_molecules.csv -o $(BUILD)/predicted.csv
+	@awk -F, 'NR > 1 { gsub(/"/, ""); printf "%-15s predicted %3.0f +- %2.0f, measured %3d degrees C\n", $$1, $$4, $$5, $$3 }' $(BUILD)/predicted.csv
 
 python: configure
 	@scripts/configure-python $(BUILD)

@@ -4,7 +4,7 @@ function(add_example name source)
   sparsewalk_enable_warnings(${name})
 endfunction()
 
-foreach(example backlinks multigrid_levels nearest_molecules quick_start shortest_paths spam_filter)
+foreach(example backlinks multigrid_levels quick_start shortest_paths spam_filter)
   add_example(${example} ${example}.cpp)
 endforeach()
 

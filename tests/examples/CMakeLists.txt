@@ -8,7 +8,6 @@ add_example_test(backlinks "^page 0 got 3 from page 2\npage 1 got 5 from page 0\
 add_example_test(boost_molecules "^15\\.9846$")
 add_example_test(boost_ring "^18 3$")
 add_example_test(multigrid_levels "^10000 vertices in 5 colours\n1[0-9]{3} vertices")
-add_example_test(nearest_molecules "\ncaffeine +theobromine +0\\.9[0-9]{2}\n")
 add_example_test(quick_start "^15\\.9846$")
 add_example_test(spam_filter "comes 2\\.5 times in a spam message\nspam\nham$")
 add_example_test(shortest_paths "^7 6 4 0 $")

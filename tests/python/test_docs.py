@@ -55,22 +55,28 @@ def test_the_cpp_blocks_compile(compiler, tmp_path):
     subprocess.run([program, *flags, only_check, source], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
-def test_the_python_blocks_run(name):
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/models.md"])
+def test_the_python_blocks_run(name, tmp_path, monkeypatch):
     pytest.importorskip("rdkit")
+    (tmp_path / "examples").symlink_to(SOURCE / "examples")
+    monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(blocks(SOURCE / name, "python")), names)
-    np.testing.assert_allclose(np.diag(names["K"]), 1)
+    if "why" in names:
+        np.testing.assert_allclose(names["why"].value, names["mean"][0], 1e-5)
+    else:
+        np.testing.assert_allclose(np.diag(names["K"]), 1)
 
 
 def test_every_python_block_is_run():
     """test_distributed.py has the last page."""
     pages = {page.name for page in PAGES if blocks(page, "python")}
-    assert pages == {"README.md", "python.md", "scaling-out.md"}
+    assert pages == {"README.md", "models.md", "python.md", "scaling-out.md"}
 
 
 @pytest.mark.skipif(not COMMAND.exists(), reason="the command is not built")
 def test_the_commands_run(tmp_path):
+    (tmp_path / "examples").symlink_to(SOURCE / "examples")
     (tmp_path / "NCI1").mkdir()
     for name, text in {
         "NCI1/NCI1_A.txt": "1, 2\n2, 1\n",
@@ -89,7 +95,7 @@ def test_the_commands_run(tmp_path):
     commands = [each for each in scripts if each.startswith("sparsewalk")]
     assert len(commands) >= 4
     if "rdkit: not built" in subprocess.check_output([COMMAND, "info"], text=True):
-        commands = [re.sub(r".*solvents\.csv.*", "", each) for each in commands]
+        commands = [re.sub(r".*(solvents\.csv|examples/).*", "", each) for each in commands]
     environment = {**os.environ, "PATH": f"{COMMAND.parent}:{os.environ['PATH']}"}
     subprocess.run(["bash", "-ec", "".join(commands)], cwd=tmp_path, env=environment, check=True)
     assert (tmp_path / "labels.txt").read_text() == "1\n"

@@ -37,11 +37,6 @@ def test_qm7(run, shared, every, most):
 
 def test_esol(run, shared):
     pytest.importorskip("rdkit")
-    output = run(
-        "esol_solubility.py",
-        shared / "data/molecules/esol_delaney.csv",
-        "--every=20",
-        "--iterations=3",
-    )
+    output = run("esol_solubility.py", shared / "data/molecules/esol_delaney.csv", "--every=8")
     # The solubilities themselves have a standard deviation of 2.1.
-    assert float(re.search(r"RMSE: ([0-9.]+)", output)[1]) < 1.4
+    assert float(re.search(r"RMSE: ([0-9.]+)", output)[1]) < 1
