@@ -61,7 +61,7 @@ graph_read_options reading_as_shown(graph_read_options reading, input_kind kind,
 void check_made_alike(const input_recipe& input, const graph_read_options& reading,
                       const graph_batch<host_space>& training,
                       const graph_batch<host_space>& given) {
-  if (given.size() == 0) return;
+  if (given.empty()) return;
   const batch_arrays known = first_graphs(training);
   const batch_arrays fresh = first_graphs(given);
   const auto refuse = [&](const auto&... cause) {

@@ -7,6 +7,7 @@
 #include "model/covariance.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iomanip>
 
 #include "sparsewalk/core/error.hpp"
@@ -14,8 +15,8 @@
 namespace sparsewalk::detail {
 namespace {
 
-const std::vector<std::string> factor_names{"graph",  "similarity", "subtrees",
-                                            "matern", "gaussian",   "linear"};
+constexpr std::array factor_names{"graph",  "similarity", "subtrees",
+                                  "matern", "gaussian",   "linear"};
 
 bool is_word_character(char c) {
   return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -90,7 +91,8 @@ class covariance_parser {
       expect(')');
       return inner;
     }
-    const auto kind = static_cast<factor_kind>(position_among(factor_names, "factor"));
+    const auto kind = static_cast<factor_kind>(
+        position_among({factor_names.begin(), factor_names.end()}, "factor"));
     expect('(');
     const int input = position_among(inputs_, "input");
     expect(')');

@@ -168,7 +168,7 @@ std::size_t count_rows(const std::vector<model_input>& inputs) {
         input.graphs ? input.graphs->size() : input.numbers.size() / input.width;
     if (own != rows.value_or(own))
       throw invalid_input("the input ", excerpt(input.name), " has ", own, " rows, but ",
-                          excerpt(inputs[0].name), " has ", *rows);
+                          excerpt(inputs[0].name), " has ", rows.value_or(0));
     rows = own;
   }
   return rows.value_or(0);

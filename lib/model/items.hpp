@@ -27,6 +27,7 @@ struct input_items {
   template <class Executor>
   [[nodiscard]] const graph_batch<typename Executor::space>& graphs_on(
       const Executor& /*exec*/) const {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `value` checks
     return std::get<std::optional<graph_batch<typename Executor::space>>>(graphs).value();
   }
 

@@ -64,7 +64,7 @@ void fill_covariance(const executor_for<Space>& exec, const covariance_fill& job
              const std::size_t row = at / view.columns;
              const std::size_t column = at % view.columns;
              double sum = row == column ? noise : 0;
-             for (int term = first; term < last && !(is_symmetric && column > row); ++term)
+             for (int term = first; term < last && (!is_symmetric || column <= row); ++term)
                sum += view.term(term, row, column);
              out[at] = sum;
            });
@@ -132,7 +132,7 @@ void add_kernel_slopes(const executor_for<Space>& exec, const covariance_view& v
       for (int number = view.term_starts[term]; number < view.term_starts[term + 1]; ++number) {
         const factor_view& factor = view.factors[number];
         const bool is_similarity = factor.kind == factor_kind::similarity;
-        if (factor.input != input || !(is_similarity || factor.kind == factor_kind::graph))
+        if (factor.input != input || (!is_similarity && factor.kind != factor_kind::graph))
           continue;
         const double power = is_similarity ? 1 + view.parameters[factor.parameter] : 1;
         const std::size_t self = factor.place(row, row);

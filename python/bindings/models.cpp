@@ -193,9 +193,9 @@ void bind_process(nb::module_& module) {
            [](const gaussian_process& model) {
              const graph_read_options& reading = model.reading();
              const auto& [a, b] = reading.distances.weight;
-             const std::string weight =
-                 b ? text::message("bell(", text::exact_text(a), ", ", text::exact_text(*b), ')')
-                   : "tent(" + text::exact_text(a) + ')';
+             using sparsewalk::text::exact_text;
+             const std::string weight = b ? "bell(" + exact_text(a) + ", " + exact_text(*b) + ')'
+                                          : "tent(" + exact_text(a) + ')';
              return nb::make_tuple(reading.explicit_hydrogens, reading.geometry,
                                    reading.distances.cutoff, weight);
            })
