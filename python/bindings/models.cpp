@@ -45,8 +45,8 @@ std::vector<model_input> to_inputs(const std::vector<input_fields>& given) {
   std::vector<model_input> inputs;
   inputs.reserve(given.size());
   for (const auto& [name, graphs, numbers, width] : given)
-    inputs.push_back(graphs ? model_input{name, graphs->in()}
-                            : model_input{name, {}, to_vector<double>(numbers.value()), width});
+    inputs.push_back({name, graphs ? std::optional(graphs->in()) : std::nullopt,
+                      numbers ? to_vector<double>(*numbers) : std::vector<double>{}, width});
   return inputs;
 }
 

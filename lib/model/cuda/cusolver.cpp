@@ -21,7 +21,7 @@ struct cusolver_functions {
 };
 
 const cusolver_functions& cusolver() {
-  static const cusolver_functions functions;
+  static const cusolver_functions functions{};
   return functions;
 }
 

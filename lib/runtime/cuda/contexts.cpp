@@ -23,7 +23,7 @@ struct driver_functions {
 };
 
 const driver_functions& driver() {
-  static const driver_functions functions;
+  static const driver_functions functions{};
   return functions;
 }
 

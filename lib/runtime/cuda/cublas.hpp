@@ -21,7 +21,7 @@ struct cublas_functions {
 };
 
 inline const cublas_functions& cublas() {
-  static const cublas_functions functions;
+  static const cublas_functions functions{};
   return functions;
 }
 

@@ -34,7 +34,7 @@ struct cusparse_functions {
 };
 
 inline const cusparse_functions& cusparse() {
-  static const cusparse_functions functions;
+  static const cusparse_functions functions{};
   return functions;
 }
 
