@@ -9,14 +9,16 @@ from pathlib import Path
 import numpy as np
 import scipy_peer
 from microkernels import Reals
-from results import Row, processor_name, require
+from results import Row, has_rdkit, processor_name, require
 from scipy.linalg import cho_factor, cho_solve
 from timing import median_ms
 from workloads import (
     CHAINS,
+    LIPO_PRESET,
     NCI1,
     OTHER_WORKLOADS,
     QM7,
+    SMILES_WORKLOADS,
     WORKLOADS,
     Workload,
     load_graphs,
@@ -67,6 +69,7 @@ class GramBenchmark:
         arguments = [self.binaries / "time_gram", source, workload.step]
         arguments += [workload.start, workload.vertex, workload.edge, workload.q, operation]
         arguments += [backend, runs, self.scratch, workload.precision, workload.candidates]
+        arguments += ["normalized" if workload.normalize else "raw"]
         output = subprocess.check_output([str(each) for each in arguments], text=True)
         facts = dict(line.split(": ", 1) for line in output.splitlines())
         if backend != "cuda":
@@ -123,6 +126,20 @@ class GramBenchmark:
         require(gap <= MAX_GRADIENT_DISAGREEMENT, "the two gradients differ")
         return replace(row, peer="GraphDot", peer_ms=peer_ms, ratio=peer_ms / ours.ms)
 
+    def without_peer(self, workload: Workload, backend: str, operation: str) -> Row:
+        """`gram`, `contraction`, or `prepare`, which is checked by its batch's Gram matrix."""
+        call = operation if operation == "contraction" else "gram"
+        ours = self.time(workload, backend, 3 if backend == "cuda" else 1, call)
+        graphs = load_graphs(self.scratch, workload)
+        error = checked_error(scipy_peer.sample(graphs, workload).max_error(ours.gram))
+        if operation == "contraction":
+            found = np.load(self.scratch / "gradient.npy")
+            error = scipy_peer.contraction_error(graphs, workload, ours.gram, found)
+            require(error <= MAX_GRADIENT_ERROR, f"a derivative is off by {error:.2g}")
+        ms = float(ours.facts["prepare ms"]) if operation == "prepare" else ours.ms
+        hardware = ours.facts["hardware"]
+        return Row(workload.name, operation, backend, ms, max_error=error, hardware=hardware)
+
     def from_python(self, workload: Workload, backend: str) -> Row:
         """It ends with a NumPy array, while the C++ call leaves its result on the backend."""
         import sparsewalk
@@ -172,6 +189,14 @@ class GramBenchmark:
             if re.search(pattern, f"{workload.name},{operation},cuda"):
                 yield measure(workload, "cuda")
 
+    def rows_without_peers(self, backend: str, pattern: str) -> Iterator[Row]:
+        jobs = [(each, "prepare") for each in WORKLOADS if backend == "cuda"]
+        if has_rdkit(self.binaries):
+            jobs += [*((each, "gram") for each in SMILES_WORKLOADS), (LIPO_PRESET, "contraction")]
+        for workload, operation in jobs:
+            if re.search(pattern, f"{workload.name},{operation},{backend}"):
+                yield self.without_peer(workload, backend, operation)
+
     def rows(self, backends: list[str], pattern: str) -> Iterator[Row]:
         for backend in backends:
             for workload in WORKLOADS:
@@ -181,5 +206,7 @@ class GramBenchmark:
                     yield self.gradient(workload, backend)
             if backend == "cuda":
                 yield from self.gpu_rows(pattern)
+            if backend != "cpu-1":
+                yield from self.rows_without_peers(backend, pattern)
             if backend != "cpu-1" and re.search(pattern, f"qm7-all,regression,{backend}"):
                 yield self.regression(backend)

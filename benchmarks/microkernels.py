@@ -109,4 +109,24 @@ class Mixture:
         return np.asarray(total(x, y) / np.sqrt(selves))
 
 
-Kernel = One | Constant | Named | Mixture
+@dataclass(frozen=True)
+class Product:
+    factors: tuple[Named | Mixture, ...]
+
+    def __str__(self) -> str:
+        return " * ".join(map(str, self.factors))
+
+    def features(self) -> list[str]:
+        return [name for each in self.factors for name in each.features()]
+
+    def values(self) -> list[float]:
+        return [value for each in self.factors for value in each.values()]
+
+    def taking(self, values: Iterator[float]) -> "Product":
+        return Product(tuple(each.taking(values) for each in self.factors))
+
+    def between_all(self, x: Features, y: Features) -> Reals:
+        return np.asarray(np.prod([each.between_all(x, y) for each in self.factors], axis=0))
+
+
+Kernel = One | Constant | Named | Mixture | Product

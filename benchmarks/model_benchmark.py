@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from results import Row, processor_name, require
+from results import Row, has_rdkit, processor_name, require
 from sklearn.metrics import roc_auc_score
 from timing import median_ms
 
@@ -47,7 +47,7 @@ class ModelBenchmark:
     def rows(self, backends: list[str], pattern: str) -> Iterator[Row]:
         program = self.binaries / "sparsewalk"
         build = subprocess.check_output([program, "info"], text=True)
-        if "rdkit: not built" in build:
+        if not has_rdkit(self.binaries):
             return
         held_out = self.scratch / "held_out.csv"
         flags = {

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import scipy.io
 from reading_workloads import WRITERS
-from results import Row, processor_name, require
+from results import Row, has_rdkit, processor_name, require
 from scipy import sparse
 from timing import median_ms
 
@@ -88,13 +88,12 @@ class ReadingBenchmark:
             if re.search(pattern, f"mtx-{field},read,cpu"):
                 with tempfile.TemporaryDirectory() as folder:
                     yield self.matrix_market(field, Path(folder))
-        build = subprocess.check_output([self.binaries / "sparsewalk", "info"], text=True)
-        has_rdkit = "rdkit: not built" not in build
-        for backend in ("cpu", "cpu-1", "python") if has_rdkit else ():
+        reads_smiles = has_rdkit(self.binaries)
+        for backend in ("cpu", "cpu-1", "python") if reads_smiles else ():
             if re.search(pattern, f"lipo-smiles,read,{backend}"):
                 with tempfile.TemporaryDirectory() as folder:
                     yield self.molecules(backend, Path(folder))
         for name in WRITERS:
-            if re.search(pattern, f"{name},read,cpu-1") and (has_rdkit or name != "rings.sdf"):
+            if re.search(pattern, f"{name},read,cpu-1") and (reads_smiles or name != "rings.sdf"):
                 with tempfile.TemporaryDirectory() as folder:
                     yield from self.growth(name, Path(folder))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import subprocess
 import sys
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -28,6 +29,10 @@ def require(holds: bool, failure: str) -> None:
 def processor_name() -> str:
     found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return found[1] if found else "CPU"
+
+
+def has_rdkit(binaries: Path) -> bool:
+    return b"rdkit: not built" not in subprocess.check_output([binaries / "sparsewalk", "info"])
 
 
 def cell(value: object) -> object:

@@ -5,6 +5,7 @@ It is the reference that every timed matrix is checked against, and the CPU's pe
 
 import time
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from microkernels import Reals
@@ -16,7 +17,7 @@ SAMPLED_GRADIENTS = 20
 RELATIVE_STEP = 1e-5
 
 
-def pair_value(a: Graph, b: Graph, workload: Workload) -> float:
+def raw_value(a: Graph, b: Graph, workload: Workload) -> float:
     degrees = [np.bincount(graph.sources, graph.weights, graph.size) for graph in (a, b)]
     diagonal = np.outer(*(d + (d == 0) for d in degrees)).ravel() / (1 - workload.q) ** 2
     pivots = diagonal / workload.vertex.between_all(a.vertex_features, b.vertex_features).ravel()
@@ -32,6 +33,11 @@ def pair_value(a: Graph, b: Graph, workload: Workload) -> float:
     if status != 0:
         raise ArithmeticError("the reference did not converge")
     return float(x.sum() * workload.start.between_all({}, {}).item() ** 2)
+
+
+def pair_value(a: Graph, b: Graph, workload: Workload) -> float:
+    selves = raw_value(a, a, workload) * raw_value(b, b, workload) if workload.normalize else 1
+    return float(raw_value(a, b, workload) / np.sqrt(selves))
 
 
 def pair_gradient(a: Graph, b: Graph, workload: Workload) -> Reals:
@@ -59,6 +65,13 @@ def sampled_gradient_error(
         pair_gradient(graphs[i], graphs[j], workload) for i, j in zip(rows, columns, strict=True)
     ]
     return gradient_error(gradient[rows, columns], np.array(exact), gram[rows, columns], workload)
+
+
+def contraction_error(graphs: list[Graph], workload: Workload, gram: Reals, found: Reals) -> float:
+    """time_gram's coefficients are tiny, but for a 1 at each of the first pairs (i, i + 1)."""
+    chosen = graphs[: SAMPLED_GRADIENTS + 1]
+    expected = np.sum([pair_gradient(a, b, workload) for a, b in pairwise(chosen)], axis=0)
+    return gradient_error(found, expected, gram.diagonal(1)[:SAMPLED_GRADIENTS].sum(), workload)
 
 
 @dataclass(frozen=True)

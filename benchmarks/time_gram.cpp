@@ -1,7 +1,7 @@
 // Times one Gram matrix for run.py, which checks the result and runs the peers.
 //
-//   time_gram INPUT STEP START VERTEX_KERNEL EDGE_KERNEL Q gram|gradient BACKEND RUNS FOLDER
-//             auto|double CANDIDATES
+//   time_gram INPUT STEP START VERTEX_KERNEL EDGE_KERNEL Q gram|gradient|contraction BACKEND RUNS
+//             FOLDER auto|double CANDIDATES raw|normalized
 //
 // It takes every STEP-th graph, prints "name: value" lines, and leaves the results and the graphs
 // in FOLDER as .npy files. Unless CANDIDATES is 0, the matrix is one row: the first graph against
@@ -58,19 +58,61 @@ struct job {
   std::optional<sw::graph_batch<>> query{};
   sw::marginalized_kernel kernel;
   sw::precision precision = sw::precision::automatic;
-  bool has_gradient;
+  std::string operation;
 };
+
+/// The median wall time of `runs` calls, each with a new `input()`.
+template <class Input, class Call>
+double median_of_fresh(int runs, Input input, Call call) {
+  std::vector<double> times;
+  for (int run = 0; run < runs; ++run) {
+    auto given = input();
+    const auto start = std::chrono::steady_clock::now();
+    [[maybe_unused]] const auto result = call(std::move(given));
+    times.push_back(ms_since(start));
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+/// No coefficient is 0, so every pair counts, but only 20 are large enough to need a reference.
+template <class Executor>
+void measure_contraction(const Executor& exec, const job& work, int runs, const fs::path& folder) {
+  const sw::host_executor cpu;
+  sw::matrix<double> on_host(cpu, work.graphs.size(), work.graphs.size());
+  std::fill_n(on_host.view().data(), on_host.elements().size(), 1e-20);
+  for (std::size_t row = 0; row < 20; ++row) on_host(row, row + 1) = 1;
+  const auto coefficients = sw::copy_to(exec, on_host);
+  const auto upload = [&] { return sw::copy_to(exec, work.graphs); };
+  const auto gram = sw::copy_to(cpu, sw::gram_matrix(exec, upload(), work.kernel).values);
+  sw::write_dense(folder / "gram.npy", gram.view());
+  std::vector<double> gradient;
+  const double ms = median_of_fresh(runs, upload, [&](const auto& graphs) {
+    return gradient =
+               sw::contract_gradient(exec, sw::all_pairs(graphs), work.kernel, coefficients.view())
+                   .gradient;
+  });
+  save(folder / "gradient.npy", gradient);
+  std::cout << "ms: " << ms << '\n';
+}
 
 template <class Executor>
 void measure(const Executor& exec, const job& work, int runs, const fs::path& folder,
              const sw::test::counting_memory* memory = nullptr) {
+  if (work.operation == "contraction") return measure_contraction(exec, work, runs, folder);
+  const auto prepare = [&](sw::batch_arrays arrays) {
+    return sw::copy_to(exec, sw::make_batch(std::move(arrays)));
+  };
+  if (!work.query)
+    std::cout << "prepare ms: "
+              << median_of_fresh(5, [&] { return work.graphs.arrays(); }, prepare) << '\n';
   const auto upload = [&] {
     const auto graphs = sw::copy_to(exec, work.graphs);
     return work.query ? sw::all_pairs(sw::copy_to(exec, *work.query), graphs)
                       : sw::all_pairs(graphs);
   };
   const auto solve = [&](const auto& pairs) -> sw::kernel_gradient<typename Executor::space> {
-    if (work.has_gradient) {
+    if (work.operation == "gradient") {
       return sw::differentiate_kernel(exec, pairs, work.kernel, sw::kernel_level::graph,
                                       {work.precision});
     }
@@ -125,6 +167,7 @@ int main(int argc, char** argv) {
   const sw::marginalized_kernel kernel{.vertex = sw::parse_microkernel(arguments.at(3)),
                                        .edge = sw::parse_microkernel(arguments.at(4)),
                                        .q = std::stod(arguments.at(5)),
+                                       .normalize = arguments.at(12) == "normalized",
                                        .start = sw::parse_microkernel(arguments.at(2))};
   const std::string& backend = arguments.at(7);
   const int runs = std::stoi(arguments.at(8));
@@ -132,12 +175,10 @@ int main(int argc, char** argv) {
 
   sw::batch_arrays arrays = all.slice(0, all.size(), std::stoul(arguments.at(1))).arrays();
   if (std::ranges::count(kernel.vertex.features(), "degree") > 0) add_neighbourhoods(arrays);
-  const auto start = std::chrono::steady_clock::now();
   const auto graphs = sw::make_batch(std::move(arrays));
-  std::cout << "make_batch ms: " << ms_since(start) << '\n';
   save_graphs(folder, graphs.arrays());
 
-  job work{.graphs = graphs, .kernel = kernel, .has_gradient = arguments.at(6) == "gradient"};
+  job work{.graphs = graphs, .kernel = kernel, .operation = arguments.at(6)};
   if (arguments.at(10) == "double") work.precision = sw::precision::float64;
   if (const std::size_t candidates = std::stoul(arguments.at(11)); candidates > 0) {
     work.query = repeat(graphs, 1);

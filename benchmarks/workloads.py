@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from microkernels import Constant, Features, Kernel, Mixture, Named, One, Reals
+from microkernels import Constant, Features, Kernel, Mixture, Named, One, Product, Reals
 from numpy.typing import NDArray
 
 Indices = NDArray[np.int64]
@@ -21,6 +21,7 @@ class Workload:
     step: int = 1
     start: Constant | One = field(default_factory=One)
     precision: str = "auto"
+    normalize: bool = False
     # If set, the first graph is compared with this many, which repeat the collection.
     candidates: int = 0
     checked_pairs: int = 200
@@ -89,6 +90,31 @@ OTHER_WORKLOADS = (
     replace(NCI1, name="query", candidates=100_000),
     replace(MUTAG, name="ten", step=19, is_small=True),
     replace(MUTAG, name="one", step=188, is_small=True),
+)
+
+
+def delta(feature: str, mismatch: float = 0.5) -> Named:
+    return Named("kronecker_delta", feature, mismatch, feature.startswith(("near", "ring")))
+
+
+# This spells out presets.molecules_2d() for the reference.
+NEAR = ("near1", "near2", "near3", "near4")
+ATOM_TERMS = ("charge", "hydrogens", "aromatic", "chirality", "ring_sizes", *NEAR)
+ALIKE = Mixture(tuple((Constant(1.0), delta(name)) for name in ATOM_TERMS))
+LIPO_PRESET = Workload(
+    "lipo-preset",
+    "molecules/Lipophilicity.csv",
+    Product((delta("element"), ALIKE)),
+    Product((delta("order"), delta("conjugated", 0.9), delta("stereo", 0.9))),
+    q=0.05,
+    normalize=True,
+)
+QM9 = Workload("qm9", "molecules/qm9_smiles.csv.gz", delta("element"), delta("order"), 0.05, 22)
+# They are read from SMILES, and so need RDKit.
+SMILES_WORKLOADS = (
+    LIPO_PRESET,
+    QM9,
+    replace(LIPO_PRESET, name="qm9-preset", path=QM9.path, step=QM9.step),
 )
 
 
