@@ -4,6 +4,7 @@
 
 #include "marginalized/batch/batch_arrays.hpp"
 #include "marginalized/batch/feature_table.hpp"
+#include "marginalized/batch/graph_runs.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -51,21 +52,61 @@ void check_edges(const batch_arrays& arrays, std::size_t graph) {
   }
 }
 
-// Parallel edges sort by what they carry, so that the two directions list them alike.
-std::vector<std::int64_t> edges_by_target(const batch_arrays& arrays) {
-  std::vector<std::int64_t> order(arrays.targets.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto precedes = [&](std::int64_t a, std::int64_t b) {
-    if (arrays.targets[a] != arrays.targets[b]) return arrays.targets[a] < arrays.targets[b];
-    if (arrays.weights[a] != arrays.weights[b]) return arrays.weights[a] < arrays.weights[b];
-    return compare_items(arrays.edge_features, a, b) < 0;
-  };
-  for (std::size_t vertex = 0; vertex + 1 < arrays.edge_offsets.size(); ++vertex) {
-    std::sort(order.begin() + arrays.edge_offsets[vertex],
-              order.begin() + arrays.edge_offsets[vertex + 1], precedes);
+/// Finds the reverses of one graph's edges after another's.
+class edge_matcher {
+ public:
+  edge_matcher(const batch_arrays& arrays, std::vector<std::int64_t>& reverse)
+      : arrays_(arrays), reverse_(reverse) {}
+
+  // Sources come in ascending order, so each edge's reverse is the next unused one of its target.
+  void match(std::size_t graph) {
+    const std::int32_t first = arrays_.vertex_offsets[graph];
+    const std::int32_t last = arrays_.vertex_offsets[graph + 1];
+    const auto& offsets = arrays_.edge_offsets;
+    sort_by_target(first, last);
+    next_.assign(offsets.begin() + first, offsets.begin() + last);
+    const char* const one_way = "has no reverse; graphs must be undirected";
+    for (std::int32_t source = first; source < last; ++source) {
+      for (auto at = offsets[source]; at < offsets[source + 1]; ++at) {
+        const std::int64_t edge = order_[at - offsets[first]];
+        const std::int32_t target = arrays_.targets[edge];
+        if (next_[target - first] == offsets[target + 1])
+          refuse_edge(arrays_, graph, edge, one_way);
+        const std::int64_t back = order_[next_[target - first]++ - offsets[first]];
+        if (arrays_.targets[back] != source)
+          refuse_edge(arrays_, graph, arrays_.targets[back] < source ? back : edge, one_way);
+        if (arrays_.weights[back] != arrays_.weights[edge]) {
+          refuse_edge(arrays_, graph, edge,
+                      message("has the weight ", exact_text(arrays_.weights[edge]),
+                              ", but its reverse has ", exact_text(arrays_.weights[back])));
+        }
+        reverse_[edge] = back;
+      }
+    }
   }
-  return order;
-}
+
+ private:
+  // Parallel edges sort by what they carry, so that the two directions list them alike.
+  void sort_by_target(std::int32_t first, std::int32_t last) {
+    const auto& offsets = arrays_.edge_offsets;
+    order_.resize(offsets[last] - offsets[first]);
+    std::iota(order_.begin(), order_.end(), offsets[first]);
+    const auto precedes = [&](std::int64_t a, std::int64_t b) {
+      if (arrays_.targets[a] != arrays_.targets[b]) return arrays_.targets[a] < arrays_.targets[b];
+      if (arrays_.weights[a] != arrays_.weights[b]) return arrays_.weights[a] < arrays_.weights[b];
+      return compare_items(arrays_.edge_features, a, b) < 0;
+    };
+    for (std::int32_t vertex = first; vertex < last; ++vertex) {
+      std::sort(order_.begin() + (offsets[vertex] - offsets[first]),
+                order_.begin() + (offsets[vertex + 1] - offsets[first]), precedes);
+    }
+  }
+
+  const batch_arrays& arrays_;
+  std::vector<std::int64_t>& reverse_;
+  std::vector<std::int64_t> order_;
+  std::vector<std::int64_t> next_;
+};
 
 }  // namespace
 
@@ -92,33 +133,14 @@ std::string edge_text(const batch_arrays& arrays, std::size_t graph, std::int64_
 std::vector<std::int64_t> check_undirected(batch_arrays& arrays) {
   check_sizes(arrays);
   arrays.weights.resize(arrays.targets.size(), 1);
-  for (std::size_t graph = 0; graph < arrays.num_graphs(); ++graph) check_edges(arrays, graph);
-
-  // Sources come in ascending order, so each edge's reverse is the next unused one of its target.
-  const std::vector<std::int64_t> order = edges_by_target(arrays);
-  std::vector<std::int64_t> next = arrays.edge_offsets;
-  std::vector<std::int64_t> reverse(order.size());
-  const std::string one_way = "has no reverse; graphs must be undirected";
-  std::size_t graph = 0;
-  for (std::int32_t source = 0; source < arrays.vertex_offsets.back(); ++source) {
-    while (source >= arrays.vertex_offsets[graph + 1]) ++graph;
-    for (auto at = arrays.edge_offsets[source]; at < arrays.edge_offsets[source + 1]; ++at) {
-      const std::int64_t edge = order[at];
-      const std::int32_t target = arrays.targets[edge];
-      if (next[target] == arrays.edge_offsets[target + 1])
-        refuse_edge(arrays, graph, edge, one_way);
-      const std::int64_t back = order[next[target]++];
-      if (arrays.targets[back] != source) {
-        refuse_edge(arrays, graph, arrays.targets[back] < source ? back : edge, one_way);
-      }
-      if (arrays.weights[back] != arrays.weights[edge]) {
-        refuse_edge(arrays, graph, edge,
-                    message("has the weight ", exact_text(arrays.weights[edge]),
-                            ", but its reverse has ", exact_text(arrays.weights[back])));
-      }
-      reverse[edge] = back;
+  std::vector<std::int64_t> reverse(arrays.targets.size());
+  graph_runs(arrays).for_each([&](std::size_t /*run*/, std::size_t first, std::size_t last) {
+    edge_matcher matcher(arrays, reverse);
+    for (std::size_t graph = first; graph < last; ++graph) {
+      check_edges(arrays, graph);
+      matcher.match(graph);
     }
-  }
+  });
   return reverse;
 }
 

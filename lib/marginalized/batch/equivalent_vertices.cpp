@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "marginalized/batch/feature_table.hpp"
+#include "marginalized/batch/graph_runs.hpp"
 #include "runtime/hash.hpp"
 
 namespace sparsewalk::detail {
@@ -19,18 +20,17 @@ constexpr double max_weight = std::numeric_limits<double>::max() / (1 << 29);
 /// Hashes propose the cells of a graph, and a comparison of the values then proves them.
 class refinement {
  public:
-  refinement(const batch_arrays& arrays, const std::vector<std::int64_t>& reverse)
-      : cells(arrays.vertex_offsets.back()), arrays_(arrays), reverse_(reverse) {}
+  refinement(const batch_arrays& arrays, const std::vector<std::int64_t>& reverse,
+             std::vector<std::int32_t>& cells)
+      : arrays_(arrays), reverse_(reverse), cells_(cells) {}
 
   void add_graph(std::size_t graph) {
     first_ = arrays_.vertex_offsets[graph];
     last_ = arrays_.vertex_offsets[graph + 1];
     if (!(hash_items() && refine() && avoid_loops() && cells_are_alike())) {
-      std::iota(cells.begin() + first_, cells.begin() + last_, first_);
+      std::iota(cells_.begin() + first_, cells_.begin() + last_, first_);
     }
   }
-
-  std::vector<std::int32_t> cells;
 
  private:
   [[nodiscard]] std::int32_t size() const { return last_ - first_; }
@@ -78,7 +78,7 @@ class refinement {
         std::int32_t& known = buckets_[at & (buckets_.size() - 1)];
         if (known < 0) known = own;
         if (colours_[known] != colours_[own]) continue;
-        cells[first_ + own] = first_ + known;
+        cells_[first_ + own] = first_ + known;
         count += known == own ? 1 : 0;
         break;
       }
@@ -112,7 +112,7 @@ class refinement {
     bool has_dissolved = false;
     for (std::int32_t vertex = first_; vertex < last_; ++vertex) {
       for (auto edge = edges_of(vertex); edge < edges_of(vertex + 1); ++edge) {
-        if (cells[arrays_.targets[edge]] != cells[vertex]) continue;
+        if (cells_[arrays_.targets[edge]] != cells_[vertex]) continue;
         colours_[vertex - first_] = hash_step(colours_[vertex - first_], vertex - first_);
         has_dissolved = true;
       }
@@ -122,12 +122,12 @@ class refinement {
 
   bool cells_are_alike() {
     for (std::int32_t vertex = first_; vertex < last_; ++vertex) {
-      const std::int32_t leader = cells[vertex];
+      const std::int32_t leader = cells_[vertex];
       if (leader == vertex) continue;
-      sort_edges(arrays_, cells, vertex, own_edges_);
-      sort_edges(arrays_, cells, leader, leader_edges_);
+      sort_edges(arrays_, cells_, vertex, own_edges_);
+      sort_edges(arrays_, cells_, leader, leader_edges_);
       const auto are_equal = [&](std::int64_t left, std::int64_t right) {
-        return compare_edges(arrays_, cells, left, right) == 0;
+        return compare_edges(arrays_, cells_, left, right) == 0;
       };
       if (start_weight(vertex) != start_weight(leader) ||
           compare_items(arrays_.vertex_features, vertex, leader) != 0 ||
@@ -140,6 +140,7 @@ class refinement {
 
   const batch_arrays& arrays_;
   const std::vector<std::int64_t>& reverse_;
+  std::vector<std::int32_t>& cells_;
   std::int32_t first_ = 0;
   std::int32_t last_ = 0;
   std::int32_t num_cells_ = 0;
@@ -155,9 +156,12 @@ class refinement {
 
 std::vector<std::int32_t> find_cells(const batch_arrays& arrays,
                                      const std::vector<std::int64_t>& reverse) {
-  refinement refined(arrays, reverse);
-  for (std::size_t graph = 0; graph < arrays.num_graphs(); ++graph) refined.add_graph(graph);
-  return std::move(refined.cells);
+  std::vector<std::int32_t> cells(arrays.vertex_offsets.back());
+  graph_runs(arrays).for_each([&](std::size_t /*run*/, std::size_t first, std::size_t last) {
+    refinement refined(arrays, reverse, cells);
+    for (std::size_t graph = first; graph < last; ++graph) refined.add_graph(graph);
+  });
+  return cells;
 }
 
 int compare_edges(const batch_arrays& arrays, const std::vector<std::int32_t>& cells,

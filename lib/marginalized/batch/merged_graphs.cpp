@@ -4,6 +4,7 @@
 
 #include "marginalized/batch/equivalent_vertices.hpp"
 #include "marginalized/batch/feature_table.hpp"
+#include "marginalized/batch/graph_runs.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -13,6 +14,8 @@ std::vector<std::int32_t> add_vertices(merged_graphs& merged, const batch_arrays
                                        const std::vector<std::int32_t>& cells) {
   merge_origin& origin = merged.origin;
   std::vector<std::int32_t> numbers(cells.size());
+  origin.vertices.reserve(cells.size());
+  origin.cell_sizes.reserve(cells.size());
   for (std::size_t graph = 0; graph < arrays.num_graphs(); ++graph) {
     for (auto v = arrays.vertex_offsets[graph]; v < arrays.vertex_offsets[graph + 1]; ++v) {
       if (cells[v] == v) {
@@ -28,26 +31,41 @@ std::vector<std::int32_t> add_vertices(merged_graphs& merged, const batch_arrays
   return numbers;
 }
 
+/// For the first of each group of equal edges that leave a cell's leader, how many it has. For
+/// other edges, 0.
+std::vector<std::int32_t> count_equal_edges(const merged_graphs& merged, const batch_arrays& arrays,
+                                            const std::vector<std::int32_t>& numbers) {
+  std::vector<std::int32_t> counts(arrays.targets.size());
+  graph_runs(arrays).for_each([&](std::size_t /*run*/, std::size_t first, std::size_t last) {
+    std::vector<std::int64_t> edges;
+    for (auto cell = merged.arrays.vertex_offsets[first]; cell < merged.arrays.vertex_offsets[last];
+         ++cell) {
+      sort_edges(arrays, numbers, static_cast<std::int32_t>(merged.origin.vertices[cell]), edges);
+      for (std::int64_t group = -1; const std::int64_t edge : edges) {
+        if (group < 0 || compare_edges(arrays, numbers, group, edge) != 0) group = edge;
+        ++counts[group];
+      }
+    }
+  });
+  return counts;
+}
+
+/// In their stored order, so that the first fault in a graph stays the first.
 void add_edges(merged_graphs& merged, const batch_arrays& arrays,
                const std::vector<std::int32_t>& numbers) {
-  std::vector<std::int64_t> edges;
-  // The first of each group of equal edges, and how many the whole cell has.
-  std::vector<std::pair<std::int64_t, std::int64_t>> groups;
+  const std::vector<std::int32_t> counts = count_equal_edges(merged, arrays, numbers);
+  const std::size_t kept = counts.size() - std::ranges::count(counts, 0);
+  merged.origin.edges.reserve(kept);
+  merged.arrays.targets.reserve(kept);
+  merged.arrays.weights.reserve(kept);
+  merged.arrays.edge_offsets.reserve(merged.origin.vertices.size() + 1);
   for (const std::size_t leader : merged.origin.vertices) {
-    sort_edges(arrays, numbers, static_cast<std::int32_t>(leader), edges);
-    groups.clear();
-    for (const std::int64_t edge : edges) {
-      if (groups.empty() || compare_edges(arrays, numbers, groups.back().first, edge) != 0) {
-        groups.emplace_back(edge, 0);
-      }
-      groups.back().second += merged.origin.cell_sizes[numbers[leader]];
-    }
-    // In their stored order, so that the first fault in a graph stays the first.
-    std::ranges::sort(groups);
-    for (const auto& [edge, count] : groups) {
+    const double cell_size = merged.origin.cell_sizes[numbers[leader]];
+    for (auto edge = arrays.edge_offsets[leader]; edge < arrays.edge_offsets[leader + 1]; ++edge) {
+      if (counts[edge] == 0) continue;
       merged.origin.edges.push_back(edge);
       merged.arrays.targets.push_back(numbers[arrays.targets[edge]]);
-      merged.arrays.weights.push_back(arrays.weights[edge] * static_cast<double>(count));
+      merged.arrays.weights.push_back(arrays.weights[edge] * (cell_size * counts[edge]));
     }
     merged.arrays.edge_offsets.push_back(std::ssize(merged.origin.edges));
   }

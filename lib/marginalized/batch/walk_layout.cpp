@@ -5,22 +5,19 @@
 #include <cmath>
 #include <numeric>
 
+#include "marginalized/batch/graph_runs.hpp"
+
 namespace sparsewalk::detail {
 namespace {
 
 /// One graph of a batch, or its double cover, with nodes numbered from 0.
 class walked_graph {
  public:
-  walked_graph(const batch_arrays& arrays, std::size_t graph)
+  walked_graph(const batch_arrays& arrays, const graph_shape& shape)
       : arrays_(arrays),
-        first_(arrays.vertex_offsets[graph]),
-        vertices_(arrays.vertex_offsets[graph + 1] - first_) {
-    bool has_loop = false;
-    for (std::int32_t node = 0; node < vertices_; ++node) {
-      for_each_edge(node, [&](std::int32_t other, auto) { has_loop = has_loop || other == node; });
-    }
-    doubled_ = has_loop;
-  }
+        first_(shape.first_vertex),
+        vertices_(shape.vertices),
+        doubled_(shape.rows > shape.vertices) {}
 
   [[nodiscard]] std::int32_t size() const { return doubled_ ? 2 * vertices_ : vertices_; }
 
@@ -48,7 +45,7 @@ class walked_graph {
   const batch_arrays& arrays_;
   std::int32_t first_;
   std::int32_t vertices_;
-  bool doubled_ = false;
+  bool doubled_;
 };
 
 // Greedy colouring in breadth-first order gives a bipartite graph two colours, and a molecule with
@@ -84,19 +81,44 @@ std::vector<std::vector<std::int32_t>> colour_classes(const walked_graph& graph)
   return classes;
 }
 
-void add_rows(walk_layout& layout, graph_shape& shape, const walked_graph& graph) {
+/// All of a shape that is known before the graph is coloured, but for its places in the arrays.
+graph_shape measure_graph(const batch_arrays& arrays, std::size_t graph) {
+  graph_shape shape{};
+  shape.first_vertex = arrays.vertex_offsets[graph];
+  const std::int32_t last = arrays.vertex_offsets[graph + 1];
+  shape.vertices = last - shape.first_vertex;
+  std::int32_t loops = 0;
+  for (std::int32_t vertex = shape.first_vertex; vertex < last; ++vertex) {
+    for (auto edge = arrays.edge_offsets[vertex]; edge < arrays.edge_offsets[vertex + 1]; ++edge)
+      loops += arrays.targets[edge] == vertex ? 1 : 0;
+  }
+  const auto edges = static_cast<std::int32_t>(arrays.edge_offsets[last] -
+                                               arrays.edge_offsets[shape.first_vertex]);
+  shape.links = (edges + loops) / 2;
+  shape.rows = shape.vertices * (loops > 0 ? 2 : 1);
+  shape.row_edges = edges * (loops > 0 ? 2 : 1);
+  return shape;
+}
+
+/// The arrays whose sizes are not known ahead, for one run of graphs.
+struct run_arrays {
+  std::vector<std::int32_t> colour_offsets;
+  std::vector<link_star> stars;
+};
+
+/// `place` is that of the graph's first edge between rows.
+void add_rows(walk_layout& layout, run_arrays& run, graph_shape& shape, const walked_graph& graph,
+              std::int64_t place) {
   const auto classes = colour_classes(graph);
-  shape.first_row = std::ssize(layout.row_vertices);
-  shape.first_colour = std::ssize(layout.colour_offsets);
-  shape.rows = graph.size();
+  shape.first_colour = std::ssize(run.colour_offsets);
   shape.colours = static_cast<std::int32_t>(classes.size());
   shape.first_colour_rows = classes.empty() ? 0 : static_cast<std::int32_t>(classes[0].size());
 
   std::vector<std::int32_t> nodes;
-  layout.colour_offsets.push_back(0);
+  run.colour_offsets.push_back(0);
   for (const auto& members : classes) {
     nodes.insert(nodes.end(), members.begin(), members.end());
-    layout.colour_offsets.push_back(static_cast<std::int32_t>(nodes.size()));
+    run.colour_offsets.push_back(static_cast<std::int32_t>(nodes.size()));
   }
   std::vector<std::int32_t> row_of(nodes.size());
   for (std::int32_t row = 0; row < shape.rows; ++row) row_of[nodes[row]] = row;
@@ -107,36 +129,36 @@ void add_rows(walk_layout& layout, graph_shape& shape, const walked_graph& graph
       graph.for_each_edge(nodes[row + 8],
                           [&](auto other, auto) { __builtin_prefetch(&row_of[other]); });
     }
+    const std::int64_t first_place = place;
     const auto add_edges = [&](bool lower) {
       graph.for_each_edge(nodes[row], [&](std::int32_t other, std::int64_t edge) {
         if ((row_of[other] < row) != lower) return;
-        layout.row_targets.push_back(row_of[other]);
-        layout.row_edges.push_back(edge);
+        layout.row_targets[place] = row_of[other];
+        layout.row_edges[place++] = edge;
       });
-      return static_cast<std::int32_t>(std::ssize(layout.row_edges) - layout.row_offsets.back());
+      return static_cast<std::int32_t>(place - first_place);
     };
-    layout.lower_degrees.push_back(add_edges(true));
+    const std::int64_t at = shape.first_row + row;
+    layout.lower_degrees[at] = add_edges(true);
     shape.max_degree = std::max(shape.max_degree, add_edges(false));
-    layout.row_offsets.push_back(std::ssize(layout.row_edges));
-    layout.row_vertices.push_back(graph.vertex(nodes[row]));
-    layout.row_is_copy.push_back(nodes[row] >= shape.vertices);
+    layout.row_offsets[at + 1] = place;
+    layout.row_vertices[at] = graph.vertex(nodes[row]);
+    layout.row_is_copy[at] = nodes[row] >= shape.vertices ? 1 : 0;
   }
-  shape.row_edges =
-      static_cast<std::int32_t>(layout.row_offsets.back() - layout.row_offsets[shape.first_row]);
 }
 
-void add_links(walk_layout& layout, graph_shape& shape, const batch_arrays& arrays) {
-  shape.first_link = std::ssize(layout.links);
+void add_links(walk_layout& layout, run_arrays& run, graph_shape& shape,
+               const batch_arrays& arrays) {
+  const auto links = std::span(layout.links).subspan(shape.first_link, shape.links);
+  auto next = links.begin();
   const std::int64_t* offsets = arrays.edge_offsets.data() + shape.first_vertex;
   for (std::int32_t source = 0; source < shape.vertices; ++source) {
     for (auto edge = offsets[source]; edge < offsets[source + 1]; ++edge) {
       const std::int32_t target = arrays.targets[edge] - shape.first_vertex;
-      if (source <= target) layout.links.push_back({source, target, edge});
+      if (source <= target) *next++ = {source, target, edge};
     }
   }
-  shape.links = static_cast<std::int32_t>(std::ssize(layout.links) - shape.first_link);
-  if (shape.max_degree <= most_star_links) return;
-  shape.stars = add_stars(layout.stars, shape.vertices, std::span(layout.links).last(shape.links));
+  if (shape.max_degree > most_star_links) shape.stars = add_stars(run.stars, shape.vertices, links);
 }
 
 // Kernel values do not depend on the scale of a graph's weights, so it is divided out here, where
@@ -185,26 +207,67 @@ void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& 
   shape.degree_spread = all > 0 ? static_cast<float>(std::sqrt(squared_shares / all)) : 1;
 }
 
+/// Gives each graph its places, and the arrays their sizes. Returns the places of each graph's
+/// first edge between rows.
+std::vector<std::int64_t> make_room(walk_layout& layout, const batch_arrays& arrays,
+                                    bool is_large) {
+  std::vector<std::int64_t> first_edges{0};
+  std::int64_t rows = 0;
+  std::int64_t links = 0;
+  for (graph_shape& shape : layout.shapes) {
+    shape.first_row = std::exchange(rows, rows + shape.rows);
+    shape.first_link = std::exchange(links, links + shape.links);
+    first_edges.push_back(first_edges.back() + shape.row_edges);
+  }
+  // Touching new pages takes much of the time, so each array has a thread.
+  const std::function<void()> resizes[]{
+      [&] { layout.links.resize(links); },
+      [&] { layout.row_edges.resize(first_edges.back()); },
+      [&] { layout.scaled_weights.resize(arrays.targets.size()); },
+      [&] { layout.row_targets.resize(first_edges.back()); },
+      [&] { layout.root_degrees.resize(arrays.vertex_offsets.back()); },
+      [&] { layout.plain_shares.resize(arrays.vertex_offsets.back()); },
+      [&] { layout.row_offsets.resize(rows + 1); },
+      [&] { layout.row_vertices.resize(rows); },
+      [&] { layout.lower_degrees.resize(rows); },
+      [&] { layout.row_is_copy.resize(rows); }};
+  run_tasks(host_executor({.threads = is_large ? 0 : 1}), std::size(resizes),
+            [&](std::size_t at) { resizes[at](); });
+  return first_edges;
+}
+
 }  // namespace
 
 walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes)
-    : shapes(arrays.num_graphs()),
-      scaled_weights(arrays.targets.size(), 0),
-      root_degrees(arrays.vertex_offsets.back(), 1),
-      plain_shares(root_degrees) {
-  // This is exact for graphs without loops. A growing vector would touch twice as many new pages.
-  links.reserve(arrays.targets.size() / 2);
-  row_targets.reserve(arrays.targets.size());
-  row_edges.reserve(arrays.targets.size());
-  row_offsets.reserve(root_degrees.size() + 1);
-  for (std::size_t graph = 0; graph < shapes.size(); ++graph) {
-    graph_shape& shape = shapes[graph];
-    shape.first_vertex = arrays.vertex_offsets[graph];
-    shape.vertices = arrays.vertex_offsets[graph + 1] - shape.first_vertex;
-    scale_weights(*this, shape, arrays, cell_sizes);
-    add_rows(*this, shape, walked_graph(arrays, graph));
-    add_links(*this, shape, arrays);
+    : shapes(arrays.num_graphs()) {
+  const graph_runs runs(arrays);
+  runs.for_each([&](std::size_t /*run*/, std::size_t first, std::size_t last) {
+    for (std::size_t graph = first; graph < last; ++graph)
+      shapes[graph] = measure_graph(arrays, graph);
+  });
+  const std::vector<std::int64_t> first_edges = make_room(*this, arrays, runs.size() > 1);
+  std::vector<run_arrays> parts(runs.size());
+  runs.for_each([&](std::size_t run, std::size_t first, std::size_t last) {
+    for (std::size_t graph = first; graph < last; ++graph) {
+      graph_shape& shape = shapes[graph];
+      scale_weights(*this, shape, arrays, cell_sizes);
+      add_rows(*this, parts[run], shape, walked_graph(arrays, shape), first_edges[graph]);
+      add_links(*this, parts[run], shape, arrays);
+    }
+  });
+  std::vector<std::pair<std::int64_t, std::int64_t>> shifts;
+  for (const run_arrays& part : parts) {
+    shifts.emplace_back(std::ssize(colour_offsets), std::ssize(stars));
+    colour_offsets.insert(colour_offsets.end(), part.colour_offsets.begin(),
+                          part.colour_offsets.end());
+    stars.insert(stars.end(), part.stars.begin(), part.stars.end());
   }
+  runs.for_each([&](std::size_t run, std::size_t first, std::size_t last) {
+    for (graph_shape& shape : std::span(shapes).subspan(first, last - first)) {
+      shape.first_colour += shifts[run].first;
+      if (shape.stars.links > 0) shape.stars.first_star += shifts[run].second;
+    }
+  });
 }
 
 walk_layout_view walk_layout::view(const batch_arrays& arrays, arena& memory) const {
