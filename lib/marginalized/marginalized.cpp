@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "marginalized/batch/compaction.hpp"
 #include "marginalized/call.hpp"
 #include "marginalized/gradient/contraction.hpp"
 #include "marginalized/microkernel/type_check.hpp"
@@ -119,8 +120,9 @@ solver_report solve_into(const executor_for<Space>& exec, const graph_pairing<Sp
                          matrix_view<double, OutputSpace> values,
                          const matrix_view<double, OutputSpace>* gradient, vertex_pair* witnesses) {
   arena host;
-  kernel_call call =
-      call_for(exec, pairing, kernel, level, wanted, gradient != nullptr, options, host);
+  const auto own = compacted(pairing);
+  kernel_call call = call_for(exec, own ? *own : pairing, kernel, level, wanted,
+                              gradient != nullptr, options, host);
   check_shape("the output", values, call.layout().rows(), call.layout().columns());
   const auto slopes = gradient != nullptr ? *gradient : matrix_view<double, OutputSpace>{};
   if (gradient != nullptr) {
@@ -155,8 +157,9 @@ contracted_gradient contract_gradient(
     const solver_options& options) {
   using namespace detail;
   arena host;
-  kernel_call call = call_for(exec, pairing, kernel, kernel_level::graph, comparison::similarity,
-                              true, options, host);
+  const auto own = compacted(pairing);
+  kernel_call call = call_for(exec, own ? *own : pairing, kernel, kernel_level::graph,
+                              comparison::similarity, true, options, host);
   check_shape("the matrix of coefficients", coefficients, call.layout().rows(),
               call.layout().columns());
   contracted_gradient result{std::vector<double>(call.parameters()), {}};
