@@ -27,10 +27,8 @@ class prepared_kernel {
 
   // What these three point to lasts as long as this object.
   oriented_problem problem(bool walks_second, bool is_double);
-  const table_source* vertex_source() {
-    return vertex_.has_one_table() ? nullptr : &vertex_.source();
-  }
-  const table_source* edge_source() { return fills_edge_tables() ? &edge_->source() : nullptr; }
+  const table_source* vertex_source() { return vertex_.pair_source(); }
+  const table_source* edge_source() { return fills_edge_tables() ? edge_->pair_source() : nullptr; }
 
   /// The numbers of a graph's vertices and classes, which set the size of its pairs' records.
   [[nodiscard]] record_extent extent(const batch_storage& storage, std::int32_t graph) const;

@@ -5,6 +5,7 @@
 //
 //   dK = dc . y  +  sum (l / V) dV (y / V)  +  l . dW y
 
+#include "marginalized/gradient/circuit_gradient.hpp"
 #include "marginalized/solver/pair_terms.hpp"
 
 namespace sparsewalk::detail {
@@ -15,33 +16,58 @@ class adjoint_gradient {
   SPARSEWALK_HOST_DEVICE adjoint_gradient(const solver_pair& pair, Group& group)
       : pair_(pair), terms_(pair), group_(group), adjoint_(pair.neighbour_sum<T>(1)) {}
 
-  /// Writes the pair's value and gradient. The record's vectors are overwritten on the way.
-  SPARSEWALK_HOST_DEVICE void emit(const pair_result& result) {
-    const column_counts& counts = pair_.stages.columns;
-    const double scale = pair_.start_scale();
-    const bool converged = result.end == outcome::converged;
-    for (std::int32_t column = 0; column < counts.total(); ++column) {
-      const double raw = converged ? scale * slope(column) : NAN;
-      if (!group_.leads()) continue;
-      const double slope = pair_.scale().slope(column, scale * result.value, raw);
-      for (int copy = 0; copy < pair_.copies(); ++copy) {
-        pair_.output.slopes(pair_.copy(copy).cell())[column] = converged ? slope : NAN;
-      }
+  /// Writes the pair's gradient, and gives its status, which a derivative that is not finite
+  /// changes. The record's vectors are overwritten on the way.
+  SPARSEWALK_HOST_DEVICE pair_result emit(pair_result result) {
+    const std::int32_t columns = pair_.stages.columns.total();
+    double* raw = pair_.output.slopes(pair_.cell());
+    const bool is_solved = result.end == outcome::converged && pair_.has_vertices();
+    if (is_solved) write_raw(raw);
+    group_.sync();
+    if (is_solved && has_circuit()) {
+      const auto fault = [&](std::int32_t /*only*/, std::int32_t column) {
+        return 0 * raw[column];
+      };
+      if (std::isnan(group_.sum(1, columns, fault))) result.end = outcome::not_a_number;
     }
+    const double scale = pair_.start_scale();
+    group_.for_each(1, columns, [&](std::int32_t /*only*/, std::int32_t column) {
+      const double slope =
+          pair_.scale().slope(column, scale * result.value, is_solved ? scale * raw[column] : 0);
+      for (int copy = 0; copy < pair_.copies(); ++copy) {
+        pair_.output.slopes(pair_.copy(copy).cell())[column] =
+            result.end == outcome::converged ? slope : NAN;
+      }
+    });
+    return result;
   }
 
  private:
-  /// The derivative for one column of the gradient. Call it for the columns in ascending order.
-  SPARSEWALK_HOST_DEVICE double slope(std::int32_t column) {
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool has_circuit() const {
+    return pair_.problem.vertex.circuit.exists();
+  }
+
+  /// The derivatives before any scaling.
+  SPARSEWALK_HOST_DEVICE void write_raw(double* next) {
     const column_counts& counts = pair_.stages.columns;
-    if (terms_.rows == 0 || terms_.columns == 0) return 0;
-    if (column < counts.start) return by_start(column);
-    const std::int32_t of_vertex = column - counts.start - counts.q;
-    const std::int32_t of_edge = of_vertex - counts.vertex;
-    if (of_vertex < 0) return by_q();
-    if (of_edge < 0) return by_vertex(of_vertex);
-    if (of_edge == 0) turn_sums_into_solutions();
-    return by_edge(of_edge);
+    const auto write = [&](std::int32_t count, auto slope_by) {
+      for (std::int32_t column = 0; column < count; ++column, ++next) {
+        const double slope = slope_by(column);
+        if (group_.leads()) *next = slope;
+      }
+    };
+    write(counts.start, [&](std::int32_t column) { return by_start(column); });
+    write(counts.q, [&](std::int32_t /*only*/) { return by_q(); });
+    if (has_circuit()) {
+      circuit_gradient<Group>(pair_, group_, next)
+          .write([&](std::int32_t i, std::int32_t j) { return by_similarity(i, j); },
+                 [&](std::int32_t i, std::int32_t j) { return terms_.similarity(i, j); });
+      next += counts.vertex;
+    } else {
+      write(counts.vertex, [&](std::int32_t column) { return by_vertex(column); });
+    }
+    if (counts.edge > 0) turn_sums_into_solutions();
+    write(counts.edge, [&](std::int32_t column) { return by_edge(column); });
   }
 
   template <class Term>
@@ -67,11 +93,14 @@ class adjoint_gradient {
   }
 
   /// Term by term, so that leaving out the walks of no steps cancels nothing.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double by_similarity(std::int32_t i, std::int32_t j) const {
+    return terms_.share(i, j) * terms_.counted(i, j) +
+           adjoint_[terms_.index(i, j)] * terms_.total(i, j);
+  }
+
   SPARSEWALK_HOST_DEVICE double by_vertex(std::int32_t column) {
     return over_vertices([&](std::int32_t i, std::int32_t j) {
-      return terms_.similarity(i, j, 1 + column) *
-             (terms_.share(i, j) * terms_.counted(i, j) +
-              adjoint_[terms_.index(i, j)] * terms_.total(i, j));
+      return terms_.similarity(i, j, 1 + column) * by_similarity(i, j);
     });
   }
 

@@ -94,6 +94,11 @@ bound_microkernel::bound_microkernel(expression postfix, std::int32_t columns, i
        size <= options_.evaluations &&
        size * (1 + columns) * sizeof(double) <= static_cast<double>(table_bytes));
   if (has_one_table_) options_.evaluations = size;
+  // A circuit makes no planes of derivatives, and only the adjoint method does without them, for V.
+  const bool needs_planes =
+      columns > 0 && (kind == item_kind::edge || job.output.level != kernel_level::graph);
+  if (!has_one_table_ && !needs_planes)
+    circuits_ = compile_circuit(postfix_, sides_, options_, memory_);
 }
 
 bool bound_microkernel::is_compiled_functor() const {
@@ -114,6 +119,10 @@ table_source bound_microkernel::make_source(const compile_options& options, aren
 const table_source& bound_microkernel::source() {
   if (!source_) source_ = make_source(options_, memory_);
   return *source_;
+}
+
+const table_source* bound_microkernel::pair_source() {
+  return has_one_table_ || has_circuit() ? nullptr : &source();
 }
 
 const table_request& bound_microkernel::table(bool walks_second, bool is_double) {
@@ -160,6 +169,7 @@ similarity_view bound_microkernel::view(bool walks_second, bool is_double) {
   };
   similarity_view made{side(sides_.first, *first_), side(sides_.second, *second_)};
   if (walks_second) std::swap(made.walked, made.lane);
+  made.circuit = circuits_[walks_second ? 1 : 0];
   if (has_one_table_) {
     const table_request& one = table(walks_second, is_double);
     made.table = one.entries;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "marginalized/microkernel/compiler.hpp"
+#include "marginalized/microkernel/circuit_compiler.hpp"
 #include "marginalized/schedule/job.hpp"
 #include "marginalized/solver/problem.hpp"
 
@@ -20,7 +20,8 @@ struct table_source {
 };
 
 /// A microkernel joined to the features of a job's two batches. Solvers read it from one table for
-/// the two batches if that is small, and otherwise from a table for each pair of graphs.
+/// the two batches if that is small, and otherwise from a table for each pair of graphs, which
+/// a circuit fills if there is one, and else a `table_source`.
 class bound_microkernel {
  public:
   /// `columns` derivatives are wanted. Throws `invalid_input` if a feature is missing, has the
@@ -40,7 +41,10 @@ class bound_microkernel {
 
   // These two evaluate what they need on first use, on the backend's stream.
   similarity_view view(bool walks_second, bool is_double);
-  const table_source& source();
+  /// Null unless it has to fill the tables of single pairs.
+  const table_source* pair_source();
+
+  [[nodiscard]] bool has_circuit() const { return circuits_[0].exists(); }
 
   /// Throws `invalid_input` if it is not a similarity on these two graphs, naming where.
   void check_values(const pair_job& job, std::int32_t first_graph, std::int32_t second_graph) const;
@@ -48,6 +52,7 @@ class bound_microkernel {
  private:
   [[nodiscard]] bool is_compiled_functor() const;
   table_source make_source(const compile_options& options, arena& memory) const;
+  const table_source& source();
   const table_request& table(bool walks_second, bool is_double);
   void check_table_indices(const job_side& side, std::int32_t graph) const;
 
@@ -59,6 +64,8 @@ class bound_microkernel {
   const feature_classes* first_ = nullptr;
   const feature_classes* second_ = nullptr;
   bool has_one_table_ = false;
+  /// By which batch is walked.
+  std::array<circuit_view, 2> circuits_{};
   std::optional<table_source> source_;
   /// The tables made so far, by which batch is walked and by precision.
   std::optional<table_request> tables_[2][2];

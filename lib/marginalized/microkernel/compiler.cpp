@@ -11,6 +11,8 @@ namespace {
 // Fewer evaluations than this cost less than numbering a feature's classes.
 constexpr double min_evaluations_for_parts = 1 << 12;
 constexpr double min_uses_of_an_entry = 4;
+// Circuits index their tables with 32 bits.
+constexpr double max_part_entries = 0x1p31;
 constexpr std::int64_t max_callable_classes = 8192;
 
 // A batch on a GPU is on the host too, where starting weights and error messages are worked out.
@@ -62,6 +64,28 @@ class compiler {
     return {
         memory_.keep(steps), static_cast<std::int32_t>(steps.size()), columns,
         !where.is_diagonal && std::ranges::any_of(postfix, reads_one_side, &expression_node::kind)};
+  }
+
+  instruction tabulate(expression_span part, const item_sides& sides) {
+    const std::vector<std::string> names = features_of(part);
+    const auto x = classes_on(memory_, sides.first.classes(sides.kind, names));
+    const auto y = classes_on(memory_, sides.second.classes(sides.kind, names));
+    const column_range columns = wanted_columns(part);
+    const table_request table = allocate_table(x, y, planes_of(columns), true, memory_);
+    run_table_job(memory_, {compile(part, {sides}, columns), table, table_job::content::parts});
+    instruction step = lookup(static_cast<const double*>(table.entries) + 1, table.plane, columns);
+    step.x_lookup = {x.class_of, table.pitch};
+    step.y_lookup = {y.class_of, 1};
+    return step;
+  }
+
+  /// For each of the classes of `names`, which include all that `body` reads.
+  instruction tabulate_roots(expression_span body, const item_sides& sides,
+                             const std::vector<std::string>& names) {
+    const auto own = classes_on(memory_, sides.first.classes(sides.kind, names));
+    return evaluate_selves(
+        compile(body, {sides, nullptr, true, true}, wanted_columns(body), operation::inverse_root),
+        own.items, own.count);
   }
 
  private:
@@ -222,29 +246,7 @@ class compiler {
   bool is_worth_a_table(expression_span part, const scope& where) {
     if (!where.may_tabulate || part.size() == 1) return false;
     if (where.is_diagonal) return true;
-    const item_sides& sides = where.sides;
-    const std::vector<std::string> names = features_of(part);
-    const double entries = sides.first.classes(sides.kind, names).count() *
-                           (sides.second.classes(sides.kind, names).count() + 1.0);
-    const double bytes = entries * planes_of(wanted_columns(part)) * sizeof(double);
-    if (entries * min_uses_of_an_entry > options_.evaluations || bytes > table_bytes_left_) {
-      return false;
-    }
-    table_bytes_left_ -= bytes;
-    return true;
-  }
-
-  instruction tabulate(expression_span part, const item_sides& sides) {
-    const std::vector<std::string> names = features_of(part);
-    const auto x = classes_on(memory_, sides.first.classes(sides.kind, names));
-    const auto y = classes_on(memory_, sides.second.classes(sides.kind, names));
-    const column_range columns = wanted_columns(part);
-    const table_request table = allocate_table(x, y, planes_of(columns), true, memory_);
-    run_table_job(memory_, {compile(part, {sides}, columns), table, table_job::content::parts});
-    instruction step = lookup(static_cast<const double*>(table.entries) + 1, table.plane, columns);
-    step.x_lookup = {x.class_of, table.pitch};
-    step.y_lookup = {y.class_of, 1};
-    return step;
+    return claim_table(part, where.sides, options_, table_bytes_left_);
   }
 
   /// On the calling thread, which is all that a host callable may expect.
@@ -308,6 +310,31 @@ program_view compile_program(expression_span postfix, const item_sides& sides,
   const scope whole{.sides = sides,
                     .may_tabulate = options.evaluations >= min_evaluations_for_parts};
   return compiler(options, memory).compile(postfix, whole, {0, options.columns});
+}
+
+bool claim_table(expression_span part, const item_sides& sides, const compile_options& options,
+                 double& bytes_left) {
+  const std::vector<std::string> names = features_of(part);
+  const double entries = sides.first.classes(sides.kind, names).count() *
+                         (sides.second.classes(sides.kind, names).count() + 1.0);
+  const column_range columns = options.columns > 0 ? columns_of(part) : column_range{};
+  const double bytes = entries * (1 + columns.last - columns.first) * sizeof(double);
+  if (entries * min_uses_of_an_entry > options.evaluations || entries > max_part_entries ||
+      bytes > bytes_left)
+    return false;
+  bytes_left -= bytes;
+  return true;
+}
+
+instruction tabulate_part(expression_span part, const item_sides& sides,
+                          const compile_options& options, arena& memory) {
+  return compiler(options, memory).tabulate(part, sides);
+}
+
+instruction tabulate_inverse_roots(expression_span body, const item_sides& sides,
+                                   const std::vector<std::string>& names,
+                                   const compile_options& options, arena& memory) {
+  return compiler(options, memory).tabulate_roots(body, sides, names);
 }
 
 custom_binding bind_custom(const expression_node& node, const item_sides& sides, bool wants_slopes,

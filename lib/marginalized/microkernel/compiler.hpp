@@ -27,6 +27,19 @@ struct compile_options {
 program_view compile_program(expression_span postfix, const item_sides& sides,
                              const compile_options& options, arena& memory);
 
+/// Whether a subexpression's table pays, and fits in `bytes_left`, from which it is then taken.
+bool claim_table(expression_span part, const item_sides& sides, const compile_options& options,
+                 double& bytes_left);
+
+/// The lookup of a subexpression for each pair of its classes: NaN where it is not symmetric.
+instruction tabulate_part(expression_span part, const item_sides& sides,
+                          const compile_options& options, arena& memory);
+
+/// The lookup of what normalises `body`, for each class of `names` in the first batch.
+instruction tabulate_inverse_roots(expression_span body, const item_sides& sides,
+                                   const std::vector<std::string>& names,
+                                   const compile_options& options, arena& memory);
+
 /// The derivative of `first_column` goes to plane 1.
 custom_binding bind_custom(const expression_node& node, const item_sides& sides, bool wants_slopes,
                            std::int32_t first_column, const any_backend& backend);

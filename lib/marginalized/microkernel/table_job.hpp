@@ -11,7 +11,7 @@ struct table_job {
   enum class content {
     /// Checked values, for solvers.
     similarities,
-    /// Unchecked values, for lookups.
+    /// Values of any size, for lookups.
     parts,
     /// Those of each of the rows' items, or if that is null of every item, with itself. There is no
     /// padding.
@@ -39,7 +39,10 @@ struct table_job {
       (table.rows_are_second ? x : y) = table.columns.items[column];
     }
     const measurement found = evaluator.measure(x, y, entry);
-    entry.set(0, kind == content::similarities ? found.similarity() : found.value);
+    // A part may be scaled up later, so its symmetry is held to a relative bound.
+    const bool is_lopsided = fabs(found.value - found.mirrored) > 1e-12 * fabs(found.value);
+    entry.set(
+        0, kind == content::similarities ? found.similarity() : (is_lopsided ? NAN : found.value));
   }
 };
 

@@ -80,7 +80,7 @@ struct pass {
   stage_list stages;
   /// With the first batch walked, and with the second.
   oriented_problem problems[2];
-  /// Each is null unless pairs have tables of their own.
+  /// Each is null unless pairs have tables of their own, and no circuit fills those.
   const table_source* vertex_source;
   const table_source* edge_source;
   /// May be empty. Takes the number of pairs done.

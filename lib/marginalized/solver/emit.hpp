@@ -13,8 +13,8 @@ SPARSEWALK_HOST_DEVICE pair_result emit_pair(const solver_pair& pair, const pass
                                              Group& group) {
   const pair_result result = pair.header().result;
   if constexpr (Method == stage_list::method::adjoint) {
-    adjoint_gradient<T, Group>(pair, group).emit(result);
-    return group.leads() ? pair.store(settings, result) : result;
+    const pair_result checked = adjoint_gradient<T, Group>(pair, group).emit(result);
+    return group.leads() ? pair.store(settings, checked) : checked;
   } else {
     if (pair.stages.matches_vertices) return emit_maximin<T>(pair, settings, result, group);
     emit_nodal<T>(pair, result.end == outcome::converged, group);

@@ -192,15 +192,23 @@ struct solver_pair {
     return reinterpret_cast<vertex_match*>(memory + layout.matches);
   }
 
-  // Each of these two writes a request to the header, and returns it.
-  SPARSEWALK_HOST_DEVICE table_request& request_vertex_table(bool is_double) const {
-    return header().vertex_table = request(problem.vertex, layout.vertex_table, layout.vertex_shape,
-                                           walked().first_vertex, lane().first_vertex, is_double);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE table_request vertex_request(bool is_double) const {
+    return request(problem.vertex, layout.vertex_table, layout.vertex_shape, walked().first_vertex,
+                   lane().first_vertex, is_double);
   }
-  SPARSEWALK_HOST_DEVICE table_request& request_edge_table(bool is_double) const {
-    return header().edge_table = request(problem.edge, layout.edge_table, layout.edge_shape,
-                                         problem.walked.edge_offsets[walked().first_vertex],
-                                         problem.lane.edge_offsets[lane().first_vertex], is_double);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE table_request edge_request(bool is_double) const {
+    return request(problem.edge, layout.edge_table, layout.edge_shape,
+                   problem.walked.edge_offsets[walked().first_vertex],
+                   problem.lane.edge_offsets[lane().first_vertex], is_double);
+  }
+
+  /// Fills those of the pair's own tables whose microkernels are circuits.
+  template <class Group>
+  SPARSEWALK_HOST_DEVICE void fill_by_circuits(bool is_double, Group& group) const {
+    if (problem.vertex.circuit.exists())
+      fill_by_circuit(vertex_request(is_double), problem.vertex.circuit.value, group);
+    if (problem.edge.circuit.exists())
+      fill_by_circuit(edge_request(is_double), problem.edge.circuit.value, group);
   }
 
  private:

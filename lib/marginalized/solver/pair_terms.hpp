@@ -5,9 +5,9 @@
 // Those stages are written once, for a *group* of threads: a block on the GPU, and one thread on
 // the CPU. Every member of a group makes the same calls:
 //
-//   for_each(rows, columns, body)   body(row, column), shared out with columns across lanes
-//   sum(rows, columns, term)        the sum of term(row, column), in a fixed order, for all members
-//   sum(rows, columns, of_row, of_column, term)
+//   for_each(rows, columns, body)   body(row, column), shared out with neighbours in a row side by
+//   side sum(rows, columns, term)        the sum of term(row, column), in a fixed order, for all
+//   members sum(rows, columns, of_row, of_column, term)
 //                                   likewise for term(of_row(row), of_column(column)), where it is
 //                                   costly to look up what belongs to a row or a column
 //   sync(), leads()

@@ -7,6 +7,7 @@
 
 #include "marginalized/batch/feature_classes.hpp"
 #include "marginalized/batch/walk_layout.hpp"
+#include "marginalized/microkernel/circuit.hpp"
 #include "sparsewalk/core/host_device.hpp"
 
 namespace sparsewalk::detail {
@@ -34,6 +35,7 @@ struct similarity_view {
   /// classes of its two graphs.
   const void* table = nullptr;
   table_shape shape{};
+  circuit_view circuit{};
 };
 
 /// A square exponential of one real edge feature, as 2^-(scale (x - y))^2.

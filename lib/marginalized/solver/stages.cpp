@@ -30,8 +30,11 @@ record_layout::record_layout(const stage_list& stages, const oriented_problem& p
 
   take(1, sizeof(record_header));
   if (stages.fills_vertex_tables) {
-    vertex_table = take_table(vertex_shape, &record_extent::vertex_classes, stages.columns.vertex);
+    vertex_table = take_table(vertex_shape, &record_extent::vertex_classes,
+                              problem.vertex.circuit.exists() ? 0 : stages.columns.vertex);
   }
+  if (problem.vertex.circuit.num_groups > 0)
+    circuit_weights = take((walked.vertices + strip_rows) * (lane.vertices + 1), sizeof(double));
   if (stages.fills_edge_tables) {
     edge_table = take_table(edge_shape, &record_extent::edge_classes, stages.columns.edge);
   }

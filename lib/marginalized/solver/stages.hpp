@@ -83,8 +83,8 @@ struct stage_list {
 
 struct record_header {
   pair_result result;
-  table_request vertex_table;
-  table_request edge_table;
+  /// The table that is being filled.
+  table_request request;
 };
 
 struct vertex_match {
@@ -115,6 +115,8 @@ struct record_layout {
   std::int64_t vectors = 0;
   std::int64_t vector_bytes = 0;
   std::int64_t matches = 0;
+  /// Scratch for the gradient of a circuit.
+  std::int64_t circuit_weights = 0;
   /// 0 if there are no records.
   std::int64_t bytes = 0;
 };

@@ -66,6 +66,8 @@ void queue_chunk(const pass& work, const planned_launch& launch, stage_launch st
                                 launch.shared_bytes, stage.stream),
                "start the solver");
   };
+  if (work.problems[0].vertex.circuit.exists() || work.problems[0].edge.circuit.exists())
+    queue_circuits(stage);
   if (work.vertex_source != nullptr)
     queue_pair_tables(stage, item_kind::vertex, *work.vertex_source);
   if (work.edge_source != nullptr) queue_pair_tables(stage, item_kind::edge, *work.edge_source);

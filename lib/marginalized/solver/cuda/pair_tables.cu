@@ -18,8 +18,8 @@ __global__ void request_tables(const __grid_constant__ launch_arguments launch, 
   const table_request* list = nullptr;
   if (launch.state->stop == 0) {
     item_pairs(launch, launch.chunk.first_item + index).for_each_due([&](const solver_pair& pair) {
-      table_request& request = kind == item_kind::vertex ? pair.request_vertex_table(is_double)
-                                                         : pair.request_edge_table(is_double);
+      table_request& request = pair.header().request =
+          kind == item_kind::vertex ? pair.vertex_request(is_double) : pair.edge_request(is_double);
       request.next = list;
       list = &request;
     });

@@ -13,8 +13,7 @@ constexpr unsigned max_threads = tuning::max_stage_warps * warp_size;
 /// Shared memory for each thread, to hold what belongs to one row.
 constexpr unsigned row_bytes = 48;
 
-/// A warp goes across the columns, and the warps share out the rows. A thread stays with one column
-/// for all its rows, so what belongs to the column is read once.
+/// The threads take the entries in turn, row after row, so that narrow rows leave none idle.
 class block_group {
  public:
   __device__ explicit block_group(std::byte* buffers) : sum_(buffers) {}
@@ -22,11 +21,15 @@ class block_group {
   template <class Body>
   __device__ __forceinline__ static void for_each(std::int32_t rows, std::int32_t columns,
                                                   Body body) {
-    for (auto column = static_cast<int>(threadIdx.x); column < columns; column += warp_size) {
-      for (auto row = static_cast<int>(threadIdx.y); row < rows;
-           row += static_cast<int>(blockDim.y)) {
-        body(row, column);
-      }
+    if (columns == 0) return;
+    const int row_step = block_threads() / columns;
+    const int column_step = block_threads() % columns;
+#pragma unroll 1
+    for (int row = thread_rank() / columns, column = thread_rank() % columns; row < rows;) {
+      body(row, column);
+      const bool wraps = column >= columns - column_step;
+      row += row_step + (wraps ? 1 : 0);
+      column += column_step - (wraps ? columns : 0);
     }
   }
 
@@ -78,6 +81,13 @@ __device__ __forceinline__ void run_stage(const launch_arguments& launch, Stage 
       .for_each_due([&](const solver_pair& pair) { stage(pair, group); });
 }
 
+__global__ void __launch_bounds__(max_threads, tuning::adjoint_blocks_per_multiprocessor)
+    fill_by_circuits(const __grid_constant__ launch_arguments launch, bool is_double) {
+  run_stage(launch, [&](const solver_pair& pair, block_group& group) {
+    pair.fill_by_circuits(is_double, group);
+  });
+}
+
 template <class T>
 __global__ void __launch_bounds__(max_threads)
     make_sources(const __grid_constant__ launch_arguments launch) {
@@ -111,6 +121,11 @@ void queue(const stage_launch& stage, stage_kernel in_single, stage_kernel in_do
 }
 
 }  // namespace
+
+void queue_circuits(const stage_launch& stage) {
+  queue_kernel(stage.stream, fill_by_circuits, stage.items(), dim3(warp_size, stage.warps), 0,
+               stage.arguments, stage.is_double);
+}
 
 void queue_tangent_sources(const stage_launch& stage) {
   queue(stage, make_sources<float>, make_sources<double>);

@@ -20,6 +20,7 @@ struct stage_launch {
 };
 
 void queue_pair_tables(const stage_launch& stage, item_kind kind, const table_source& source);
+void queue_circuits(const stage_launch& stage);
 void queue_tangent_sources(const stage_launch& stage);
 void queue_emission(const stage_launch& stage);
 

@@ -49,9 +49,10 @@ struct single_thread {
 }  // namespace
 
 void fill_pair_tables(const solver_pair& pair, const pass& work) {
-  if (work.vertex_source != nullptr)
-    pair.request_vertex_table(work.is_double).fill(*work.vertex_source);
-  if (work.edge_source != nullptr) pair.request_edge_table(work.is_double).fill(*work.edge_source);
+  single_thread group;
+  pair.fill_by_circuits(work.is_double, group);
+  if (work.vertex_source != nullptr) pair.vertex_request(work.is_double).fill(*work.vertex_source);
+  if (work.edge_source != nullptr) pair.edge_request(work.is_double).fill(*work.edge_source);
 }
 
 template <class T>

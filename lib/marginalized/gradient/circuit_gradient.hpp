@@ -1,0 +1,110 @@
+#pragma once
+
+// The derivatives of a pair's value by the parameters of a vertex kernel that is a circuit. They
+// are taken in reverse, so no derivative of V is ever formed: the value's derivative by V, times a
+// group's cofactor, weighs the slopes in the tables of that group's terms.
+
+#include "marginalized/solver/pair.hpp"
+
+namespace sparsewalk::detail {
+
+template <class Group>
+class circuit_gradient {
+ public:
+  /// It writes `slopes`, which has the vertex kernel's columns.
+  SPARSEWALK_HOST_DEVICE circuit_gradient(const solver_pair& pair, Group& group, double* slopes)
+      : circuit_(pair.problem.vertex.circuit),
+        group_(group),
+        rows_(pair.walked().vertices),
+        columns_(pair.lane().vertices),
+        first_row_(pair.walked().first_vertex),
+        first_column_(pair.lane().first_vertex),
+        weights_(reinterpret_cast<double*>(pair.memory + pair.layout.circuit_weights)),
+        slopes_(slopes) {}
+
+  /// For a pair of vertices, `by_similarity` is the value's derivative by V, and `similarity` is V.
+  template <class BySimilarity, class Similarity>
+  SPARSEWALK_HOST_DEVICE void write(BySimilarity by_similarity, Similarity similarity) {
+    for (std::int32_t number = 0; number < circuit_.num_groups; ++number) {
+      const term_group own = circuit_.groups[number];
+      const step_range cofactor = own.is_whole ? step_range{} : own.cofactor;
+      group_.for_each(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
+        const strip_values found = cofactor(strip_at(at, j));
+        for (std::int32_t k = 0; k < strip_rows; ++k) {
+          const std::int32_t i = at * strip_rows + k;
+          weight(i, j) =
+              i >= rows_ ? 0
+                         : by_similarity(i, j) * (own.is_whole ? similarity(i, j) : found.at[k]);
+        }
+      });
+      group_.sync();
+      own.are_roots ? add_roots(own.terms.first) : write_terms(own.terms);
+      group_.sync();
+    }
+  }
+
+ private:
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip strip_at(std::int32_t number, std::int32_t j) const {
+    return {number, rows_, [&](std::int32_t i) { return first_row_ + i; }, first_column_ + j};
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double& weight(std::int32_t i, std::int32_t j) const {
+    return weights_[std::int64_t{i} * columns_ + j];
+  }
+
+  SPARSEWALK_HOST_DEVICE void write_terms(step_range terms) {
+    for (const circuit_step* next = terms.first; next < terms.last; ++next) {
+      const circuit_step term = *next;
+      for (std::int32_t column = term.columns.first; column < term.columns.last; ++column) {
+        const double* plane = term.slopes(column);
+        const double slope =
+            group_.sum(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
+              const strip_values found = term.look_up(plane, strip_at(at, j));
+              double sum = 0;
+              for (std::int32_t k = 0; k < strip_rows; ++k)
+                sum += weight(at * strip_rows + k, j) * found.at[k];
+              return sum;
+            });
+        if (group_.leads()) slopes_[column] = slope;
+      }
+    }
+  }
+
+  /// A root belongs to one vertex, so all that it needs is the sum of the weights of its row or
+  /// column.
+  SPARSEWALK_HOST_DEVICE void add_roots(const circuit_step* roots) {
+    double* margins = &weight(rows_, 0);
+    const auto entry_of = [&](std::int32_t line, std::int32_t plane) {
+      const int side = line < rows_ ? 0 : 1;
+      const circuit_step& root = roots[side];
+      const std::int32_t vertex = side == 0 ? first_row_ + line : first_column_ + line - rows_;
+      return root.table[plane * root.plane + root.class_of[side][vertex]];
+    };
+    group_.for_each(1, rows_ + columns_, [&](std::int32_t /*only*/, std::int32_t line) {
+      double sum = 0;
+      for (std::int32_t other = 0; other < (line < rows_ ? columns_ : rows_); ++other)
+        sum += line < rows_ ? weight(line, other) : weight(other, line - rows_);
+      const double root = entry_of(line, 0);
+      margins[line] = root == 0 ? 0 : sum / root;
+    });
+    group_.sync();
+    const column_range range = roots->columns;
+    group_.for_each(1, range.last - range.first, [&](std::int32_t /*only*/, std::int32_t plane) {
+      double sum = 0;
+      for (std::int32_t line = 0; line < rows_ + columns_; ++line)
+        sum += margins[line] * entry_of(line, 1 + plane);
+      slopes_[range.first + plane] += sum;
+    });
+  }
+
+  const circuit_view& circuit_;
+  Group& group_;
+  std::int32_t rows_;
+  std::int32_t columns_;
+  std::int32_t first_row_;
+  std::int32_t first_column_;
+  /// A row for each walked vertex, and room after those for whole strips or for the margins.
+  double* weights_;
+  double* slopes_;
+};
+
+}  // namespace sparsewalk::detail
