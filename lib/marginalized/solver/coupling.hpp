@@ -13,10 +13,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "marginalized/solver/exp2.hpp"
 #include "marginalized/solver/pair.hpp"
-#ifdef __CUDACC__
-#include "marginalized/solver/cuda/exp2.cuh"
-#endif
 
 namespace sparsewalk::detail {
 
@@ -93,25 +91,17 @@ struct delta_coupling : table_coupling<T> {
   }
 };
 
-/// 2^-square, with results too small to matter as 0: subnormal numbers are slow on a CPU.
+/// 2^-square.
 template <class T>
 SPARSEWALK_HOST_DEVICE T decay(T square) {
-  if constexpr (std::is_same_v<T, float>) {
 #ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
     float result = 0;
     asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(-square));
     return result;
-#else
-    return square > 100 ? 0 : exp2f(-square);
+  } else
 #endif
-  } else {
-#ifdef __CUDA_ARCH__
-    const double power = exp2_in_range(-square);
-    return square > 900 ? 0 : power;
-#else
-    return square > 900 ? 0 : exp2(-square);
-#endif
-  }
+    return negative_exp2(square);
 }
 
 /// A square exponential of one real feature.

@@ -19,7 +19,9 @@ template <class T, class Coupling>
 class threaded_pass {
  public:
   threaded_pass(const host_executor& exec, const pass& work)
-      : work_(work), solver_(find_vector_solver<T>(exec.instructions())) {
+      : work_(work),
+        instructions_(exec.instructions()),
+        solver_(find_vector_solver<T>(exec.instructions())) {
     // Every row goes through all the lane graph's slots, which a hub pads to whole vectors.
     const auto cost = [lanes = static_cast<std::int64_t>(solver_.lanes)](const graph_extent& walked,
                                                                          const graph_extent& lane) {
@@ -53,7 +55,7 @@ class threaded_pass {
   using clock = std::chrono::steady_clock;
 
   void work_until_done(bool reports) {
-    system_builder<T, Coupling> system(solver_.lanes);
+    system_builder<T, Coupling> system(instructions_, solver_.lanes);
     aligned_scratch<std::byte> record;
     pass_totals own;
     auto next_report = clock::now();
@@ -108,6 +110,7 @@ class threaded_pass {
   }
 
   const pass& work_;
+  instruction_set instructions_;
   vector_solver<T> solver_;
   std::vector<member> members_;
   std::vector<segment> segments_;

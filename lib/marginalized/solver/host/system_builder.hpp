@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "marginalized/solver/host/instruction_sets.hpp"
 #include "marginalized/solver/host/lane_layout.hpp"
 
 namespace sparsewalk::detail {
@@ -17,7 +18,8 @@ class system_builder final : public pair_system<T> {
   static constexpr std::size_t max_kept_coefficients = std::size_t{1} << 22;
 
  public:
-  explicit system_builder(std::size_t lanes) : lanes_(lanes), layouts_(lanes) {}
+  system_builder(instruction_set instructions, std::size_t lanes)
+      : instructions_(instructions), lanes_(lanes), layouts_(lanes) {}
 
   void set_walked(const solver_pair& pair) {
     const oriented_problem& problem = *(problem_ = &pair.problem);
@@ -62,9 +64,14 @@ class system_builder final : public pair_system<T> {
   void compute_coefficients(std::int32_t edge_class, T* out) const override {
     const Coupling coupling(*pair_);
     const key walked_key = walked_keys_[edge_class];
-    for (std::size_t slot = 0; slot < layout_->slot_keys.size(); ++slot) {
-      out[slot] = layout_->slot_weights[slot] * coupling(walked_key, layout_->slot_keys[slot]);
-    }
+    const T* weights = layout_->slot_weights.data();
+    const key* keys = layout_->slot_keys.data();
+    const std::size_t slots = layout_->slot_keys.size();
+    run_with(instructions_, [=, &coupling] {
+      T* __restrict to = out;
+      for (std::size_t slot = 0; slot < slots; ++slot)
+        to[slot] = weights[slot] * coupling(walked_key, keys[slot]);
+    });
   }
 
  private:
@@ -147,6 +154,7 @@ class system_builder final : public pair_system<T> {
     }
   }
 
+  instruction_set instructions_;
   std::size_t lanes_;
   const oriented_problem* problem_ = nullptr;
   const solver_pair* pair_ = nullptr;
