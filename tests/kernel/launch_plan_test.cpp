@@ -20,13 +20,15 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
   REQUIRE(
       (!stages.keeps_sums() || 4L * walked.vertices * lane.vertices <= owner.record.vector_bytes));
   if (launch.solver.spills()) {
-    REQUIRE(layout.bytes <= launch.scratch_per_block);
+    REQUIRE(layout.bytes <= launch.scratch_per_team);
     return;
   }
   const std::size_t threads = std::size_t{launch.block_width} * launch.block_height;
   REQUIRE(launch.solver.overhead_bytes(threads) + layout.bytes <= launch.shared_bytes);
-  REQUIRE(std::cmp_less_equal(lane.vertices * owner.split, launch.block_width));
-  REQUIRE((launch.solver.kind != lane_kind::exact || lane.max_degree <= launch.solver.slots));
+  REQUIRE(std::cmp_less_equal(lane.vertices * owner.split * launch.packs, launch.block_width));
+  const bool overflows =
+      launch.solver.kind != lane_kind::exact && launch.solver.kind != lane_kind::packed;
+  REQUIRE((overflows || lane.max_degree <= launch.solver.slots));
   if (launch.solver.kind != lane_kind::stars) return;
   REQUIRE(launch.block_width == warp_size);
   REQUIRE(lane.stars.links == launch.solver.slots);
@@ -35,7 +37,7 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
 void check_launch(const planned_launch& launch, const launch_plan& plan, std::size_t shared_bytes) {
   REQUIRE(launch.shared_bytes <= shared_bytes);
   REQUIRE(std::cmp_less_equal(launch.block_width * launch.block_height, launch.solver.max_threads));
-  REQUIRE(launch.blocks * launch.scratch_per_block <= plan.scratch_bytes);
+  REQUIRE(launch.teams() * launch.scratch_per_team <= plan.scratch_bytes);
 }
 
 /// How often the plan solves each entry of the output.
@@ -48,8 +50,9 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
                                              {lane_kind::exact, 3, nullptr, 1024, sizes},
                                              {lane_kind::exact, 4, nullptr, 1024, sizes},
                                              {lane_kind::stars, 3, nullptr, 512, sizes},
-                                             {lane_kind::split, 8, nullptr, 640, sizes}};
-  const sw::device_properties device{"", 1, std::size_t{1} << 33, shared_bytes,
+                                             {lane_kind::split, 8, nullptr, 640, sizes},
+                                             {lane_kind::packed, 4, nullptr, 768, sizes}};
+  const sw::device_properties device{"", 64, std::size_t{1} << 33, shared_bytes,
                                      shared_bytes + 1024};
   const launch_plan plan = plan_launches(work, device, solvers);
 
@@ -60,7 +63,7 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
   for (const planned_chunk& chunk : plan.chunks) {
     const planned_launch& launch = plan.launches[chunk.launch];
     check_launch(launch, plan, shared_bytes);
-    REQUIRE((launch.scratch_per_block == 0 || chunk.stream == 0));
+    REQUIRE((launch.scratch_per_team == 0 || chunk.stream == 0));
     std::int64_t free_byte = 0;
     for (std::int64_t number = chunk.first_item; number < chunk.last_item; ++number) {
       const auto& owner =

@@ -63,7 +63,7 @@ BACKEND_TEST("every edge form matches the reference", "[kernel]") {
 TEST_CASE("every instruction set matches the reference", "[kernel]") {
   const auto graphs = varied_graphs();
   const auto batch = sw::make_batch(graphs).slice(0, graphs.size() - 1);
-  const kernel_case tried = kernel_cases(0.1, 1)[1];
+  const kernel_case tried = kernel_cases(0.1, 1)[GENERATE(1, 3)];
   const auto expected = reference_matrix(tried.reference, graphs, batch.size());
   using enum sw::instruction_set;
   for (const auto instructions : {portable, avx2, avx512}) {
@@ -84,15 +84,50 @@ BACKEND_TEST("pairs too large for shared memory match the reference", "[kernel]"
   const std::vector<sw::graph_pair> pairs{{0, 1}, {2, 3}, {3, 1}};
   for (const auto& [form, kernel, reference] : kernel_cases(0.4, 1)) {
     INFO(kernel.edge);
-    const auto single = to_vector(sw::pair_values(batch, batch, pairs, kernel).values);
-    const auto exact =
-        to_vector(sw::pair_values(batch, batch, pairs, kernel, {.tolerance = 1e-9}).values);
-    for (std::size_t k = 0; k < pairs.size(); ++k) {
-      const double expected = reference(graphs[pairs[k].first], graphs[pairs[k].second]);
-      CHECK(relative_error(single[k], expected) < 2e-6);
-      CHECK(relative_error(exact[k], expected) < 1e-8);
+    std::vector<double> expected;
+    for (const auto [first, second] : pairs)
+      expected.push_back(reference(graphs[first], graphs[second]));
+    // On a GPU each of a few pairs has all multiprocessors, and each of many has one.
+    for (const std::size_t copies : {1, 8}) {
+      std::vector<sw::graph_pair> repeated;
+      for (std::size_t k = 0; k < copies * pairs.size(); ++k)
+        repeated.push_back(pairs[k % pairs.size()]);
+      const auto single = to_vector(sw::pair_values(batch, batch, repeated, kernel).values);
+      const auto exact =
+          to_vector(sw::pair_values(batch, batch, repeated, kernel, {.tolerance = 1e-9}).values);
+      for (std::size_t k = 0; k < repeated.size(); ++k) {
+        CHECK(relative_error(single[k], expected[k % pairs.size()]) < 2e-6);
+        CHECK(relative_error(exact[k], expected[k % pairs.size()]) < 1e-8);
+      }
     }
   }
+}
+
+BACKEND_TEST("small graphs that share a warp match the reference", "[kernel]") {
+  graph_maker maker(7);
+  std::vector graphs{maker.decorate(0, {})};
+  for (int at = 0; at < 44; ++at)
+    graphs.push_back(maker.arbitrary(1 + maker.below(16), maker.below(20), 4));
+  const auto batch = batch_on(exec, graphs);
+  for (const int lmin : {0, 1}) {
+    for (const auto& [form, kernel, reference] : kernel_cases(0.1, lmin)) {
+      INFO(kernel.edge << ", lmin " << lmin);
+      check_matrix(on_host(sw::gram_matrix(batch, kernel)), graphs,
+                   reference_matrix(reference, graphs, batch.size()), 2e-6);
+    }
+    const sw::marginalized_kernel kernel = kernel_cases(0.1, lmin)[1].ours;
+    check_gradient(all_pairs(batch), kernel);
+    check_gradient(all_pairs(batch), kernel, sw::kernel_level::one_sided);
+  }
+  // A pair that fails must leave its neighbours alone.
+  const sw::marginalized_kernel kernel = kernel_cases(0.1, 0)[1].ours;
+  const auto whole = elements_of(sw::gram_matrix(batch, kernel).values);
+  auto some = elements_of(
+      sw::gram_matrix(batch, kernel, {.max_iterations = 4, .allow_unconverged = true}).values);
+  const auto failed = std::ranges::count_if(some, [](double value) { return std::isnan(value); });
+  CHECK((failed > 100 && failed < std::ssize(some) - 200));
+  for (std::size_t k = 0; k < some.size(); ++k) some[k] = std::isnan(some[k]) ? whole[k] : some[k];
+  CHECK(worst_error(some, whole) < 2e-6);
 }
 
 BACKEND_TEST("every call shape gives the same values", "[kernel]") {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "marginalized/solver/cuda/tuning.hpp"
@@ -34,6 +35,7 @@ struct block_shape {
   /// Segments share a launch only if this is equal too, so that none gets far more memory than it
   /// needs.
   std::int64_t memory_class;
+  std::int32_t packs = 1;
 };
 
 /// Whether a solver that keeps all of a graph's edges in registers has room for this one's.
@@ -55,8 +57,9 @@ class planner {
     double least = std::numeric_limits<double>::infinity();
     for (std::int32_t number = 1; number < std::ssize(solvers_); ++number) {
       const compiled_solver& solver = solvers_[number];
+      if (solver.kind == lane_kind::packed) continue;
       if (solver.kind != lane_kind::split) {
-        if (holds_whole(solver, shape)) return {number};
+        if (holds_whole(solver, shape)) return {number, 1, packs_of(shape)};
         continue;
       }
       for (std::int32_t split = 1; split <= warp_size; split *= 2) {
@@ -77,10 +80,10 @@ class planner {
     const std::size_t group_bytes = solver.overhead_bytes(threads);
     if (solver.spills() || threads > max_threads ||
         bytes + group_bytes > device_.shared_bytes_per_block) {
-      return shape_spilled_block(walked, lane);
+      return shape_spilled_block(walked, lane, 1);
     }
-    const auto fitting = static_cast<std::int64_t>(device_.shared_bytes_per_multiprocessor /
-                                                   (bytes + group_bytes + reserved_shared_bytes));
+    if (const auto packed = shape_packed_block(walked, lane)) return *packed;
+    const std::int64_t fitting = blocks_that_fit(bytes + group_bytes);
     const auto affordable =
         static_cast<std::int64_t>((device_.shared_bytes_per_block - bytes) / group_bytes);
     const std::int64_t resident = std::clamp<std::int64_t>(fitting, 1, max_threads / threads);
@@ -99,15 +102,45 @@ class planner {
         static_cast<double>(std::max<std::int64_t>(block.solver.slots, column_edges));
     const double per_warp = static_cast<double>(walked.row_edges) * (slots + tuning::edge_cost) +
                             static_cast<double>(walked.rows) * tuning::row_cost;
+    if (block.packs > 1) {
+      return per_warp * warp_size * tuning::pack_penalty /
+             static_cast<double>(std::min<std::int64_t>(block.packs, lane.graphs));
+    }
     return per_warp * static_cast<double>(whole_warps(lane.vertices * block.split)) *
            (block.solver.spills() ? tuning::spill_penalty : 1);
+  }
+
+  /// For a team of so many blocks.
+  [[nodiscard]] block_shape shape_spilled_block(const graph_extent& walked,
+                                                const graph_extent& lane,
+                                                std::int64_t blocks) const {
+    const compiled_solver& solver = solvers_.front();
+    const std::int64_t threads = solver.max_threads * blocks;
+    const std::int64_t pitch = whole_warps(lane.vertices);
+    // The width that gives the busiest thread the fewest entries of a colour. Loading a column
+    // costs about as much as one entry.
+    const std::int64_t rows = units_for(walked.rows, std::max<std::int64_t>(walked.colours, 1));
+    const auto entries = [&](std::int64_t width) {
+      return units_for(pitch, width) * (units_for(rows, threads / width) + 1);
+    };
+    std::int64_t best = warp_size;
+    for (std::int64_t width = best;
+         width <= std::min(threads, std::max<std::int64_t>(pitch, solver.max_threads));
+         width += warp_size) {
+      if (entries(width) <= entries(best)) best = width;
+    }
+    const std::size_t bytes = workspace_bytes(solver, walked, pitch);
+    const auto memory_class = static_cast<std::int64_t>(std::bit_width(bytes >> 23));
+    return {solver, solver.max_threads, 1, best, pitch, 1, bytes, memory_class};
   }
 
   /// Sets how many blocks a launch has. Blocks with scratch must be few, and loop over the items.
   void size_grid(planned_launch& launch, std::size_t budget) const {
     std::int64_t blocks = std::min(launch.num_items, max_blocks);
-    if (launch.scratch_per_block > 0) {
-      const auto affordable = static_cast<std::int64_t>(budget / launch.scratch_per_block);
+    if (launch.is_one_team) {
+      blocks = device_.multiprocessors;
+    } else if (launch.scratch_per_team > 0) {
+      const auto affordable = static_cast<std::int64_t>(budget / launch.scratch_per_team);
       blocks =
           std::min({blocks, tuning::spilled_blocks_per_multiprocessor * device_.multiprocessors,
                     std::max<std::int64_t>(affordable, 1)});
@@ -143,27 +176,66 @@ class planner {
     return std::max<std::int64_t>(rows_per_colour / tuning::min_rows_per_warp, 1);
   }
 
-  [[nodiscard]] block_shape shape_spilled_block(const graph_extent& walked,
-                                                const graph_extent& lane) const {
-    const compiled_solver& solver = solvers_.front();
-    const std::int64_t pitch = whole_warps(lane.vertices);
-    // The width that gives the busiest thread the fewest entries of a colour. Loading a column
-    // costs about as much as one entry.
-    const std::int64_t rows = units_for(walked.rows, std::max<std::int64_t>(walked.colours, 1));
-    const auto entries = [&](std::int64_t width) {
-      return units_for(pitch, width) * (units_for(rows, solver.max_threads / width) + 1);
-    };
-    std::int64_t best = warp_size;
-    for (std::int64_t width = best; width <= solver.max_threads; width += warp_size) {
-      if (entries(width) <= entries(best)) best = width;
-    }
-    const std::size_t bytes = workspace_bytes(solver, walked, pitch);
-    const auto memory_class = static_cast<std::int64_t>(std::bit_width(bytes >> 23));
-    return {solver, solver.max_threads, 1, best, pitch, 1, bytes, memory_class};
+  [[nodiscard]] std::int64_t blocks_that_fit(std::size_t bytes) const {
+    return static_cast<std::int64_t>(device_.shared_bytes_per_multiprocessor /
+                                     (bytes + reserved_shared_bytes));
+  }
+
+  /// The packed solver, if there is one, is the last.
+  [[nodiscard]] std::int32_t packs_of(const graph_shape& lane) const {
+    const compiled_solver& solver = solvers_.back();
+    if (solver.kind != lane_kind::packed || lane.max_degree > solver.slots) return 1;
+    return std::clamp<std::int32_t>(warp_size / std::max(lane.vertices, 1), 1, tuning::max_packs);
+  }
+
+  [[nodiscard]] std::optional<block_shape> shape_packed_block(const graph_extent& walked,
+                                                              const graph_extent& lane) const {
+    if (lane.lanes.packs == 1 || lane.graphs == 1) return std::nullopt;
+    const compiled_solver& solver = solvers_.back();
+    const std::size_t bytes = workspace_bytes(solver, walked, warp_size);
+    const std::int64_t fitting = blocks_that_fit(bytes + solver.overhead_bytes(warp_size));
+    if (fitting < tuning::min_packed_warps) return std::nullopt;
+    const std::int64_t resident = std::min<std::int64_t>(fitting, solver.max_threads / warp_size);
+    return {{solver, warp_size, 1, warp_size, warp_size, 1, bytes, resident, lane.lanes.packs}};
   }
 
   const device_properties& device_;
   const std::vector<compiled_solver>& solvers_;
+};
+
+/// Says of each spilled segment in turn, from the largest pairs down, whether its pairs get the
+/// whole grid. They do while one of them in one block would end after all other work.
+class grid_choice {
+ public:
+  grid_choice(const schedule& plan, int multiprocessors) : multiprocessors_(multiprocessors) {
+    for (const sized_segment& each : plan.segments)
+      other_work_ +=
+          pairs_of(each.work) * entries_of(each) / multiprocessors_ / tuning::spilled_entry_cost;
+  }
+
+  bool operator()(const sized_segment& spilled) {
+    const double entries = entries_of(spilled);
+    const double spent = spent_ + pairs_of(spilled.work) *
+                                      (entries / multiprocessors_ + tuning::grid_barrier_entries);
+    if (entries < std::max(spent, other_work_)) return false;
+    spent_ = spent;
+    return true;
+  }
+
+ private:
+  static double entries_of(const sized_segment& own) {
+    return static_cast<double>(own.walked.rows * own.lane.vertices);
+  }
+  static double pairs_of(const segment& own) {
+    const auto lanes = static_cast<double>(own.shape == job_shape::list ? 1 : own.lane_count);
+    return static_cast<double>(own.walked_count) *
+           (own.shape == job_shape::triangle ? (lanes + 1) / 2 : lanes);
+  }
+
+  double multiprocessors_;
+  // Times, in entries of one spilled block.
+  double other_work_ = 0;
+  double spent_ = 0;
 };
 
 /// Launches that spill share their scratch, so they take turns on the first stream. It also takes
@@ -181,7 +253,7 @@ void cut_into_chunks(launch_plan& plan, std::size_t budget) {
     for (std::int64_t first = 0, last = 0; first < launch.num_items; first = last) {
       const std::int64_t first_byte = byte_of(first);
       const bool is_large =
-          launch.scratch_per_block > 0 || byte_of(first + 1) - first_byte > small_area;
+          launch.scratch_per_team > 0 || byte_of(first + 1) - first_byte > small_area;
       last = partition_point(
           first + 1, std::min(launch.num_items, first + max_blocks), [&](std::int64_t item) {
             return byte_of(item + 1) - first_byte <= (is_large ? large_area : small_area);
@@ -209,16 +281,22 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
 
   launch_plan result{std::move(plan.members), {}, {}};
   std::vector<std::vector<gpu_segment>> segments_of_launch;
-  std::map<std::tuple<lane_kind, int, std::int64_t, std::int64_t, std::int64_t>, std::size_t>
+  std::map<std::tuple<lane_kind, int, std::int64_t, std::int64_t, std::int64_t, int, bool>,
+           std::size_t>
       launch_numbers;
-  for (const auto& [work_segment, walked, lane] : plan.segments) {
-    const block_shape block = shapes.shape_block(walked, lane);
-    const auto [known, is_new] = launch_numbers.try_emplace(
-        {block.solver.kind, block.solver.slots, block.width, block.height, block.memory_class},
-        result.launches.size());
+  grid_choice takes_grid(plan, device.multiprocessors);
+  for (const sized_segment& sized : plan.segments) {
+    const auto& [work_segment, walked, lane] = sized;
+    block_shape block = shapes.shape_block(walked, lane);
+    const bool is_one_team = block.solver.spills() && takes_grid(sized);
+    if (is_one_team) block = shapes.shape_spilled_block(walked, lane, device.multiprocessors);
+    const auto [known, is_new] =
+        launch_numbers.try_emplace({block.solver.kind, block.solver.slots, block.width,
+                                    block.height, block.memory_class, block.packs, is_one_team},
+                                   result.launches.size());
     if (is_new) {
-      result.launches.push_back(
-          {block.solver, static_cast<unsigned>(block.width), static_cast<unsigned>(block.height)});
+      result.launches.push_back({block.solver, static_cast<unsigned>(block.width),
+                                 static_cast<unsigned>(block.height), block.packs, is_one_team});
       segments_of_launch.emplace_back();
     }
     planned_launch& launch = result.launches[known->second];
@@ -228,7 +306,7 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
     const std::size_t on_chip = block.solver.spills() ? 0 : block.workspace_bytes;
     launch.shared_bytes = std::max(
         launch.shared_bytes, block.solver.overhead_bytes(block.width * block.height) + on_chip);
-    launch.scratch_per_block = std::max(launch.scratch_per_block, block.workspace_bytes - on_chip);
+    launch.scratch_per_team = std::max(launch.scratch_per_team, block.workspace_bytes - on_chip);
 
     gpu_segment added{work_segment, static_cast<std::int32_t>(block.pitch), block.split,
                       static_cast<std::int32_t>(block.column_threads)};
@@ -245,7 +323,7 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
     launch.num_segments = std::ssize(own);
     result.segments.insert(result.segments.end(), own.begin(), own.end());
     shapes.size_grid(launch, work.budget.spilled());
-    result.scratch_bytes = std::max(result.scratch_bytes, launch.blocks * launch.scratch_per_block);
+    result.scratch_bytes = std::max(result.scratch_bytes, launch.teams() * launch.scratch_per_team);
   }
   cut_into_chunks(result, work.budget.records());
   return result;

@@ -12,14 +12,19 @@ struct planned_launch {
   compiled_solver solver;
   unsigned block_width;
   unsigned block_height;
+  std::int32_t packs;
+  /// Whether all blocks solve one pair at a time.
+  bool is_one_team;
   unsigned blocks = 0;
   /// The warps that each work item gets in the stages before and after the solver.
   unsigned stage_warps = 1;
   std::size_t shared_bytes = 0;
-  std::size_t scratch_per_block = 0;
+  std::size_t scratch_per_team = 0;
   std::int64_t first_segment = 0;
   std::int64_t num_segments = 0;
   std::int64_t num_items = 0;
+
+  [[nodiscard]] unsigned teams() const { return is_one_team ? 1 : blocks; }
 };
 
 struct planned_chunk : item_chunk {

@@ -9,7 +9,7 @@
 namespace sparsewalk::detail {
 namespace {
 
-using bucket_key = std::array<std::int64_t, 6>;
+using bucket_key = std::array<std::int64_t, 7>;
 
 // Items with large records stay small, so that many of them fit in memory at once.
 constexpr std::int64_t item_record_bytes = 1 << 17;
@@ -28,6 +28,7 @@ bucket_key key_of(const graph_extent& extent) {
           size_class(extent.rows),
           extent.lanes.solver,
           extent.lanes.split,
+          extent.lanes.packs,
           static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(density + 1)),
           static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(extent.edge_classes / 64 + 1))};
 }
@@ -144,7 +145,10 @@ class schedule_builder {
     for (std::int64_t position = 0; position < side.size(); ++position) {
       side.add_to(buckets[side.key(position)], position);
     }
-    for (auto& [key, group] : buckets) place(group);
+    for (auto& [key, group] : buckets) {
+      group.extent.graphs = std::ssize(group.members);
+      place(group);
+    }
     return buckets;
   }
 
@@ -159,13 +163,14 @@ class schedule_builder {
     const std::int64_t lanes =
         std::min({policy_.item_size / pair_size, item_record_bytes / (record.bytes + 1),
                   most_lanes_, shape == job_shape::list ? 1 : std::ssize(lane.members)});
+    const std::int64_t packs = std::min<std::int64_t>(lane.extent.lanes.packs, lane.extent.graphs);
     const segment work{.shape = shape,
                        .walks_second = walks_second,
                        .first_walked = walked.first,
                        .walked_count = std::ssize(walked.members),
                        .first_lane = lane.first,
                        .lane_count = std::ssize(lane.members),
-                       .lanes_per_item = std::max<std::int64_t>(lanes, 1),
+                       .lanes_per_item = std::max<std::int64_t>(lanes / packs, 1) * packs,
                        .record = record};
     plan_.segments.push_back({work, walked.extent, lane.extent});
   }

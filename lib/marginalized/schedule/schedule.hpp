@@ -68,6 +68,8 @@ struct lane_shape {
   std::int32_t solver = 0;
   /// Threads that share one column.
   std::int32_t split = 1;
+  /// Graphs that fit side by side in a warp.
+  std::int32_t packs = 1;
 
   bool operator==(const lane_shape&) const = default;
 };
@@ -84,6 +86,8 @@ struct graph_extent {
   std::int64_t vertex_classes = 0;
   std::int64_t edge_classes = 0;
   lane_shape lanes{};
+  /// The most of these graphs that can be the lane graphs of one work item.
+  std::int64_t graphs = 1;
 
   [[nodiscard]] record_extent of_record() const { return {vertices, vertex_classes, edge_classes}; }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The sweeps of conjugate_gradient.hpp on the GPU, with one block for a pair. The threads of a
+// The sweeps of conjugate_gradient.hpp on the GPU, with one team for a pair. The threads of a
 // group take the columns, and the groups share out the rows of a colour. Everything is gathered,
 // with no atomics, and summed in a fixed order, so results repeat bit for bit.
 
@@ -14,19 +14,22 @@ template <class Column, bool Keeps>
 class block_solver {
   using space = typename Column::space;
   using T = typename space::value;
+  using team_type = team_for<Column::kind>;
   static constexpr bool on_chip = space::on_chip;
+  static constexpr bool is_packed = Column::kind == lane_kind::packed;
 
  public:
-  /// All threads of the block must construct it together, since it has a barrier.
+  /// All threads of a workspace must construct it together, since it has a barrier. A pack whose
+  /// pair is not `wanted` only keeps in step.
   __device__ __forceinline__ block_solver(const solver_pair& pair, const space& memory,
-                                          const gpu_segment& owner, block_sum& sum)
+                                          const gpu_segment& owner, team_type& team, bool is_wanted)
       : pair_(pair),
         memory_(memory),
-        sum_(sum),
+        team_(team),
         column_threads_(owner.column_threads),
-        row_group_(on_chip ? threadIdx.y : threadIdx.x / column_threads_),
-        row_groups_(on_chip ? blockDim.y : blockDim.x / column_threads_),
-        own_(pair, memory, static_cast<int>(threadIdx.x), owner.split) {
+        row_group_(is_packed ? 0 : (on_chip ? threadIdx.y : team.rank() / column_threads_)),
+        row_groups_(is_packed ? 1 : (on_chip ? blockDim.y : team.size() / column_threads_)),
+        own_(pair, memory, is_packed && !is_wanted ? warp_size : team.lane(), owner.split) {
     fill_similarity();
   }
 
@@ -37,23 +40,26 @@ class block_solver {
     if (has_stepped) take_one_step();
     T eliminated_rz = 0;
     double value = start_first_colour(has_stepped, eliminated_rz);
-    eliminated_rz = sum_(eliminated_rz);
-    const T remaining_rz = sum_(start_other_colours(has_stepped));
+    eliminated_rz = team_.sum(eliminated_rz);
+    const T remaining_rz = team_.sum(start_other_colours(has_stepped));
     const std::int32_t longest_sum =
         memory_.has_joined_colours ? rows() : memory_.eliminated / row_groups_;
     conjugate_gradient<T> iteration(settings, walked(), lane(), longest_sum, eliminated_rz,
                                     remaining_rz);
 
-    while (iteration.is_running()) {
+    while (team_.any(iteration.is_running())) {
+      is_waiting_ = is_packed && !iteration.is_running();
       T curvature = 0;
       const double direction_value = sweep_backward(iteration.beta(), curvature);
-      const T alpha = iteration.step_length(sum_(curvature));
-      value += alpha * direction_value;
+      const T alpha = iteration.step_length(team_.sum(curvature));
+      if (!is_waiting_) value += alpha * direction_value;
 
-      iteration.finish_step(sum_(sweep_forward(alpha)));
+      const T rz = team_.sum(sweep_forward(alpha));
+      if (!is_waiting_) iteration.finish_step(rz);
     }
+    is_waiting_ = false;
     if constexpr (Keeps) store_sums();
-    return iteration.result(sum_(value));
+    return iteration.result(team_.sum(value));
   }
 
  private:
@@ -125,11 +131,11 @@ class block_solver {
       return sum * column.share();
     };
     if constexpr (on_chip) {
-      return own_.works() ? visit_column(own_) : 0;
+      return own_.works() && !is_waiting_ ? visit_column(own_) : 0;
     } else {
       double value = 0;
       if (row_group_ >= row_groups_ || first_row + row_group_ >= last_row) return 0;
-      for (int index = threadIdx.x % column_threads_; index < lane().vertices;
+      for (int index = team_.rank() % column_threads_; index < lane().vertices;
            index += column_threads_) {
         value += visit_column(Column(pair_, memory_, index, 1));
       }
@@ -150,7 +156,7 @@ class block_solver {
       memory_.similarity[at.row * memory_.pitch + at.column.index()] =
           pair_.vertex_row<T>(at.row)[kernel.lane.class_of[at.column.vertex()]];
     });
-    __syncthreads();
+    team_.sync();
   }
 
   /// Sets t to the seed, and z to the product W t. The first colour does its share later.
@@ -158,12 +164,12 @@ class block_solver {
     visit(0, rows(), [&](const entry& at) {
       if (at.column.is_owner()) *at.t = seed(at);
     });
-    __syncthreads();
+    team_.sync();
     visit(memory_.eliminated, rows(), [&](const entry& at) {
       const T product = couple_whole_row(at);
       if (at.column.is_owner()) at.kept->z = product;
     });
-    __syncthreads();
+    team_.sync();
   }
 
   __device__ __forceinline__ std::int32_t vertex_of(int row) const {
@@ -212,7 +218,7 @@ class block_solver {
   __device__ __forceinline__ T start_other_colours(bool has_stepped) const {
     T rz = 0;
     for (int colour = 1; colour < memory_.colours; ++colour) {
-      if (colour > 1) __syncthreads();
+      if (colour > 1) team_.sync();
       visit_colour(colour, [&](const entry& at) {
         const half_row half = at.halves->lower;
         const T product = couple(half, at);
@@ -242,7 +248,7 @@ class block_solver {
         curvature += direction * (search - product);
         return direction * half.factor;
       });
-      __syncthreads();
+      team_.sync();
     }
     return value + visit(0, memory_.eliminated, [&](const entry& at) -> T {
              const half_row half = at.halves->upper;
@@ -272,7 +278,7 @@ class block_solver {
         if constexpr (Keeps) *at.solution += alpha * *at.t;
         if (is_read_later) *at.t = v * change - *at.t;
       });
-      if (is_read_later) __syncthreads();
+      if (is_read_later) team_.sync();
     }
     return rz;
   }
@@ -289,7 +295,7 @@ class block_solver {
     visit(memory_.eliminated, rows(), [&](const entry& at) {
       if (at.column.is_owner()) *at.t = *at.solution + (has_stepped ? seed(at) : 0);
     });
-    __syncthreads();
+    team_.sync();
     visit_colour(0, [&](const entry& at) {
       const half_row half = at.halves->upper;
       const T product = couple(half, at);
@@ -298,7 +304,7 @@ class block_solver {
       *at.t = (has_stepped ? seed(at) : v * right_side(at)) + v * product;
       store(at, product);
     });
-    __syncthreads();
+    team_.sync();
     visit(memory_.eliminated, rows(), [&](const entry& at) {
       const T product = couple_whole_row(at);
       if (at.column.is_owner()) store(at, product);
@@ -307,7 +313,9 @@ class block_solver {
 
   const solver_pair& pair_;
   const space& memory_;
-  block_sum& sum_;
+  team_type& team_;
+  /// Set while a pack has finished, and others of its warp have not.
+  bool is_waiting_ = false;
   std::int32_t number_ = 0;
   int column_threads_;
   int row_group_;

@@ -61,10 +61,17 @@ void queue_chunk(const pass& work, const planned_launch& launch, stage_launch st
     arguments.first_solve = first;
     arguments.last_solve = first + count;
     void* pointer = &arguments;
-    check_cuda(cudaLaunchKernel(launch.solver.kernel, dim3(std::min(launch.blocks, stage.items())),
-                                dim3(launch.block_width, launch.block_height), &pointer,
-                                launch.shared_bytes, stage.stream),
-               "start the solver");
+    cudaLaunchAttribute cooperative{};
+    cooperative.id = cudaLaunchAttributeCooperative;
+    cooperative.val.cooperative = 1;
+    const cudaLaunchConfig_t shape{
+        launch.is_one_team ? launch.blocks : std::min(launch.blocks, stage.items()),
+        dim3(launch.block_width, launch.block_height),
+        launch.shared_bytes,
+        stage.stream,
+        &cooperative,
+        launch.is_one_team ? 1U : 0U};
+    check_cuda(cudaLaunchKernelExC(&shape, launch.solver.kernel, &pointer), "start the solver");
   };
   if (work.problems[0].vertex.circuit.exists() || work.problems[0].edge.circuit.exists())
     queue_circuits(stage);
@@ -88,10 +95,10 @@ class progress_watcher {
   void poll() {
     if (!work_.progress || clock::now() < next_report_) return;
     next_report_ = clock::now() + progress_period;
-    pass_totals::count done = 0;
-    transfer(&done, &state_->totals.pairs, sizeof done);
+    pass_state seen;
+    transfer(&seen, state_, sizeof seen);
     try {
-      work_.progress(done);
+      work_.progress(seen.totals().pairs);
     } catch (...) {
       const std::int32_t stop = 1;
       transfer(&state_->stop, &stop, sizeof stop);
@@ -142,6 +149,8 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
                           .members = memory.keep(plan.members),
                           .segments = memory.keep(plan.segments),
                           .scratch = memory.allocate<std::byte>(plan.scratch_bytes)};
+  auto* block_sums =
+      memory.allocate<double>(plan.scratch_bytes > 0 ? 2 * exec.properties().multiprocessors : 0);
   // This copy waits, and so orders the side streams after all that the executor's stream holds.
   auto state = copy_to(exec, std::vector<pass_state>(1));
   common.state = state.data();
@@ -157,7 +166,9 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
     stage.arguments.num_segments = launch.num_segments;
     stage.arguments.chunk = chunk;
     stage.arguments.records = records[chunk.stream];
-    stage.arguments.scratch_per_block = launch.scratch_per_block;
+    stage.arguments.scratch_per_team = launch.scratch_per_team;
+    stage.arguments.packs = launch.packs;
+    stage.arguments.block_sums = launch.is_one_team ? block_sums : nullptr;
     queue_chunk(work, launch, stage);
     watcher.poll();
   }
@@ -166,7 +177,7 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
     watcher.poll();
   }
   streams.wait();
-  return to_vector(state).front().totals;
+  return to_vector(state).front().totals();
 }
 
 }  // namespace sparsewalk::detail

@@ -20,14 +20,23 @@ struct item_pairs {
     return problem.walked.shapes[walked_member.graph];
   }
 
+  [[nodiscard]] __device__ __forceinline__ solver_pair pair(std::int64_t lane) const {
+    return {problem,
+            launch.stages,
+            owner.record,
+            launch.output,
+            walked_member,
+            launch.members[lane],
+            owner.walks_second,
+            records + (lane - item.first_lane) * owner.record.bytes};
+  }
+
   /// Calls `visit` with each pair that this pass must solve.
   template <class Visit>
   __device__ __forceinline__ void for_each_due(Visit visit) const {
-    std::byte* record = records;
-    for (auto lane = item.first_lane; lane < item.last_lane; ++lane, record += owner.record.bytes) {
-      const solver_pair pair{problem,       launch.stages,        owner.record,       launch.output,
-                             walked_member, launch.members[lane], owner.walks_second, record};
-      if (pair.is_due(launch.settings)) visit(pair);
+    for (auto lane = item.first_lane; lane < item.last_lane; ++lane) {
+      const solver_pair own = pair(lane);
+      if (own.is_due(launch.settings)) visit(own);
     }
   }
 
@@ -47,7 +56,7 @@ __device__ __forceinline__ bool is_stopped(const launch_arguments& launch) {
 
 __device__ __forceinline__ void count_pair(const solver_pair& pair, const pair_result& result,
                                            const launch_arguments& launch) {
-  pass_totals& all = launch.state->totals;
+  pass_totals& all = launch.state->parts[blockIdx.x % pass_state::num_parts];
   pass_totals own;
   own.add(pair, result);
   atomicAdd(&all.pairs, own.pairs);

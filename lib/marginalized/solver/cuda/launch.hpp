@@ -14,7 +14,7 @@ struct gpu_segment : segment {
   /// Elements from one row of a vector to the next.
   std::int32_t pitch;
   std::int32_t split;
-  /// A spilled block divides itself into groups of this many threads, so that pairs of any shape
+  /// A spilled team divides itself into groups of this many threads, so that pairs of any shape
   /// can share a launch. On chip it is the block's width.
   std::int32_t column_threads;
   /// The records of a launch's items follow one another, in an address space of which one chunk at
@@ -37,7 +37,17 @@ struct item_chunk {
 };
 
 struct pass_state {
-  pass_totals totals;
+  /// Atomics on one cache line take turns, and would bound the rate of small pairs.
+  struct alignas(128) part : pass_totals {};
+  static constexpr unsigned num_parts = 16;
+
+  [[nodiscard]] pass_totals totals() const {
+    pass_totals all;
+    for (const part& each : parts) all.add(each);
+    return all;
+  }
+
+  part parts[num_parts];
   /// Set by the host to abandon the pass.
   std::int32_t stop = 0;
 };
@@ -57,8 +67,12 @@ struct launch_arguments {
   std::int32_t first_solve = 0;
   std::int32_t last_solve = 0;
   std::byte* scratch;
-  std::size_t scratch_per_block = 0;
+  std::size_t scratch_per_team = 0;
   pass_state* state = nullptr;
+  /// The pairs that a warp of a `packed` solver takes at once.
+  std::int32_t packs = 1;
+  /// Null unless all blocks solve one pair. It has two numbers for each.
+  double* block_sums = nullptr;
 };
 
 /// The sizes of a solver's types.
@@ -98,6 +112,8 @@ enum class lane_kind {
   stars,
   /// Any degrees. Neighbouring threads may deal a vertex's edges among them.
   split,
+  /// As `exact`, with several small graphs side by side in one warp.
+  packed,
 };
 
 /// The shared memory that `block_sum` needs for each warp.

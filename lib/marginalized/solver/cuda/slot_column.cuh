@@ -23,11 +23,11 @@ __device__ __forceinline__ float scaled(const delta_coupling<float>& coupling,
 
 /// A column for any graph, with its edges in registers and its neighbours' entries read from t.
 ///
-/// Unless it is `exact`, edges that do not fit are read from global memory.
+/// If it is `split` or `spilled`, edges that do not fit are read from global memory.
 template <class T, class Coupling, lane_kind Kind, int Slots>
 class slot_column : public column_vertex<T> {
   static constexpr bool splits = Kind == lane_kind::split;
-  static constexpr bool overflows = Kind != lane_kind::exact;
+  static constexpr bool overflows = splits || Kind == lane_kind::spilled;
 
   struct slot : Coupling::key {
     /// The neighbour's entry in row 0 of t.

@@ -13,37 +13,40 @@ namespace sparsewalk::detail {
 template <class Column, bool Keeps>
 __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::int64_t number,
                                            std::byte* workspace_memory, std::byte* warp_scratch,
-                                           block_sum& sum) {
+                                           team_for<Column::kind>& team) {
   const item_pairs pairs(launch, number);
   const typename Column::space memory(workspace_memory, warp_scratch, pairs.walked(),
-                                      pairs.owner.pitch, Keeps,
+                                      pairs.owner.pitch, team.first_lane(), Keeps,
                                       Column::kind == lane_kind::stars && blockDim.y == 1);
+  const bool is_later = Keeps && launch.first_solve > 0;
   bool is_staged = false;
-  pairs.for_each_due([&](const solver_pair& pair) {
+  for (auto first = pairs.item.first_lane; first < pairs.item.last_lane; first += team.packs()) {
+    const bool has_pair = team.pack() < team.packs() && first + team.pack() < pairs.item.last_lane;
+    const solver_pair pair = pairs.pair(first + (has_pair ? team.pack() : 0));
+    const bool is_due = has_pair && pair.is_due(launch.settings);
     pair_result result;
-    if (Keeps && launch.first_solve > 0) result = pair.header().result;
-    if (result.end == outcome::converged && pair.has_vertices()) {
+    if (is_later && is_due) result = pair.header().result;
+    const bool is_wanted = is_due && result.end == outcome::converged && pair.has_vertices();
+    if (team.any(is_wanted)) {
       // The solver has a barrier before it reads what is staged.
-      if (!is_staged) memory.stage(pair);
+      if (!is_staged) memory.stage(pair, team);
       is_staged = true;
-      block_solver<Column, Keeps> own(pair, memory, pairs.owner, sum);
+      block_solver<Column, Keeps> own(pair, memory, pairs.owner, team, is_wanted);
       const std::int32_t last = Keeps ? launch.last_solve : 1;
       for (std::int32_t solve = Keeps ? launch.first_solve : 0; solve < last; ++solve) {
         const pair_result found = own.solve(launch.settings, solve);
-        if (solve == 0) result.value = found.value;
-        result.add(found);
-        if (result.end != outcome::converged) break;
+        if (is_wanted && solve == 0) result.value = found.value;
+        if (is_wanted && result.end == outcome::converged) result.add(found);
+        if (!team.any(is_wanted && result.end == outcome::converged)) break;
       }
-    } else if (Keeps && launch.first_solve > 0) {
-      return;
     }
-    if (thread_rank() != 0) return;
+    if (!team.leads() || !(is_later ? is_wanted : is_due)) continue;
     if constexpr (Keeps) {
       pair.header().result = result;
     } else {
       count_pair(pair, pair.store(launch.settings, result), launch);
     }
-  });
+  }
 }
 
 template <class Column>
@@ -56,20 +59,23 @@ __global__ void __launch_bounds__(max_block_threads<Column>, 1)
     solve_pairs(const __grid_constant__ launch_arguments launch) {
   // The block's sums, the warps' scratch, and the workspace.
   extern __shared__ __align__(16) std::byte shared_memory[];
-  block_sum sum(shared_memory);
+  team_for<Column::kind> team(launch, shared_memory);
+  const bool is_grid = !Column::space::on_chip && launch.block_sums != nullptr;
+  const unsigned team_number = is_grid ? 0 : blockIdx.x;
   constexpr unsigned scratch_bytes =
       warp_scratch_bytes(Column::kind, sizeof(typename Column::space::value));
   const unsigned warps = block_threads() / warp_size;
   std::byte* scratch = shared_memory + warps * warp_sum_bytes;
   std::byte* memory = Column::space::on_chip
                           ? scratch + warps * scratch_bytes
-                          : launch.scratch + blockIdx.x * launch.scratch_per_block;
+                          : launch.scratch + team_number * launch.scratch_per_team;
   scratch += thread_rank() / warp_size * scratch_bytes;
   const item_chunk& chunk = launch.chunk;
-  for (std::int64_t item = chunk.first_item + blockIdx.x; item < chunk.last_item;
-       item += gridDim.x) {
-    if (is_stopped(launch)) return;
-    solve_item<Column, Keeps>(launch, item, memory, scratch, sum);
+  for (std::int64_t item = chunk.first_item + team_number; item < chunk.last_item;
+       item += is_grid ? 1 : gridDim.x) {
+    const bool stops = is_stopped(launch);
+    if (is_grid ? team.sum(stops ? 1.0 : 0.0) > 0 : stops) return;
+    solve_item<Column, Keeps>(launch, item, memory, scratch, team);
   }
 }
 
@@ -98,6 +104,8 @@ std::vector<compiled_solver> solvers_with_coupling() {
   }
   add_solvers<Keeps, slot_column<T, Coupling, split, 6>>(solvers);
   if constexpr (is_single) add_solvers<Keeps, slot_column<T, Coupling, split, 8>>(solvers);
+  if constexpr (is_single && !is_costly)
+    add_solvers<Keeps, slot_column<T, ExactCoupling, packed, 4>>(solvers);
   return solvers;
 }
 

@@ -36,6 +36,16 @@ inline constexpr double spill_penalty = 2;
 inline constexpr int spilled_block_slots = 6;
 inline constexpr std::int64_t spilled_blocks_per_multiprocessor = 4;
 
+/// A pair that has the whole grid pays for its barriers as for this many entries a block.
+inline constexpr double grid_barrier_entries = 8192;
+/// How many times as much an entry costs in global memory as on chip.
+inline constexpr double spilled_entry_cost = 4;
+
+/// Small graphs side by side in a warp. All wait for the slowest, so each costs a little more.
+inline constexpr int max_packs = 8;
+inline constexpr int min_packed_warps = 14;
+inline constexpr double pack_penalty = 1.15;
+
 /// In the stages around the solver each warp pays for each sum, so it should have many rows.
 inline constexpr int stage_rows_per_warp = 32;
 inline constexpr unsigned max_stage_warps = 16;

@@ -5,7 +5,7 @@
 
 #include <type_traits>
 
-#include "marginalized/solver/cuda/block_sum.cuh"
+#include "marginalized/solver/cuda/team.cuh"
 
 namespace sparsewalk::detail {
 
@@ -56,7 +56,8 @@ struct workspace {
 
   __device__ __forceinline__ workspace(std::byte* memory, std::byte* own_warp_scratch,
                                        const graph_shape& walked, std::int32_t row_pitch,
-                                       bool keeps_solution, bool goes_in_order)
+                                       std::int32_t first_column, bool keeps_solution,
+                                       bool goes_in_order)
       : warp_scratch(own_warp_scratch),
         pitch(row_pitch),
         eliminated(walked.first_colour_rows),
@@ -68,20 +69,22 @@ struct workspace {
     rows = reinterpret_cast<row*>(memory + layout.half_rows);
     colour_offsets = reinterpret_cast<std::int32_t*>(memory + layout.colours);
     kept = reinterpret_cast<residual_and_search*>(memory + layout.vectors);
-    t = reinterpret_cast<T*>(kept + (walked.rows - eliminated) * pitch);
+    t = reinterpret_cast<T*>(kept + (walked.rows - eliminated) * pitch) + first_column;
+    kept += first_column;
     solution = t + walked.rows * pitch;
     similarity = solution + (keeps_solution ? (walked.rows - eliminated) * pitch : 0);
   }
 
   /// Copies the walked graph in. The caller puts barriers around it.
-  __device__ __forceinline__ void stage(const solver_pair& pair) const {
+  template <class Team>
+  __device__ __forceinline__ void stage(const solver_pair& pair, const Team& team) const {
     const oriented_problem& problem = pair.problem;
     const graph_shape& walked = pair.walked();
     const walk_layout_view& layout = problem.walked;
     const Coupling coupling(pair);
     const std::int64_t first_edge = layout.row_offsets[walked.first_row];
     const offset row_bytes = pitch * offset{sizeof(T)};
-    for (int index = thread_rank(); index < walked.row_edges; index += block_threads()) {
+    for (int index = team.rank(); index < walked.row_edges; index += team.size()) {
       const std::int64_t stored = layout.row_edges[first_edge + index];
       edges[index] = {coupling.walked_key(stored),
                       layout.row_targets[first_edge + index] * row_bytes,
@@ -90,7 +93,7 @@ struct workspace {
     const auto edge_bytes = [&](std::int64_t index) {
       return static_cast<offset>(index - first_edge) * offset{sizeof(edge)};
     };
-    for (int index = thread_rank(); index < walked.rows; index += block_threads()) {
+    for (int index = team.rank(); index < walked.rows; index += team.size()) {
       const std::int64_t row = walked.first_row + index;
       const std::int32_t vertex = layout.row_vertices[row];
       const offset middle = edge_bytes(layout.row_offsets[row] + layout.lower_degrees[row]);
@@ -102,7 +105,7 @@ struct workspace {
                                ? 0
                                : static_cast<T>(share_of(layout, problem.walked_start, vertex))};
     }
-    for (int index = thread_rank(); index <= colours; index += block_threads()) {
+    for (int index = team.rank(); index <= colours; index += team.size()) {
       colour_offsets[index] =
           index < colours ? layout.colour_offsets[walked.first_colour + index] : walked.rows;
     }
