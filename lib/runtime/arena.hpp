@@ -65,8 +65,8 @@ class arena : public any_backend {
   }
 
   /// A copy, so `values` may go at once. On a GPU it is queued on the executor's stream.
-  template <class T>
-  T* keep(const std::vector<T>& values) {
+  template <class Values, class T = typename Values::value_type>
+  T* keep(const Values& values) {
     T* kept = allocate<T>(values.size());
     if (gpu && !values.empty()) {
       queue_copy(*gpu, values.data(), kept, values.size() * sizeof(T));
@@ -77,8 +77,8 @@ class arena : public any_backend {
   }
 
   /// The same for values that outlive the arena, which the CPU therefore reads in place.
-  template <class T>
-  const T* share(const std::vector<T>& values) {
+  template <class Values>
+  const typename Values::value_type* share(const Values& values) {
     return gpu ? keep(values) : values.data();
   }
 

@@ -41,7 +41,7 @@ twin random_term(graph_maker& maker, const std::string& name) {
       return {sw::kronecker_delta(name, p), [=](const item_pair& v) { return v.delta(name, p); }};
     case 1:
       return {sw::constant(p) * sw::square_exponential(name, 2),
-              [=](const item_pair& v) { return p * v.gaussian(name, 2); }};
+              [=](const item_pair& v) { return p * std::exp(-std::pow(v.x(name)[0] - v.y(name)[0], 2) / 8); }};
     case 2:
       return {
           sw::parse_microkernel("exp(-constant(0.5) * abs(x." + name + " - y." + name + "))"),

@@ -73,7 +73,7 @@ const feature_classes& batch_storage::classes(item_kind kind, const feature_set&
     std::vector<const feature*> columns;
     columns.reserve(names.size());
     for (const std::string& name : names) columns.push_back(&find(kind, name));
-    feature_classes made(arrays(), content_->reverse_edges, kind, columns);
+    feature_classes made(arrays(), content_->reverse_edges, kind, columns, memory_.cpu);
     made.view = made.view_in(memory_);
     return made;
   });

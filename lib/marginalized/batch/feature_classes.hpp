@@ -46,14 +46,15 @@ struct feature_fault {
 struct feature_classes {
   /// `reverse` has each edge's reverse; it is not read for vertices.
   feature_classes(const batch_arrays& arrays, const std::vector<std::int64_t>& reverse,
-                  item_kind kind, const std::vector<const feature*>& columns);
+                  item_kind kind, const std::vector<const feature*>& columns,
+                  const host_executor& exec);
 
   [[nodiscard]] feature_classes_view view_in(arena& memory) const {
     return {memory.share(class_of), memory.share(items), count()};
   }
   [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(items.size()); }
 
-  std::vector<std::int32_t> class_of;
+  array<std::int32_t> class_of;
   std::vector<std::int64_t> items;
   /// The first fault of each graph that has one, by ascending graph.
   std::vector<feature_fault> faults;
@@ -65,8 +66,8 @@ struct local_classes {
   local_classes(const batch_arrays& arrays, item_kind kind, const feature_classes& in_batch,
                 arena& memory);
 
-  std::vector<std::int32_t> class_of;
-  std::vector<std::int32_t> classes;
+  array<std::int32_t> class_of;
+  array<std::int32_t> classes;
   std::vector<std::int32_t> counts;
   local_classes_view view;
 };

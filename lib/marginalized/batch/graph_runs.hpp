@@ -10,15 +10,18 @@ namespace sparsewalk::detail {
 /// A batch with valid offsets, cut into runs of whole graphs that threads prepare side by side.
 class graph_runs {
  public:
-  explicit graph_runs(const batch_arrays& arrays) {
-    constexpr std::int64_t least_items = 1 << 12;
+  /// Each run but the last has at least `least_items` vertices and edges.
+  explicit graph_runs(const batch_arrays& arrays, const host_executor& exec = {},
+                      std::int64_t least_items = 1 << 12)
+      : exec_(exec) {
     const auto items_before = [&](std::size_t graph) {
       return arrays.vertex_offsets[graph] + arrays.edge_offsets[arrays.vertex_offsets[graph]];
     };
-    for (std::size_t end = 1; end <= arrays.num_graphs(); ++end) {
-      if (end == arrays.num_graphs() ||
-          items_before(end) - items_before(starts_.back()) >= least_items)
-        starts_.push_back(end);
+    while (starts_.back() < arrays.num_graphs()) {
+      const std::int64_t wanted = items_before(starts_.back()) + least_items;
+      starts_.push_back(
+          partition_point(starts_.back() + 1, arrays.num_graphs(),
+                          [&](std::size_t end) { return items_before(end) < wanted; }));
     }
   }
 
@@ -28,7 +31,7 @@ class graph_runs {
   template <class Body>
   void for_each(Body body) const {
     std::vector<std::exception_ptr> errors(size());
-    run_tasks(host_executor{}, size(), [&](std::size_t run) {
+    run_tasks(exec_, size(), [&](std::size_t run) {
       try {
         body(run, starts_[run], starts_[run + 1]);
       } catch (...) {
@@ -41,6 +44,7 @@ class graph_runs {
   }
 
  private:
+  host_executor exec_;
   std::vector<std::size_t> starts_{0};
 };
 

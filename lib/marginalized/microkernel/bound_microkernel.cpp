@@ -78,13 +78,14 @@ bound_microkernel::bound_microkernel(expression postfix, std::int32_t columns, i
     : postfix_(std::move(postfix)),
       features_(features_of(postfix_)),
       sides_{kind, job.first.batch.storage, job.second.batch.storage},
-      options_{columns, item_pairs(job, kind), table_bytes},
+      options_{columns, features_.empty() ? 0 : item_pairs(job, kind), table_bytes},
       memory_(backend) {
   check_similarity_types(postfix_, kind, sides_.first, sides_.second);
-  first_ = &sides_.first.classes(kind, features_);
-  second_ = &sides_.second.classes(kind, features_);
-  check_faults(job.first, kind, first_->faults);
-  check_faults(job.second, kind, second_->faults);
+  // A constant needs no class for each item, unless solvers come to read its table.
+  if (!features_.empty()) {
+    check_faults(job.first, kind, classes(0).faults);
+    check_faults(job.second, kind, classes(1).faults);
+  }
 
   const std::int64_t entries = table_entries();
   const auto size = static_cast<double>(entries);
@@ -106,7 +107,12 @@ bool bound_microkernel::is_compiled_functor() const {
 }
 
 std::int64_t bound_microkernel::table_entries() const {
-  return (std::int64_t{first_->count()} + 1) * (std::int64_t{second_->count()} + 1);
+  if (features_.empty()) return 4;
+  return (std::int64_t{classes(0).count()} + 1) * (std::int64_t{classes(1).count()} + 1);
+}
+
+const feature_classes& bound_microkernel::classes(int side) const {
+  return (side == 0 ? sides_.first : sides_.second).classes(sides_.kind, features_);
 }
 
 table_source bound_microkernel::make_source(const compile_options& options, arena& memory) const {
@@ -126,13 +132,12 @@ const table_source* bound_microkernel::pair_source() {
 }
 
 const table_request& bound_microkernel::table(bool walks_second, bool is_double) {
-  const bool is_transposed = walks_second && first_ != second_;
+  const bool is_transposed = walks_second && &sides_.first != &sides_.second;
   std::optional<table_request>& made = tables_[is_transposed ? 1 : 0][is_double ? 1 : 0];
   if (!made) {
-    const auto [rows, columns] =
-        is_transposed ? std::pair(second_, first_) : std::pair(first_, second_);
-    table_request table =
-        allocate_table(rows->view, columns->view, 1 + options_.columns, is_double, memory_);
+    const int rows = is_transposed ? 1 : 0;
+    table_request table = allocate_table(classes(rows).view, classes(1 - rows).view,
+                                         1 + options_.columns, is_double, memory_);
     table.rows_are_second = is_transposed;
     run_table_job(memory_, {source().program, table, table_job::content::similarities});
     made = table;
@@ -158,16 +163,16 @@ bool bound_microkernel::table_is_sound() {
 }
 
 similarity_view bound_microkernel::view(bool walks_second, bool is_double) {
-  const auto side = [&](const batch_storage& storage, const feature_classes& classes) {
+  const auto side = [&](const batch_storage& storage, const feature_classes& own) {
     // Solvers keep a row of V for each of a graph's own classes, wherever the values come from.
     const bool numbers_locally = !has_one_table_ || sides_.kind == item_kind::vertex;
     const local_classes_view local = numbers_locally
                                          ? storage.classes_by_graph(sides_.kind, features_).view
                                          : local_classes_view{};
-    return similarity_side{has_one_table_ ? classes.view.class_of : local.class_of,
-                           classes.view.items, local};
+    return similarity_side{has_one_table_ ? own.view.class_of : local.class_of, own.view.items,
+                           local};
   };
-  similarity_view made{side(sides_.first, *first_), side(sides_.second, *second_)};
+  similarity_view made{side(sides_.first, classes(0)), side(sides_.second, classes(1))};
   if (walks_second) std::swap(made.walked, made.lane);
   made.circuit = circuits_[walks_second ? 1 : 0];
   if (has_one_table_) {

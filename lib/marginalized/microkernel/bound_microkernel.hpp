@@ -51,6 +51,7 @@ class bound_microkernel {
 
  private:
   [[nodiscard]] bool is_compiled_functor() const;
+  [[nodiscard]] const feature_classes& classes(int side) const;
   table_source make_source(const compile_options& options, arena& memory) const;
   const table_source& source();
   const table_request& table(bool walks_second, bool is_double);
@@ -61,8 +62,6 @@ class bound_microkernel {
   item_sides sides_;
   compile_options options_;
   arena memory_;
-  const feature_classes* first_ = nullptr;
-  const feature_classes* second_ = nullptr;
   bool has_one_table_ = false;
   /// By which batch is walked.
   std::array<circuit_view, 2> circuits_{};

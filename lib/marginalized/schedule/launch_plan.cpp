@@ -275,9 +275,10 @@ launch_plan plan_launches(const pass& work, const device_properties& device,
   const planner shapes(device, solvers);
   const std::int64_t item_size =
       work.stages.keeps_sums() ? tuning::item_size_with_sums : tuning::item_size;
-  schedule plan = make_schedule(work, {std::bind_front(&planner::shape_lanes, &shapes),
-                                       std::bind_front(&planner::cost, &shapes), item_size,
-                                       tuning::items_per_multiprocessor * device.multiprocessors});
+  schedule plan = make_schedule(
+      work,
+      {std::bind_front(&planner::shape_lanes, &shapes), std::bind_front(&planner::cost, &shapes),
+       item_size, tuning::items_per_multiprocessor * device.multiprocessors, host_executor{}});
 
   launch_plan result{std::move(plan.members), {}, {}};
   std::vector<std::vector<gpu_segment>> segments_of_launch;

@@ -4,7 +4,8 @@
 #include <array>
 #include <bit>
 #include <map>
-#include <unordered_map>
+
+#include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -39,7 +40,7 @@ struct bucket {
   /// Where the members went in the schedule.
   std::int64_t first = 0;
 
-  void add(const member& graph, const graph_extent& own) {
+  void add(std::span<const member> graphs, const graph_extent& own) {
     for (const auto field :
          {&graph_extent::vertices, &graph_extent::rows, &graph_extent::row_edges,
           &graph_extent::colours, &graph_extent::max_degree, &graph_extent::vector_rows,
@@ -47,22 +48,16 @@ struct bucket {
       extent.*field = std::max(extent.*field, own.*field);
     }
     extent.lanes = own.lanes;
-    members.push_back(graph);
+    members.insert(members.end(), graphs.begin(), graphs.end());
   }
 };
 
-/// The members of one side of a job, each measured once however often it appears.
-class measured_side {
- public:
-  measured_side(const job_side& side, const pass& work, const schedule_policy& policy)
-      : graphs_(side.graphs) {
-    for (const std::int32_t graph : graphs_) {
-      if (extents_.contains(graph)) continue;
-      const graph_shape& shape = side.batch.storage.shape(graph);
-      const std::int64_t kept_rows = shape.rows - shape.first_colour_rows;
-      const record_extent own = work.kernel.extent(side.batch.storage, graph);
-      extents_[graph] = {
-          .vertices = shape.vertices,
+graph_extent measure(const batch_storage& storage, std::int32_t graph, const pass& work,
+                     const schedule_policy& policy) {
+  const graph_shape& shape = storage.shape(graph);
+  const std::int64_t kept_rows = shape.rows - shape.first_colour_rows;
+  const record_extent own = work.kernel.extent(storage, graph);
+  return {.vertices = shape.vertices,
           .rows = shape.rows,
           .row_edges = shape.row_edges,
           .colours = shape.colours,
@@ -71,22 +66,42 @@ class measured_side {
               shape.rows + (work.stages.keeps_sums() ? 3 : 2) * kept_rows + own.vertex_classes,
           .vertex_classes = own.vertex_classes,
           .edge_classes = own.edge_classes,
-          .lanes = policy.shape_lanes(side.batch.storage, graph)};
+          .lanes = policy.shape_lanes(storage, graph)};
+}
+
+/// Sorts the positions of one side, or those of both sides of a list, by their graphs' sizes.
+template <std::size_t Sides>
+auto sort_into_buckets(const std::array<const job_side*, Sides>& sides, const pass& work,
+                       const schedule_policy& policy) {
+  constexpr std::size_t positions_a_task = 4096;
+  using groups = std::map<std::array<bucket_key, Sides>, std::array<bucket, Sides>>;
+  const std::size_t count = sides[0]->graphs.size();
+  std::vector<groups> parts(divide_up(count, positions_a_task));
+  run_tasks(policy.threads, parts.size(), [&](std::size_t task) {
+    for (std::size_t at = task * positions_a_task;
+         at < std::min(count, (task + 1) * positions_a_task); ++at) {
+      std::array<graph_extent, Sides> extents;
+      std::array<bucket_key, Sides> keys{};
+      for (std::size_t side = 0; side < Sides; ++side) {
+        extents[side] = measure(sides[side]->batch.storage, sides[side]->graphs[at], work, policy);
+        keys[side] = key_of(extents[side]);
+      }
+      auto& group = parts[task][keys];
+      for (std::size_t side = 0; side < Sides; ++side) {
+        const member own{static_cast<std::int64_t>(at), sides[side]->graphs[at]};
+        group[side].add({&own, 1}, extents[side]);
+      }
+    }
+  });
+  groups all;
+  for (groups& part : parts) {
+    for (const auto& [keys, group] : std::exchange(part, {})) {
+      for (std::size_t side = 0; side < Sides; ++side)
+        all[keys][side].add(group[side].members, group[side].extent);
     }
   }
-
-  [[nodiscard]] std::int64_t size() const { return std::ssize(graphs_); }
-  [[nodiscard]] bucket_key key(std::int64_t position) const {
-    return key_of(extents_.at(graphs_[position]));
-  }
-  void add_to(bucket& to, std::int64_t position) const {
-    to.add({position, graphs_[position]}, extents_.at(graphs_[position]));
-  }
-
- private:
-  std::span<const std::int32_t> graphs_;
-  std::unordered_map<std::int32_t, graph_extent> extents_;
-};
+  return all;
+}
 
 class schedule_builder {
  public:
@@ -96,34 +111,27 @@ class schedule_builder {
         most_lanes_(std::max<std::int64_t>(
             1, static_cast<std::int64_t>(work.job.num_pairs()) / policy.min_items)) {}
 
-  void add_triangle(const measured_side& side) {
+  void add_triangle(const job_side& side) {
     const auto buckets = place_buckets(side);
     for (auto a = buckets.begin(); a != buckets.end(); ++a) {
       for (auto b = a; b != buckets.end(); ++b) {
-        add_segment(a == b ? job_shape::triangle : job_shape::rectangle, a->second, b->second);
+        add_segment(a == b ? job_shape::triangle : job_shape::rectangle, *a, *b);
       }
     }
   }
 
-  void add_rectangle(const measured_side& first, const measured_side& second) {
+  void add_rectangle(const job_side& first, const job_side& second) {
     const auto rows = place_buckets(first);
     const auto columns = place_buckets(second);
-    for (const auto& a : rows) {
-      for (const auto& b : columns) add_segment(job_shape::rectangle, a.second, b.second);
+    for (const bucket& a : rows) {
+      for (const bucket& b : columns) add_segment(job_shape::rectangle, a, b);
     }
   }
 
-  void add_list(const measured_side& first, const measured_side& second) {
-    std::map<std::pair<bucket_key, bucket_key>, std::pair<bucket, bucket>> groups;
-    for (std::int64_t position = 0; position < first.size(); ++position) {
-      auto& [a, b] = groups[{first.key(position), second.key(position)}];
-      first.add_to(a, position);
-      second.add_to(b, position);
-    }
-    for (auto& [key, group] : groups) {
-      place(group.first);
-      place(group.second);
-      add_segment(job_shape::list, group.first, group.second);
+  void add_list(const job_side& first, const job_side& second) {
+    for (auto& [keys, group] : sort_into_buckets<2>({&first, &second}, work_, policy_)) {
+      for (bucket& side : group) place(side);
+      add_segment(job_shape::list, group[0], group[1]);
     }
   }
 
@@ -140,14 +148,13 @@ class schedule_builder {
     plan_.members.insert(plan_.members.end(), group.members.begin(), group.members.end());
   }
 
-  std::map<bucket_key, bucket> place_buckets(const measured_side& side) {
-    std::map<bucket_key, bucket> buckets;
-    for (std::int64_t position = 0; position < side.size(); ++position) {
-      side.add_to(buckets[side.key(position)], position);
-    }
-    for (auto& [key, group] : buckets) {
-      group.extent.graphs = std::ssize(group.members);
-      place(group);
+  std::vector<bucket> place_buckets(const job_side& side) {
+    std::vector<bucket> buckets;
+    plan_.members.reserve(plan_.members.size() + side.graphs.size());
+    for (auto& [keys, group] : sort_into_buckets<1>({&side}, work_, policy_)) {
+      bucket& own = buckets.emplace_back(std::move(group[0]));
+      own.extent.graphs = std::ssize(own.members);
+      place(own);
     }
     return buckets;
   }
@@ -186,16 +193,12 @@ class schedule_builder {
 schedule make_schedule(const pass& work, const schedule_policy& policy) {
   const pair_job& job = work.job;
   schedule_builder builder(work, policy);
-  const measured_side first(job.first, work, policy);
   if (job.output.shape == job_shape::triangle) {
-    builder.add_triangle(first);
-    return builder.finish();
-  }
-  const measured_side second(job.second, work, policy);
-  if (job.is_list()) {
-    builder.add_list(first, second);
+    builder.add_triangle(job.first);
+  } else if (job.is_list()) {
+    builder.add_list(job.first, job.second);
   } else {
-    builder.add_rectangle(first, second);
+    builder.add_rectangle(job.first, job.second);
   }
   return builder.finish();
 }

@@ -111,6 +111,7 @@ struct schedule_policy {
   /// Items grow to about this many pairs of vertices, while there are at least `min_items`.
   std::int64_t item_size;
   std::int64_t min_items;
+  host_executor threads;
 };
 
 schedule make_schedule(const pass& work, const schedule_policy& policy);

@@ -30,7 +30,7 @@ class threaded_pass {
     };
     schedule plan =
         make_schedule(work, {[](const batch_storage&, std::int32_t) { return lane_shape{}; }, cost,
-                             item_size, items_per_thread * exec.threads()});
+                             item_size, items_per_thread * exec.threads(), exec});
     members_ = std::move(plan.members);
     for (sized_segment& each : plan.segments) {
       each.work.first_item = std::exchange(items_, items_ + each.work.num_items());
