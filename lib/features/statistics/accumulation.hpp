@@ -41,6 +41,8 @@ struct accumulation {
   double* cells[num_channels]{};
   /// Set if `check` refuses a value.
   std::int32_t* has_fault = nullptr;
+  /// Whether the nonzeros are wanted for their own sake, and not only for variances.
+  bool counts_nonzeros = false;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE int active_channels() const {
     int count = 0;
@@ -56,7 +58,9 @@ struct accumulation {
     return weights != nullptr ? weights[row] : 1;
   }
 
-  /// Calls `add(channel, term)` for each wanted channel. `cell` is the class's and column's.
+  /// Calls `add(channel, term)` for each wanted channel. `cell` is the class's and column's. Most
+  /// pivots of sparse data are 0, and there the sum serves as the shifted one, and zeros need no
+  /// count.
   template <bool only_sums, class Add>
   SPARSEWALK_HOST_DEVICE void for_each_term(Real stored, double weight, std::size_t cell,
                                             Add add) const {
@@ -64,12 +68,15 @@ struct accumulation {
     if (only_sums || cells[sum_channel] != nullptr) add(sum_channel, weight * value);
     if (only_sums || value == 0) return;
     if (cells[square_channel] != nullptr) add(square_channel, weight * value * value);
-    if (cells[nonzero_channel] != nullptr) add(nonzero_channel, 1.0);
-    if (cells[weight_channel] != nullptr) add(weight_channel, weight);
+    if (counts_nonzeros) add(nonzero_channel, 1.0);
     if (pivots == nullptr) return;
-    const double shifted = value - pivots[cell];
-    add(shifted_channel, weight * shifted);
+    const double pivot = pivots[cell];
+    const double shifted = value - pivot;
     add(shifted_square_channel, weight * shifted * shifted);
+    if (pivot != 0 || cells[sum_channel] == nullptr) add(shifted_channel, weight * shifted);
+    if (pivot == 0) return;
+    if (!counts_nonzeros) add(nonzero_channel, 1.0);
+    if (cells[weight_channel] != nullptr) add(weight_channel, weight);
   }
 };
 

@@ -106,6 +106,7 @@ void finish_variances(const executor_for<Space>& exec, class_totals<Space>& tota
   const std::int64_t* counts = totals.counts.data();
   const double* weights = totals.weights.data();
   const double* pivots = totals.pivots.data();
+  const double* sums = totals.sums.data();
   double* offsets = totals.offsets.data();
   double* spreads = totals.spreads.data();
   for_each(exec, totals.pivots.size(), [=] SPARSEWALK_LAMBDA(std::size_t cell) {
@@ -114,7 +115,8 @@ void finish_variances(const executor_for<Space>& exec, class_totals<Space>& tota
     // Weights are rounded, so only the count can tell that there is no zero.
     const bool has_zeros = nonzeros[cell] < static_cast<double>(counts[code]);
     const double of_zeros = has_zeros ? max(weight - nonzero_weights[cell], 0.0) : 0;
-    const double shifted = offsets[cell] - of_zeros * pivots[cell];
+    const double shifted =
+        pivots[cell] == 0 && sums != nullptr ? sums[cell] : offsets[cell] - of_zeros * pivots[cell];
     offsets[cell] = weight > 0 ? shifted / weight : 0;
     spreads[cell] =
         max(spreads[cell] + of_zeros * pivots[cell] * pivots[cell] - shifted * offsets[cell], 0.0);
@@ -170,7 +172,8 @@ class_totals<Space> reduce_batch(const executor_for<Space>& exec, const feature_
       totals.pivots.data(),
       {totals.sums.data(), totals.squares.data(), nonzeros, nonzero_weights.data(),
        totals.offsets.data(), totals.spreads.data()},
-      has_fault.data()};
+      has_fault.data(),
+      totals.tracked.nonzeros};
 
   weigh_classes(exec, job, totals);
   if (has_variances) choose_pivots(exec, job, totals.pivots);
