@@ -4,6 +4,7 @@
 // are taken in reverse, so no derivative of V is ever formed: the value's derivative by V, times a
 // group's cofactor, weighs the slopes in the tables of that group's terms.
 
+#include "marginalized/gradient/column_sums.hpp"
 #include "marginalized/solver/pair.hpp"
 
 namespace sparsewalk::detail {
@@ -54,18 +55,21 @@ class circuit_gradient {
   SPARSEWALK_HOST_DEVICE void write_terms(step_range terms) {
     for (const circuit_step* next = terms.first; next < terms.last; ++next) {
       const circuit_step term = *next;
-      for (std::int32_t column = term.columns.first; column < term.columns.last; ++column) {
-        const double* plane = term.slopes(column);
-        const double slope =
-            group_.sum(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
-              const strip_values found = term.look_up(plane, strip_at(at, j));
-              double sum = 0;
+      write_columns(
+          group_, slopes_, term.columns.first, term.columns.last, [&](std::int32_t first) {
+            return group_.sum(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
+              const strip_places places = term.places(strip_at(at, j));
+              strip_values weights;
               for (std::int32_t k = 0; k < strip_rows; ++k)
-                sum += weight(at * strip_rows + k, j) * found.at[k];
-              return sum;
+                weights.at[k] = weight(at * strip_rows + k, j);
+              return column_sums::of(first, term.columns.last, [&](std::int32_t column) {
+                const strip_values found = places.in(term.slopes(column));
+                double sum = weights.at[0] * found.at[0];
+                for (std::int32_t k = 1; k < strip_rows; ++k) sum += weights.at[k] * found.at[k];
+                return sum;
+              });
             });
-        if (group_.leads()) slopes_[column] = slope;
-      }
+          });
     }
   }
 

@@ -4,6 +4,7 @@
 // classes for one table, but each term reads few features, and so has a small one. Such an
 // *arithmetic circuit* costs a lookup and an addition or multiplication for each term.
 
+#include <cstddef>
 #include <cstdint>
 
 #include "marginalized/microkernel/program.hpp"
@@ -42,13 +43,25 @@ struct strip_values {
   double at[strip_rows];
 };
 
+/// Where a strip's entries are in a term's table, and in each of its planes of slopes.
+struct strip_places {
+  std::uint32_t at[strip_rows];
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values in(const double* plane) const {
+    strip_values found;
+    for (std::int32_t k = 0; k < strip_rows; ++k) found.at[k] = plane[at[k]];
+    return found;
+  }
+};
+
 struct alignas(16) circuit_step {
-  /// Null for a step that joins the value that waits with the present one.
   const double* table;
   /// Element 0 is for rows, and 1 for columns. A normalising root has a stride of 0 on one side.
   const std::int32_t* class_of[2];
   std::uint32_t strides[2];
   stack_move move;
+  /// Its operand is the value that waits. It still has a table, so that no load needs a branch.
+  bool joins;
   /// The gradient's columns whose planes follow the plane of values.
   column_range columns;
   std::int64_t plane;
@@ -57,13 +70,11 @@ struct alignas(16) circuit_step {
     return table + (1 + column - columns.first) * plane;
   }
 
-  /// `entries` is the table, or one of its planes of slopes.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values look_up(const double* entries,
-                                                            const strip& items) const {
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_places places(const strip& items) const {
     const std::uint32_t column = class_of[1][items.column] * strides[1];
-    strip_values found;
+    strip_places found;
     for (std::int32_t k = 0; k < strip_rows; ++k)
-      found.at[k] = entries[class_of[0][items.rows[k]] * strides[0] + column];
+      found.at[k] = class_of[0][items.rows[k]] * strides[0] + column;
     return found;
   }
 };
@@ -75,20 +86,28 @@ struct step_range {
   /// With no steps it gives 1.
   SPARSEWALK_HOST_DEVICE strip_values operator()(const strip& items) const {
     strip_values waiting[max_circuit_depth];
-    int depth = 0;
+    strip_values* room = waiting;
     strip_values top;
     for (double& value : top.at) value = 1;
-    for (const circuit_step* step = first; step < last; ++step) {
-      const strip_values operand =
-          step->table == nullptr ? waiting[--depth] : step->look_up(step->table, items);
-      if (step->move == stack_move::add) {
+    const auto apply = [&](const circuit_step& step, strip_values operand) {
+      if (step.joins) operand = *--room;
+      if (step.move == stack_move::add) {
         for (std::int32_t k = 0; k < strip_rows; ++k) top.at[k] += operand.at[k];
-      } else if (step->move == stack_move::multiply) {
+      } else if (step.move == stack_move::multiply) {
         for (std::int32_t k = 0; k < strip_rows; ++k) top.at[k] *= operand.at[k];
       } else {
-        if (step->move == stack_move::push) waiting[depth++] = top;
+        if (step.move == stack_move::push) *room++ = top;
         top = operand;
       }
+    };
+    // Two steps at a time, so that their loads overlap too.
+    for (std::ptrdiff_t at = 0; at < last - first; at += 2) {
+      const circuit_step& one = first[at];
+      const circuit_step& other = at + 1 < last - first ? first[at + 1] : one;
+      const strip_values found[]{one.places(items).in(one.table),
+                                 other.places(items).in(other.table)};
+      apply(one, found[0]);
+      if (&other != &one) apply(other, found[1]);
     }
     return top;
   }

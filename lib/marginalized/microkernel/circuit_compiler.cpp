@@ -9,6 +9,12 @@ namespace {
 // This bounds the recursion, and the cofactors, whose total length grows with its square.
 constexpr std::size_t max_gates = 256;
 
+// Features of few classes make one term together, if that has a small table. Finding out takes a
+// pass over the batch, so it is tried only where their values have few combinations.
+constexpr double max_tried_combinations = 4096;
+constexpr double max_joint_entries = 1 << 14;
+constexpr double min_uses_of_joint_entry = 256;
+
 /// A term, or an operation on earlier gates.
 struct gate {
   /// `lookup` for a term, `add`, `multiply` or `normalize`.
@@ -43,7 +49,10 @@ class step_list {
         move != joins && move != stack_move::start && move != stack_move::push;
     add(own.operands[0], stands_apart ? stack_move::push : move);
     own.kind == operation::normalize ? add_roots(own) : add(own.operands[1], joins);
-    if (stands_apart) add(circuit_step{}, move);
+    if (!stands_apart) return;
+    circuit_step join = steps.back();
+    join.joins = true;
+    add(join, move);
   }
 
   void add_roots(const gate& own) {
@@ -52,7 +61,7 @@ class step_list {
 
   void add(circuit_step step, stack_move move) {
     step.move = move;
-    depth_ += (move == stack_move::push ? 1 : 0) - (step.table == nullptr ? 1 : 0);
+    depth_ += (move == stack_move::push ? 1 : 0) - (step.joins ? 1 : 0);
     is_too_deep = is_too_deep || depth_ > max_circuit_depth;
     steps.push_back(step);
   }
@@ -113,11 +122,25 @@ class circuit_compiler {
     return gates_.size() - 1;
   }
 
+  /// Whether what reads these features is best looked up as one term.
+  [[nodiscard]] bool has_few_classes(const std::vector<std::string>& names) const {
+    if (names.size() < 2) return true;
+    double entries = 1;
+    for (const batch_storage* side : {&sides_.first, &sides_.second}) {
+      double combinations = 1;
+      for (const std::string& name : names)
+        combinations *= side->classes(sides_.kind, {name}).count();
+      if (combinations > max_tried_combinations) return false;
+      entries *= side->classes(sides_.kind, names).count() + 1;
+    }
+    return entries <= std::min(max_joint_entries, options_.evaluations / min_uses_of_joint_entry);
+  }
+
   /// Adds the gates of an expression, and returns the last.
   std::size_t split(expression_span part, std::size_t depth) {
     const auto as_term = [&] { return add_gate({operation::lookup, {part.begin(), part.end()}}); };
     const operation kind = part.back().kind;
-    if (operand_count(kind) == 0 || depth > max_gates || features_of(part).size() < 2)
+    if (operand_count(kind) == 0 || depth > max_gates || has_few_classes(features_of(part)))
       return as_term();
     const expression_span operands = part.first(part.size() - 1);
     if (kind == operation::normalize) {
@@ -186,6 +209,7 @@ class circuit_compiler {
             {lookup.x_lookup.class_of, lookup.y_lookup.class_of},
             {static_cast<std::uint32_t>(lookup.x_lookup.stride), 1},
             stack_move::start,
+            false,
             {lookup.columns[0], lookup.columns[1]},
             lookup.plane};
   }

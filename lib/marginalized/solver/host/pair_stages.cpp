@@ -18,19 +18,19 @@ struct single_thread {
   }
 
   template <class Term>
-  static double sum(std::int32_t rows, std::int32_t columns, Term term) {
-    double total = 0;
+  static column_sums sum(std::int32_t rows, std::int32_t columns, Term term) {
+    column_sums total;
     for_each(rows, columns,
              [&](std::int32_t row, std::int32_t column) { total += term(row, column); });
     return total;
   }
 
   template <class OfRow, class OfColumn, class Term>
-  static double sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
-                    Term term) {
+  static column_sums sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
+                         Term term) {
     constexpr std::int32_t strip = 64;
     std::array<decltype(of_column(0)), strip> found{};
-    double total = 0;
+    column_sums total;
     for (std::int32_t first = 0, count = 0; first < columns; first += count) {
       count = std::min(strip, columns - first);
       for (std::int32_t index = 0; index < count; ++index) found[index] = of_column(first + index);
