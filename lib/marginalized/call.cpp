@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 namespace sparsewalk::detail {
 namespace {
@@ -71,18 +72,23 @@ solver_report kernel_call::solve(double* values, std::size_t stride, double* gra
   return finish();
 }
 
-solver_report kernel_call::solve_tiles(const std::function<void(const pair_job&)>& consume) {
+solver_report kernel_call::solve_tiles(const std::function<void(const pair_job&)>& consume,
+                                       bool overlaps) {
   const std::size_t depth = 1 + parameters();
-  auto tiles = cut_into_tiles(job_, layout_, budget_.tile() / sizeof(double) / depth);
+  const std::size_t most_entries = budget_.tile() / sizeof(double) / depth;
+  const std::size_t buffers = overlaps && job_.entries() > most_entries ? 2 : 1;
+  auto tiles = cut_into_tiles(job_, layout_, most_entries / buffers);
   std::uint64_t pairs = 0;
   std::size_t entries = 0;
   for (const pair_job& tile : tiles) {
     pairs += tile.num_pairs();
     entries = std::max(entries, tile.entries());
   }
-  auto* values = memory_.allocate<double>(checked_product(entries, depth));
+  auto* memory = memory_.allocate<double>(checked_product(entries, depth * buffers));
   begin(pairs);
-  for (pair_job& tile : tiles) {
+  std::future<void> consumed;
+  for (std::size_t turn = 0; pair_job& tile : tiles) {
+    double* values = memory + turn++ % buffers * entries * depth;
     job_output& output = tile.output;
     output.values = values;
     output.gradient = values + entries;
@@ -90,7 +96,12 @@ solver_report kernel_call::solve_tiles(const std::function<void(const pair_job&)
     output.first = job_.output.first.from(tile.first.first_graph);
     output.second = job_.output.second.from(tile.second.first_graph);
     solve_part(tile);
-    consume(tile);
+    if (consumed.valid()) consumed.get();
+    if (buffers == 1 || &tile == &tiles.back()) {
+      consume(tile);
+    } else {
+      consumed = std::async(std::launch::async, consume, std::cref(tile));
+    }
   }
   return finish();
 }

@@ -23,8 +23,10 @@ class kernel_call {
   /// Solves the whole job into the backend's memory.
   solver_report solve(double* values, std::size_t stride, double* gradient, vertex_pair* witnesses);
 
-  /// `consume` gets each solved tile, whose output is in the backend's memory and has no gaps.
-  solver_report solve_tiles(const std::function<void(const pair_job&)>& consume);
+  /// `consume` gets each solved tile, whose output is in the backend's memory and has no gaps. If
+  /// it `overlaps`, it runs on another thread while the next tile is solved.
+  solver_report solve_tiles(const std::function<void(const pair_job&)>& consume,
+                            bool overlaps = false);
 
  private:
   struct self_similarities;

@@ -15,6 +15,7 @@
 #include "marginalized/gradient/contraction.hpp"
 #include "marginalized/microkernel/type_check.hpp"
 #include "marginalized/page_mapper.hpp"
+#include "runtime/download.hpp"
 #include "sparsewalk/kernel/gradient.hpp"
 
 namespace sparsewalk {
@@ -86,29 +87,31 @@ void check_shape(const char* name, const View& view, std::size_t rows, std::size
   }
 }
 
-solver_report solve_to_host(kernel_call& call, const any_backend& backend,
-                            matrix_view<double> values, matrix_view<double> gradient) {
+solver_report solve_to_host(kernel_call& call, const cuda_executor& gpu, matrix_view<double> values,
+                            matrix_view<double> gradient) {
+  const host_executor cpu;
   const auto map_ahead = [&](matrix_view<double> output) {
-    return map_pages_ahead(backend.cpu, output.data(),
-                           output.rows() * output.columns() * sizeof(double));
+    return map_pages_ahead(cpu, output.data(), output.rows() * output.columns() * sizeof(double));
   };
   const std::jthread mappers[]{map_ahead(values), map_ahead(gradient)};
-  array<double> staged(backend.cpu, 0);
-  return call.solve_tiles([&](const pair_job& tile) {
+  const auto fetch_tile = [&](const pair_job& tile) {
     const auto fetch = [&](const double* from, std::size_t depth, double* to, std::size_t stride) {
-      if (!tile.is_mirrored && tile.second.lines == stride) {
-        backend.read(from, tile.entries() * depth, to + tile.first.first_line * stride * depth);
-        return;
+      constexpr std::size_t least_for_threads = 1 << 20;
+      const std::size_t count = tile.entries() * depth;
+      if (count < least_for_threads && !tile.is_mirrored && tile.second.lines == stride) {
+        copy(gpu, span<const double, device_space>(from, count),
+             span<double>(to + tile.first.first_line * stride * depth, count));
+      } else if (count > 0) {
+        download(gpu, cpu, {from, count}, [&](std::size_t first, span<const double> piece) {
+          place_piece(tile, first, piece, depth, to, stride);
+        });
       }
-      if (staged.size() < tile.entries() * depth)
-        staged = array<double>(backend.cpu, tile.entries() * depth);
-      backend.read(from, tile.entries() * depth, staged.data());
-      place_tile(tile, staged.data(), depth, to, stride, backend.cpu);
     };
     fetch(tile.output.values, 1, values.data(), values.stride());
     if (call.parameters() > 0)
       fetch(tile.output.gradient, call.parameters(), gradient.data(), values.columns());
-  });
+  };
+  return call.solve_tiles(fetch_tile, true);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The GPU interface of a CPU-only build. Programs compile and link unchanged, and learn at run time
 // that there is no GPU.
 
-#include "sparsewalk/core/array.hpp"
+#include "runtime/download.hpp"
 
 namespace sparsewalk {
 namespace {
@@ -25,6 +25,11 @@ void cuda_executor::deallocate(void* /*memory*/, std::size_t /*bytes*/) const no
 
 void detail::queue_copy(const cuda_executor& /*exec*/, const void* /*from*/, void* /*to*/,
                         std::size_t /*bytes*/) {
+  refuse_cuda();
+}
+
+void detail::download(const cuda_executor& /*gpu*/, const host_executor& /*cpu*/,
+                      span<const double, device_space> /*from*/, const piece_taker& /*take*/) {
   refuse_cuda();
 }
 

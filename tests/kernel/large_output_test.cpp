@@ -38,6 +38,28 @@ BACKEND_TEST("tiles of any size give the whole output on the host", "[kernel]") 
   }
 }
 
+TEST_CASE("tiles of many megabytes reach the host whole", "[kernel][gpu][heavy]") {
+  const sw::cuda_executor gpu;
+  graph_maker maker(3);
+  std::vector<sw::labelled_graph> graphs;
+  graphs.reserve(1100);
+  while (graphs.size() < 1100) graphs.push_back(maker.arbitrary(3, 3));
+  const auto pairing = sw::all_pairs(batch_on(gpu, graphs));
+  const sw::marginalized_kernel kernel{sw::kronecker_delta("label", 0.5),
+                                       sw::kronecker_delta("order", 0.5)};
+  const auto whole = sw::differentiate_kernel(pairing, kernel);
+  for (const std::size_t bytes : {1 << 28, 1 << 30}) {
+    const sw::host_executor host;
+    sw::matrix<double> values(host, whole.values.rows(), whole.values.columns());
+    sw::matrix<double> gradient(host, whole.gradient.rows(), whole.gradient.columns());
+    sw::differentiate_kernel_into(gpu, pairing, kernel, graph, values.view(), gradient.view(),
+                                  {.scratch_bytes = bytes});
+    CHECK(worst_error(elements_of(values), elements_of(whole.values)) < 4e-6);
+    CHECK(gradient_error(elements_of(gradient), elements_of(whole.gradient), elements_of(values),
+                         kernel) < 1e-5);
+  }
+}
+
 TEST_CASE("a matrix streams to a file in far less GPU memory than it takes",
           "[kernel][gpu][heavy]") {
   constexpr std::size_t size = 2000;

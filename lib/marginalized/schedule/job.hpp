@@ -53,9 +53,9 @@ output_layout layout_of(const pair_job& job);
 std::vector<pair_job> cut_into_tiles(const pair_job& whole, const output_layout& layout,
                                      std::size_t max_entries);
 
-/// Copies a tile, each of whose entries has `depth` numbers, into a host array whose rows are
-/// `stride` entries apart.
-void place_tile(const pair_job& tile, const double* from, std::size_t depth, double* to,
-                std::size_t stride, const host_executor& exec);
+/// Copies some numbers of a tile, from its number `first` on, into a host array whose rows are
+/// `stride` entries apart. Each entry has `depth` numbers.
+void place_piece(const pair_job& tile, std::size_t first, span<const double> piece,
+                 std::size_t depth, double* to, std::size_t stride);
 
 }  // namespace sparsewalk::detail

@@ -3,7 +3,6 @@
 
 #include "marginalized/schedule/job.hpp"
 #include "sparsewalk/detail/arithmetic.hpp"
-#include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -55,27 +54,27 @@ std::vector<pair_job> cut_into_tiles(const pair_job& whole, const output_layout&
   return tiles;
 }
 
-void place_tile(const pair_job& tile, const double* from, std::size_t depth, double* to,
-                std::size_t stride, const host_executor& exec) {
-  // A strip of rows stays in the cache while it is read by columns.
-  const std::size_t width = tile.second.lines;
-  const std::size_t strip = std::max<std::size_t>(64, 4096 / std::max<std::size_t>(width, 1));
-  const auto entry = [&](std::size_t row, std::size_t column) {
-    return to + (row * stride + column) * depth;
+void place_piece(const pair_job& tile, std::size_t first, span<const double> piece,
+                 std::size_t depth, double* to, std::size_t stride) {
+  const std::size_t width = tile.second.lines * depth;
+  const std::size_t last = first + piece.size();
+  const std::size_t first_row = first / width;
+  const std::size_t last_row = divide_up(last, width);
+  // Copies what the piece has of a stretch of the tile.
+  const auto place = [&](std::size_t begin, std::size_t length, std::size_t row,
+                         std::size_t column) {
+    double* stretch = to + (row * stride + column) * depth;
+    for (std::size_t at = std::max(begin, first); at < std::min(begin + length, last); ++at)
+      stretch[at - begin] = piece[at - first];
   };
-  run_tasks(exec, divide_up(tile.first.lines, strip), [&](std::size_t task) {
-    const std::size_t last = std::min(tile.first.lines, (task + 1) * strip);
-    for (std::size_t row = task * strip; row < last; ++row) {
-      std::copy_n(from + row * width * depth, width * depth,
-                  entry(tile.first.first_line + row, tile.second.first_line));
-    }
-    for (std::size_t column = 0; tile.is_mirrored && column < width; ++column) {
-      for (std::size_t row = task * strip; row < last; ++row) {
-        std::copy_n(from + (row * width + column) * depth, depth,
-                    entry(tile.second.first_line + column, tile.first.first_line + row));
-      }
-    }
-  });
+  for (std::size_t row = first_row; row < last_row; ++row)
+    place(row * width, width, tile.first.first_line + row, tile.second.first_line);
+  // The piece stays in the cache while it is read by columns.
+  for (std::size_t column = 0; tile.is_mirrored && column < tile.second.lines; ++column) {
+    for (std::size_t row = first_row; row < last_row; ++row)
+      place(row * width + column * depth, depth, tile.second.first_line + column,
+            tile.first.first_line + row);
+  }
 }
 
 }  // namespace sparsewalk::detail
