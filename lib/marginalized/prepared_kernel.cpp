@@ -56,7 +56,7 @@ bool is_radial(const batch_storage* const (&storages)[2], const std::string& nam
 double nodal_concentration(const batch_storage& storage, std::int32_t graph) {
   const graph_shape& shape = storage.shape(graph);
   if (shape.vertices == 0) return 1;
-  const double* shares = storage.content()->layout.plain_shares.data() + shape.first_vertex;
+  const double* shares = storage.content()->layout().plain_shares.data() + shape.first_vertex;
   return std::sqrt(shape.vertices) * *std::max_element(shares, shares + shape.vertices) /
          shape.degree_spread;
 }

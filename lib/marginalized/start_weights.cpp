@@ -76,7 +76,7 @@ start_weights::start_weights(const microkernel& formula, std::int32_t columns,
     const double scale = scales.emplace_back(largest > 0 ? largest : 1);
     for_each_number([&](auto /*vertex*/, auto /*plane*/, double& number) { number /= scale; });
     concentrations.push_back(
-        concentration_of(planes.data(), storage.content()->layout, storage.shape(graph)));
+        concentration_of(planes.data(), storage.content()->layout(), storage.shape(graph)));
   }
   weights.assign(planes.begin(), planes.begin() + vertices);
   slopes.assign(planes.begin() + vertices, planes.end());

@@ -8,12 +8,11 @@
 namespace sparsewalk::detail {
 
 batch_content::batch_content(batch_arrays unchecked)
-    : arrays(std::move(unchecked)),
-      reverse_edges(check_undirected(arrays)),
-      unmerged(arrays),
-      layout(arrays, {}) {
+    : arrays(std::move(unchecked)), reverse_edges(check_undirected(arrays)), unmerged(arrays) {
   if (auto graphs = merge_graphs(arrays, reverse_edges)) {
     merged = std::make_unique<const batch_content>(std::move(*graphs), arrays);
+  } else {
+    make_layout();
   }
 }
 
@@ -21,8 +20,17 @@ batch_content::batch_content(merged_graphs graphs, const batch_arrays& original)
     : arrays(std::move(graphs.arrays)),
       reverse_edges(check_undirected(arrays)),
       unmerged(original),
-      origin(std::move(graphs.origin)),
-      layout(arrays, origin.cell_sizes) {}
+      origin(std::move(graphs.origin)) {
+  make_layout();
+}
+
+const walk_layout& batch_content::make_layout() const {
+  const std::scoped_lock lock(mutex_);
+  if (!owned_layout_)
+    owned_layout_ = std::make_unique<const walk_layout>(arrays, origin.cell_sizes);
+  layout_.store(owned_layout_.get(), std::memory_order_release);
+  return *owned_layout_;
+}
 
 feature_view view_in(arena& memory, const feature& column) {
   const auto share = [&](const auto& values) -> const void* { return memory.share(values); };
@@ -33,14 +41,21 @@ feature_view view_in(arena& memory, const feature& column) {
 
 batch_storage::batch_storage(std::shared_ptr<const batch_content> content,
                              const any_backend& backend)
-    : content_(std::move(content)),
-      memory_(backend),
-      layout_(content_->layout.view(content_->arrays, memory_)) {
+    : content_(std::move(content)), memory_(backend) {
   if (content_->merged) {
     merged_ = std::make_unique<const batch_storage>(
         std::shared_ptr<const batch_content>(content_, content_->merged.get()), backend);
+  } else {
+    static_cast<void>(layout());
   }
+}
+
+const walk_layout_view& batch_storage::layout() const {
+  const std::scoped_lock lock(mutex_);
+  if (layout_) return *layout_;
+  const walk_layout_view made = content_->layout().view(content_->arrays, memory_);
   memory_.wait();
+  return layout_.emplace(made);
 }
 
 const feature& batch_storage::find(item_kind kind, const std::string& name) const {

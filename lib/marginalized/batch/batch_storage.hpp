@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,14 +25,26 @@ struct batch_content {
   batch_content(const batch_content&) = delete;
   batch_content& operator=(const batch_content&) = delete;
 
+  /// Most calls solve the merged graphs, so where there are some, this is made on first use.
+  [[nodiscard]] const walk_layout& layout() const {
+    const walk_layout* made = layout_.load(std::memory_order_acquire);
+    return made != nullptr ? *made : make_layout();
+  }
+
   batch_arrays arrays;
   std::vector<std::int64_t> reverse_edges;
   /// The graphs as the user knows them: `arrays`, unless those are merged.
   const batch_arrays& unmerged;
   merge_origin origin;
-  walk_layout layout;
   /// Null if there is nothing to merge.
   std::unique_ptr<const batch_content> merged;
+
+ private:
+  const walk_layout& make_layout() const;
+
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<const walk_layout> owned_layout_;
+  mutable std::atomic<const walk_layout*> layout_ = nullptr;
 };
 
 feature_view view_in(arena& memory, const feature& column);
@@ -53,10 +67,10 @@ class batch_storage {
   [[nodiscard]] const std::shared_ptr<const batch_content>& content() const { return content_; }
   [[nodiscard]] const batch_arrays& arrays() const { return content_->arrays; }
   [[nodiscard]] const graph_shape& shape(std::int32_t graph) const {
-    return content_->layout.shapes[graph];
+    return content_->layout().shapes[graph];
   }
   [[nodiscard]] const any_backend& backend() const { return memory_; }
-  [[nodiscard]] const walk_layout_view& layout() const { return layout_; }
+  [[nodiscard]] const walk_layout_view& layout() const;
 
   /// The same graphs with their equivalent vertices merged, or else this storage.
   [[nodiscard]] const batch_storage& merged() const { return merged_ ? *merged_ : *this; }
@@ -91,7 +105,7 @@ class batch_storage {
  private:
   std::shared_ptr<const batch_content> content_;
   mutable arena memory_;
-  walk_layout_view layout_;
+  mutable std::optional<walk_layout_view> layout_;
   std::unique_ptr<const batch_storage> merged_;
 
   template <class Arrays>
