@@ -40,8 +40,9 @@ twin random_term(graph_maker& maker, const std::string& name) {
     case 0:
       return {sw::kronecker_delta(name, p), [=](const item_pair& v) { return v.delta(name, p); }};
     case 1:
-      return {sw::constant(p) * sw::square_exponential(name, 2),
-              [=](const item_pair& v) { return p * std::exp(-std::pow(v.x(name)[0] - v.y(name)[0], 2) / 8); }};
+      return {sw::constant(p) * sw::square_exponential(name, 2), [=](const item_pair& v) {
+                return p * std::exp(-std::pow(v.x(name)[0] - v.y(name)[0], 2) / 8);
+              }};
     case 2:
       return {
           sw::parse_microkernel("exp(-constant(0.5) * abs(x." + name + " - y." + name + "))"),
@@ -116,6 +117,26 @@ BACKEND_TEST("sums, products and normalisations of terms match the reference", "
     check_gradient(all_pairs(batch), by_vertices);
     check_gradient(all_pairs(batch, other), by_vertices);
   }
+}
+
+BACKEND_TEST("a factor has a derivative where it is 0", "[kernel]") {
+  const auto batch = batch_but_last(exec, graphs_of_many_labels(1));
+  const sw::marginalized_kernel kernel{
+      .vertex = sw::parse_microkernel(
+          "(2 * kronecker_delta(a, 0.5) - 1) * kronecker_delta(b, 0.5) * kronecker_delta(c, 0.5) * "
+          "kronecker_delta(d, 0.5) * kronecker_delta(e, 0.5)"),
+      .q = 0.3};
+  CHECK(has_circuit(batch, kernel));
+  // Sums of nodal derivatives come from the interpreter, and from solves of their own.
+  const auto pairing = all_pairs(batch.select({0}), batch);
+  const auto found = differentiate_kernel(all_pairs(batch), kernel);
+  const auto by_vertex =
+      elements_of(differentiate_kernel(pairing, kernel, sw::kernel_level::one_sided).gradient);
+  std::vector<double> expected(batch.size() * found.gradient.columns());
+  for (std::size_t k = 0; k < by_vertex.size(); ++k) expected[k % expected.size()] += by_vertex[k];
+  auto first_row = elements_of(found.gradient);
+  first_row.resize(expected.size());
+  CHECK(worst_error(first_row, expected, 1) < 1e-5);
 }
 
 BACKEND_TEST("a term need not be symmetric if the whole is", "[kernel]") {

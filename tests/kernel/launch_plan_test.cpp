@@ -41,7 +41,8 @@ void check_launch(const planned_launch& launch, const launch_plan& plan, std::si
 }
 
 /// How often the plan solves each entry of the output.
-std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) {
+std::vector<double> count_visits(const pair_job& job, int multiprocessors,
+                                 std::size_t shared_bytes) {
   const scratch_budget budget{std::size_t{1} << 27};
   prepared_kernel kernel({}, job, {}, budget.tables());
   const pass work(job, kernel, false, {}, budget);
@@ -52,7 +53,7 @@ std::vector<double> count_visits(const pair_job& job, std::size_t shared_bytes) 
                                              {lane_kind::stars, 3, nullptr, 512, sizes},
                                              {lane_kind::split, 8, nullptr, 640, sizes},
                                              {lane_kind::packed, 4, nullptr, 768, sizes}};
-  const sw::device_properties device{"", 64, std::size_t{1} << 33, shared_bytes,
+  const sw::device_properties device{"", multiprocessors, std::size_t{1} << 33, shared_bytes,
                                      shared_bytes + 1024};
   const launch_plan plan = plan_launches(work, device, solvers);
 
@@ -105,12 +106,14 @@ TEST_CASE("a launch plan solves each pair once, within the device's limits", "[k
   const std::vector backwards(all.graphs.rbegin(), all.graphs.rend());
   const job_side some{all.batch, chosen};
   const job_side reversed{all.batch, backwards};
+  // Few multiprocessors make this a job large enough for packs, and many share its largest pairs.
+  const int multiprocessors = GENERATE(1, 64);
   for (const std::size_t shared_bytes : {48 * 1024, 227 * 1024}) {
     for (const pair_job& job : {pair_job{all, all, {job_shape::triangle, nullptr}},
                                 pair_job{some, all, {job_shape::rectangle, nullptr}},
                                 pair_job{all, all, {.shape = job_shape::triangle, .parameters = 1}},
                                 pair_job{all, reversed, {job_shape::list, nullptr}}}) {
-      const auto visits = count_visits(job, shared_bytes);
+      const auto visits = count_visits(job, multiprocessors, shared_bytes);
       CHECK(std::ranges::count(visits, 1.0) == std::ssize(visits));
     }
   }

@@ -108,12 +108,20 @@ BACKEND_TEST("small graphs that share a warp match the reference", "[kernel]") {
   std::vector graphs{maker.decorate(0, {})};
   for (int at = 0; at < 44; ++at)
     graphs.push_back(maker.arbitrary(1 + maker.below(16), maker.below(20), 4));
-  const auto batch = batch_on(exec, graphs);
+  // Only a large job is packed.
+  const bool is_gpu = std::is_same_v<std::decay_t<decltype(exec)>, sw::cuda_executor>;
+  std::vector<std::size_t> chosen(graphs.size() * (is_gpu ? 8 : 1));
+  for (std::size_t k = 0; k < chosen.size(); ++k) chosen[k] = k % graphs.size();
+  const auto batch = batch_on(exec, graphs).select(chosen);
   for (const int lmin : {0, 1}) {
     for (const auto& [form, kernel, reference] : kernel_cases(0.1, lmin)) {
       INFO(kernel.edge << ", lmin " << lmin);
-      check_matrix(on_host(sw::gram_matrix(batch, kernel)), graphs,
-                   reference_matrix(reference, graphs, batch.size()), 2e-6);
+      const auto distinct = reference_matrix(reference, graphs, graphs.size());
+      std::vector<double> expected(chosen.size() * chosen.size());
+      for (std::size_t k = 0; k < expected.size(); ++k)
+        expected[k] =
+            distinct[chosen[k / chosen.size()] * graphs.size() + chosen[k % chosen.size()]];
+      CHECK(worst_error(elements_of(sw::gram_matrix(batch, kernel).values), expected) < 2e-6);
     }
     const sw::marginalized_kernel kernel = kernel_cases(0.1, lmin)[1].ours;
     check_gradient(all_pairs(batch), kernel);

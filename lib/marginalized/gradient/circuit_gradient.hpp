@@ -4,7 +4,6 @@
 // are taken in reverse, so no derivative of V is ever formed: the value's derivative by V, times a
 // group's cofactor, weighs the slopes in the tables of that group's terms.
 
-#include "marginalized/gradient/column_sums.hpp"
 #include "marginalized/solver/pair.hpp"
 
 namespace sparsewalk::detail {
@@ -28,14 +27,11 @@ class circuit_gradient {
   SPARSEWALK_HOST_DEVICE void write(BySimilarity by_similarity, Similarity similarity) {
     for (std::int32_t number = 0; number < circuit_.num_groups; ++number) {
       const term_group own = circuit_.groups[number];
-      const step_range cofactor = own.is_whole ? step_range{} : own.cofactor;
       group_.for_each(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
-        const strip_values found = cofactor(strip_at(at, j));
+        const strip_values found = cofactor(own, at, j, similarity);
         for (std::int32_t k = 0; k < strip_rows; ++k) {
           const std::int32_t i = at * strip_rows + k;
-          weight(i, j) =
-              i >= rows_ ? 0
-                         : by_similarity(i, j) * (own.is_whole ? similarity(i, j) : found.at[k]);
+          weight(i, j) = i < rows_ ? by_similarity(i, j) * found.at[k] : 0;
         }
       });
       group_.sync();
@@ -52,24 +48,42 @@ class circuit_gradient {
     return weights_[std::int64_t{i} * columns_ + j];
   }
 
+  /// V over a factor saves the lookups of all the others, unless that factor is nearly 0.
+  template <class Similarity>
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values cofactor(const term_group& own,
+                                                             std::int32_t number, std::int32_t j,
+                                                             Similarity similarity) const {
+    constexpr double least_divisor = 1e-6;
+    const strip items = strip_at(number, j);
+    bool divides = own.is_factor;
+    strip_values found{};
+    if (divides) {
+      const circuit_step& term = *own.terms.first;
+      if (!own.are_roots) found = term.look_up(term.table, items);
+      for (std::int32_t k = 0; k < strip_rows; ++k) {
+        const double value = similarity(static_cast<std::int32_t>(items.rows[k]) - first_row_, j);
+        divides = divides && (own.are_roots || found.at[k] >= least_divisor);
+        found.at[k] = own.are_roots ? value : value / found.at[k];
+      }
+    }
+    return divides ? found : own.cofactor(items);
+  }
+
   SPARSEWALK_HOST_DEVICE void write_terms(step_range terms) {
     for (const circuit_step* next = terms.first; next < terms.last; ++next) {
       const circuit_step term = *next;
-      write_columns(
-          group_, slopes_, term.columns.first, term.columns.last, [&](std::int32_t first) {
-            return group_.sum(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
-              const strip_places places = term.places(strip_at(at, j));
-              strip_values weights;
+      for (std::int32_t column = term.columns.first; column < term.columns.last; ++column) {
+        const double* plane = term.slopes(column);
+        const double slope =
+            group_.sum(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
+              const strip_values found = term.look_up(plane, strip_at(at, j));
+              double sum = 0;
               for (std::int32_t k = 0; k < strip_rows; ++k)
-                weights.at[k] = weight(at * strip_rows + k, j);
-              return column_sums::of(first, term.columns.last, [&](std::int32_t column) {
-                const strip_values found = places.in(term.slopes(column));
-                double sum = weights.at[0] * found.at[0];
-                for (std::int32_t k = 1; k < strip_rows; ++k) sum += weights.at[k] * found.at[k];
-                return sum;
-              });
+                sum += weight(at * strip_rows + k, j) * found.at[k];
+              return sum;
             });
-          });
+        if (group_.leads()) slopes_[column] = slope;
+      }
     }
   }
 

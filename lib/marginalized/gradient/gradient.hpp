@@ -26,9 +26,9 @@ class adjoint_gradient {
     group_.sync();
     if (is_solved && has_circuit()) {
       const auto fault = [&](std::int32_t /*only*/, std::int32_t column) {
-        return column_sums{{0 * raw[column]}};
+        return 0 * raw[column];
       };
-      if (std::isnan(group_.sum(1, columns, fault).at[0])) result.end = outcome::not_a_number;
+      if (std::isnan(group_.sum(1, columns, fault))) result.end = outcome::not_a_number;
     }
     const double scale = pair_.start_scale();
     group_.for_each(1, columns, [&](std::int32_t /*only*/, std::int32_t column) {
@@ -48,35 +48,31 @@ class adjoint_gradient {
   }
 
   /// The derivatives before any scaling.
-  SPARSEWALK_HOST_DEVICE void write_raw(double* slopes) {
+  SPARSEWALK_HOST_DEVICE void write_raw(double* next) {
     const column_counts& counts = pair_.stages.columns;
-    const std::int32_t first_vertex = counts.start + counts.q;
-    const std::int32_t last = first_vertex + (has_circuit() ? 0 : counts.vertex);
-    write_columns(group_, slopes, 0, last,
-                  [&](std::int32_t first) { return over_vertices(first, last); });
+    const auto write = [&](std::int32_t count, auto slope_by) {
+      for (std::int32_t column = 0; column < count; ++column, ++next) {
+        const double slope = slope_by(column);
+        if (group_.leads()) *next = slope;
+      }
+    };
+    write(counts.start, [&](std::int32_t column) { return by_start(column); });
+    write(counts.q, [&](std::int32_t /*only*/) { return by_q(); });
     if (has_circuit()) {
-      circuit_gradient<Group>(pair_, group_, slopes + first_vertex)
+      circuit_gradient<Group>(pair_, group_, next)
           .write([&](std::int32_t i, std::int32_t j) { return by_similarity(i, j); },
                  [&](std::int32_t i, std::int32_t j) { return terms_.similarity(i, j); });
+      next += counts.vertex;
+    } else {
+      write(counts.vertex, [&](std::int32_t column) { return by_vertex(column); });
     }
     if (counts.edge > 0) turn_sums_into_solutions();
-    write_columns(group_, slopes + first_vertex + counts.vertex, 0, counts.edge,
-                  [&](std::int32_t first) { return over_edges(first); });
+    write(counts.edge, [&](std::int32_t column) { return by_edge(column); });
   }
 
-  /// For the starting weights, q, and the vertex kernel's planes.
-  SPARSEWALK_HOST_DEVICE column_sums over_vertices(std::int32_t first, std::int32_t last) {
-    const column_counts counts = pair_.stages.columns;
-    const double q_factor = terms_.q_factor();
-    return group_.sum(terms_.rows, terms_.columns, [&](std::int32_t i, std::int32_t j) {
-      return column_sums::of(first, last, [&](std::int32_t column) {
-        if (column < counts.start)
-          return terms_.share_slope(column, i, j) * terms_.similarity(i, j) * terms_.counted(i, j);
-        if (column < counts.start + counts.q)
-          return q_factor * adjoint(i, j) * terms_.neighbour_sum(i, j);
-        return terms_.similarity(i, j, 1 + column - counts.start - counts.q) * by_similarity(i, j);
-      });
-    });
+  template <class Term>
+  SPARSEWALK_HOST_DEVICE double over_vertices(Term term) {
+    return group_.sum(terms_.rows, terms_.columns, term);
   }
 
   /// The adjoint solution l at one pair of vertices.
@@ -84,10 +80,28 @@ class adjoint_gradient {
     return terms_.similarity(i, j) * (terms_.share(i, j) + adjoint_[terms_.index(i, j)]);
   }
 
+  SPARSEWALK_HOST_DEVICE double by_start(std::int32_t column) {
+    return over_vertices([&](std::int32_t i, std::int32_t j) {
+      return terms_.share_slope(column, i, j) * terms_.similarity(i, j) * terms_.counted(i, j);
+    });
+  }
+
+  SPARSEWALK_HOST_DEVICE double by_q() {
+    return terms_.q_factor() * over_vertices([&](std::int32_t i, std::int32_t j) {
+             return adjoint(i, j) * terms_.neighbour_sum(i, j);
+           });
+  }
+
   /// Term by term, so that leaving out the walks of no steps cancels nothing.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double by_similarity(std::int32_t i, std::int32_t j) const {
     return terms_.share(i, j) * terms_.counted(i, j) +
            adjoint_[terms_.index(i, j)] * terms_.total(i, j);
+  }
+
+  SPARSEWALK_HOST_DEVICE double by_vertex(std::int32_t column) {
+    return over_vertices([&](std::int32_t i, std::int32_t j) {
+      return terms_.similarity(i, j, 1 + column) * by_similarity(i, j);
+    });
   }
 
   SPARSEWALK_HOST_DEVICE void turn_sums_into_solutions() {
@@ -116,9 +130,8 @@ class adjoint_gradient {
     return {link.source * stride, link.target * stride, edge};
   }
 
-  SPARSEWALK_HOST_DEVICE column_sums over_edges(std::int32_t first) {
-    const std::int32_t last = pair_.stages.columns.edge;
-    const coupling_slope<T> slope(pair_);
+  SPARSEWALK_HOST_DEVICE double by_edge(std::int32_t column) {
+    const coupling_slope<T> slope(pair_, column);
     const edge_link* walked = pair_.problem.walked.links + pair_.walked().first_link;
     const edge_link* lane = pair_.problem.lane.links + pair_.lane().first_link;
     const T* y = pair_.neighbour_sum<T>(0);
@@ -137,9 +150,8 @@ class adjoint_gradient {
             return (l + from)[a.source] * (y + to)[a.target] +
                    (l + to)[a.target] * (y + from)[a.source];
           };
-          const auto by_column =
-              slope(a.edge, b.edge, both_ways(b.source, b.target) + both_ways(b.target, b.source));
-          return column_sums::of(first, last, by_column);
+          return slope(a.edge, b.edge) *
+                 (both_ways(b.source, b.target) + both_ways(b.target, b.source));
         });
   }
 

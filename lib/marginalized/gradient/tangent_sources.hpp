@@ -11,7 +11,7 @@ namespace sparsewalk::detail {
 template <class T>
 SPARSEWALK_HOST_DEVICE double edge_source(const solver_pair& pair, const pair_terms<T>& terms,
                                           std::int32_t column, std::int32_t i, std::int32_t j) {
-  const coupling_slope<T> slope(pair);
+  const coupling_slope<T> slope(pair, column);
   const walk_layout_view& walked = pair.problem.walked;
   const walk_layout_view& lane = pair.problem.lane;
   const std::int32_t first_row = pair.walked().first_vertex;
@@ -24,8 +24,7 @@ SPARSEWALK_HOST_DEVICE double edge_source(const solver_pair& pair, const pair_te
     const auto walked_side = slope.walked(a);
     for (std::int64_t b = column_edges[0]; b < column_edges[1]; ++b) {
       const std::int32_t v = lane.targets[b] - first_column;
-      sum +=
-          slope(walked_side, slope.lane(b), 1)(column) * terms.similarity(u, v) * terms.total(u, v);
+      sum += slope(walked_side, slope.lane(b)) * terms.similarity(u, v) * terms.total(u, v);
     }
   }
   return sum;

@@ -43,17 +43,6 @@ struct strip_values {
   double at[strip_rows];
 };
 
-/// Where a strip's entries are in a term's table, and in each of its planes of slopes.
-struct strip_places {
-  std::uint32_t at[strip_rows];
-
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values in(const double* plane) const {
-    strip_values found;
-    for (std::int32_t k = 0; k < strip_rows; ++k) found.at[k] = plane[at[k]];
-    return found;
-  }
-};
-
 struct alignas(16) circuit_step {
   const double* table;
   /// Element 0 is for rows, and 1 for columns. A normalising root has a stride of 0 on one side.
@@ -70,11 +59,13 @@ struct alignas(16) circuit_step {
     return table + (1 + column - columns.first) * plane;
   }
 
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_places places(const strip& items) const {
+  /// `entries` is the table, or one of its planes of slopes.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values look_up(const double* entries,
+                                                            const strip& items) const {
     const std::uint32_t column = class_of[1][items.column] * strides[1];
-    strip_places found;
+    strip_values found;
     for (std::int32_t k = 0; k < strip_rows; ++k)
-      found.at[k] = class_of[0][items.rows[k]] * strides[0] + column;
+      found.at[k] = entries[class_of[0][items.rows[k]] * strides[0] + column];
     return found;
   }
 };
@@ -104,8 +95,7 @@ struct step_range {
     for (std::ptrdiff_t at = 0; at < last - first; at += 2) {
       const circuit_step& one = first[at];
       const circuit_step& other = at + 1 < last - first ? first[at + 1] : one;
-      const strip_values found[]{one.places(items).in(one.table),
-                                 other.places(items).in(other.table)};
+      const strip_values found[]{one.look_up(one.table, items), other.look_up(other.table, items)};
       apply(one, found[0]);
       if (&other != &one) apply(other, found[1]);
     }
@@ -121,8 +111,8 @@ struct term_group {
   /// The terms are the two roots of a normalisation, first that of rows. The cofactor is then by
   /// their logarithms.
   bool are_roots;
-  /// The cofactor is the circuit's own value.
-  bool is_whole;
+  /// The whole is a product of the cofactor and the one term, or for roots it is the cofactor.
+  bool is_factor;
 };
 
 /// With one batch walked. It has groups only if derivatives are wanted.

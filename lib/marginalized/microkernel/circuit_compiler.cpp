@@ -109,7 +109,7 @@ class circuit_compiler {
     std::size_t first_term;
     std::size_t last;
     bool are_roots;
-    bool is_whole;
+    bool is_factor;
   };
   /// A gate, or only the roots of one.
   struct factor {
@@ -243,12 +243,12 @@ class circuit_compiler {
           differentiate(at, list, factors, false);
         }
       }
-      add_group(list, factors, terms, false, false);
+      add_group(list, factors, terms, false, is_factor && own.kind == operation::lookup);
     }
   }
 
   void add_group(step_list& list, const std::vector<factor>& factors,
-                 std::vector<circuit_step> terms, bool are_roots, bool is_whole) {
+                 std::vector<circuit_step> terms, bool are_roots, bool is_factor) {
     std::erase_if(terms,
                   [](const circuit_step& term) { return term.columns.first == term.columns.last; });
     if (terms.empty()) return;
@@ -257,18 +257,18 @@ class circuit_compiler {
       is_roots ? list.add_roots(gates_[number]) : list.add(number, stack_move::multiply);
     const std::size_t first_term = list.steps.size();
     list.steps.insert(list.steps.end(), terms.begin(), terms.end());
-    groups_.push_back({first, first_term, list.steps.size(), are_roots, is_whole});
+    groups_.push_back({first, first_term, list.steps.size(), are_roots, is_factor});
   }
 
   circuit_view keep(const std::vector<circuit_step>& steps, std::size_t length) {
     const circuit_step* kept = memory_.keep(steps);
     std::vector<term_group> groups;
     groups.reserve(groups_.size());
-    for (const auto [first, first_term, last, are_roots, is_whole] : groups_) {
+    for (const auto [first, first_term, last, are_roots, is_factor] : groups_) {
       groups.push_back({{kept + first, kept + first_term},
                         {kept + first_term, kept + last},
                         are_roots,
-                        is_whole});
+                        is_factor});
     }
     return {{kept, kept + length}, memory_.keep(groups), static_cast<std::int32_t>(groups.size())};
   }

@@ -46,8 +46,9 @@ bool holds_whole(const compiled_solver& solver, const graph_shape& lane) {
 
 class planner {
  public:
-  planner(const device_properties& device, const std::vector<compiled_solver>& solvers)
-      : device_(device), solvers_(solvers) {}
+  planner(const device_properties& device, const std::vector<compiled_solver>& solvers,
+          bool may_pack)
+      : device_(device), solvers_(solvers), may_pack_(may_pack) {}
 
   /// The cheapest way to spread a graph's columns and their edges over threads.
   [[nodiscard]] lane_shape shape_lanes(const batch_storage& storage, std::int32_t graph) const {
@@ -184,7 +185,7 @@ class planner {
   /// The packed solver, if there is one, is the last.
   [[nodiscard]] std::int32_t packs_of(const graph_shape& lane) const {
     const compiled_solver& solver = solvers_.back();
-    if (solver.kind != lane_kind::packed || lane.max_degree > solver.slots) return 1;
+    if (!may_pack_ || solver.kind != lane_kind::packed || lane.max_degree > solver.slots) return 1;
     return std::clamp<std::int32_t>(warp_size / std::max(lane.vertices, 1), 1, tuning::max_packs);
   }
 
@@ -201,6 +202,7 @@ class planner {
 
   const device_properties& device_;
   const std::vector<compiled_solver>& solvers_;
+  bool may_pack_;
 };
 
 /// Says of each spilled segment in turn, from the largest pairs down, whether its pairs get the
@@ -272,13 +274,14 @@ void cut_into_chunks(launch_plan& plan, std::size_t budget) {
 
 launch_plan plan_launches(const pass& work, const device_properties& device,
                           const std::vector<compiled_solver>& solvers) {
-  const planner shapes(device, solvers);
+  const std::int64_t min_items = tuning::items_per_multiprocessor * device.multiprocessors;
+  // Packs make more launches, which a small job does not repay.
+  const planner shapes(device, solvers, std::cmp_greater_equal(work.job.num_pairs(), min_items));
   const std::int64_t item_size =
       work.stages.keeps_sums() ? tuning::item_size_with_sums : tuning::item_size;
   schedule plan = make_schedule(
-      work,
-      {std::bind_front(&planner::shape_lanes, &shapes), std::bind_front(&planner::cost, &shapes),
-       item_size, tuning::items_per_multiprocessor * device.multiprocessors, host_executor{}});
+      work, {std::bind_front(&planner::shape_lanes, &shapes),
+             std::bind_front(&planner::cost, &shapes), item_size, min_items, host_executor{}});
 
   launch_plan result{std::move(plan.members), {}, {}};
   std::vector<std::vector<gpu_segment>> segments_of_launch;

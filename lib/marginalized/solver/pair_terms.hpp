@@ -6,7 +6,7 @@
 // the CPU. Every member of a group makes the same calls:
 //
 //   for_each(rows, columns, body)   body(row, column), shared out row after row
-//   sum(rows, columns, term)        adds up the `column_sums` term(row, column) in a fixed order
+//   sum(rows, columns, term)        the sum of term(row, column), in a fixed order, for all members
 //   sum(rows, columns, of_row, of_column, term)
 //                                   likewise for term(of_row(row), of_column(column)), where it is
 //                                   costly to look up what belongs to a row or a column
@@ -93,7 +93,7 @@ class pair_terms {
   const T* neighbour_sum_;
 };
 
-/// The derivatives of W by the edge kernel's parameters, for a stored edge of each graph.
+/// The derivative of W by one of the edge kernel's parameters, for a stored edge of each graph.
 template <class T>
 class coupling_slope {
  public:
@@ -104,13 +104,14 @@ class coupling_slope {
     typename radial_coupling<T>::key length;
   };
 
-  SPARSEWALK_HOST_DEVICE explicit coupling_slope(const solver_pair& pair)
+  SPARSEWALK_HOST_DEVICE coupling_slope(const solver_pair& pair, std::int32_t column)
       : problem_(pair.problem),
         table_(pair.edge_table<T>()),
         radial_(pair),
         is_radial_(problem_.radial.walked != nullptr),
-        length_scale_(problem_.radial.column),
-        slope_factor_(static_cast<T>(problem_.radial.slope_factor)) {}
+        is_length_scale_(is_radial_ && column == problem_.radial.column),
+        slope_factor_(static_cast<T>(problem_.radial.slope_factor)),
+        plane_(table_.plane(is_length_scale_ ? 0 : 1 + column)) {}
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE side walked(std::int64_t edge) const {
     const double survival = problem_.survival;
@@ -122,29 +123,14 @@ class coupling_slope {
             is_radial_ ? radial_.lane_key(edge) : radial_.padding_key()};
   }
 
-  /// All that the parameters have in common.
-  struct shared_part {
-    const coupling_slope& owner;
-    const T* entry;
-    T factor;
-    T square;
-
-    SPARSEWALK_HOST_DEVICE T operator()(std::int32_t column) const {
-      if (column == owner.length_scale_) return factor * square * owner.slope_factor_ * *entry;
-      return factor * entry[(1 + column) * owner.table_.shape.plane];
-    }
-  };
-
-  /// The derivatives times `factor`, as a function of the parameter's column.
-  SPARSEWALK_HOST_DEVICE shared_part operator()(const side& walked, const side& lane,
-                                                T factor) const {
-    factor *= walked.weight * lane.weight;
-    T square = 0;
+  SPARSEWALK_HOST_DEVICE T operator()(const side& walked, const side& lane) const {
+    T value = walked.weight * lane.weight;
     if (is_radial_) {
-      square = radial_.square(walked.length, lane.length);
-      factor *= decay(square);
+      const T square = radial_.square(walked.length, lane.length);
+      value *= decay(square);
+      if (is_length_scale_) value = value * square * slope_factor_;
     }
-    return {*this, table_.entries + (walked.table_offset + lane.table_offset), factor, square};
+    return value * plane_[walked.table_offset + lane.table_offset];
   }
 
  private:
@@ -152,8 +138,9 @@ class coupling_slope {
   pair_table<T> table_;
   radial_coupling<T> radial_;
   bool is_radial_;
-  std::int32_t length_scale_;
+  bool is_length_scale_;
   T slope_factor_;
+  const T* plane_;
 };
 
 }  // namespace sparsewalk::detail

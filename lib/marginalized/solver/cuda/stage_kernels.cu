@@ -34,23 +34,23 @@ class block_group {
   }
 
   template <class Term>
-  __device__ __forceinline__ column_sums sum(std::int32_t rows, std::int32_t columns, Term term) {
-    column_sums own;
+  __device__ __forceinline__ double sum(std::int32_t rows, std::int32_t columns, Term term) {
+    double own = 0;
     for_each(rows, columns,
              [&](std::int32_t row, std::int32_t column) { own += term(row, column); });
-    return total(own);
+    return sum_(own);
   }
 
   /// A warp looks up a strip of rows, one in each lane, and then all lanes read them in turn.
   template <class OfRow, class OfColumn, class Term>
-  __device__ __forceinline__ column_sums sum(std::int32_t rows, std::int32_t columns, OfRow of_row,
-                                             OfColumn of_column, Term term) {
+  __device__ __forceinline__ double sum(std::int32_t rows, std::int32_t columns, OfRow of_row,
+                                        OfColumn of_column, Term term) {
     struct alignas(16) row : decltype(of_row(0)){};
     static_assert(sizeof(row) <= row_bytes);
     extern __shared__ __align__(16) std::byte looked_up[];
     row* const strip = reinterpret_cast<row*>(looked_up) + threadIdx.y * warp_size;
     const auto lane = static_cast<int>(threadIdx.x);
-    column_sums own;
+    double own = 0;
     for (int first = thread_rank() - lane; first < rows; first += block_threads()) {
       const int count = min(warp_size, rows - first);
       __syncwarp();
@@ -62,19 +62,13 @@ class block_group {
         for (int index = 0; index < count; ++index) own += term(row{strip[index]}, across);
       }
     }
-    return total(own);
+    return sum_(own);
   }
 
   __device__ static void sync() { __syncthreads(); }
   __device__ static bool leads() { return thread_rank() == 0; }
 
  private:
-  __device__ __forceinline__ column_sums total(column_sums own) {
-#pragma unroll
-    for (double& each : own.at) each = sum_(each);
-    return own;
-  }
-
   block_sum sum_;
 };
 

@@ -18,19 +18,19 @@ struct single_thread {
   }
 
   template <class Term>
-  static column_sums sum(std::int32_t rows, std::int32_t columns, Term term) {
-    column_sums total;
+  static double sum(std::int32_t rows, std::int32_t columns, Term term) {
+    double total = 0;
     for_each(rows, columns,
              [&](std::int32_t row, std::int32_t column) { total += term(row, column); });
     return total;
   }
 
   template <class OfRow, class OfColumn, class Term>
-  static column_sums sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
-                         Term term) {
+  static double sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
+                    Term term) {
     constexpr std::int32_t strip = 64;
     std::array<decltype(of_column(0)), strip> found{};
-    column_sums total;
+    double total = 0;
     for (std::int32_t first = 0, count = 0; first < columns; first += count) {
       count = std::min(strip, columns - first);
       for (std::int32_t index = 0; index < count; ++index) found[index] = of_column(first + index);
@@ -46,11 +46,22 @@ struct single_thread {
   static bool leads() { return true; }
 };
 
+// These two are nests of small lambdas, which the compiler would leave as calls.
+[[gnu::flatten]] void fill_from_circuits(const solver_pair& pair, bool is_double) {
+  single_thread group;
+  pair.fill_by_circuits(is_double, group);
+}
+
+template <class T>
+[[gnu::flatten]] pair_result emit_gradient(const solver_pair& pair, const pass_settings& settings) {
+  single_thread group;
+  return emit_pair<T, stage_list::method::adjoint>(pair, settings, group);
+}
+
 }  // namespace
 
 void fill_pair_tables(const solver_pair& pair, const pass& work) {
-  single_thread group;
-  pair.fill_by_circuits(work.is_double, group);
+  fill_from_circuits(pair, work.is_double);
   if (work.vertex_source != nullptr) pair.vertex_request(work.is_double).fill(*work.vertex_source);
   if (work.edge_source != nullptr) pair.edge_request(work.is_double).fill(*work.edge_source);
 }
@@ -68,7 +79,7 @@ pair_result finish_pair(const solver_pair& pair, const pass_settings& settings,
   if (pair.stages.kind == value) return pair.store(settings, result);
   pair.header().result = result;
   single_thread group;
-  return pair.stages.kind == adjoint ? emit_pair<T, adjoint>(pair, settings, group)
+  return pair.stages.kind == adjoint ? emit_gradient<T>(pair, settings)
                                      : emit_pair<T, nodal>(pair, settings, group);
 }
 
