@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <thread>
 
 #include "marginalized/schedule/launch_plan.hpp"
@@ -17,31 +18,34 @@ constexpr std::chrono::microseconds polling_period{500};
 /// Streams that are drained before they go, so that no kernel outlives the memory it uses.
 class side_streams {
  public:
-  side_streams(int device, std::size_t count) {
-    for (std::size_t made = 0; made < count; ++made) streams_.push_back(make_stream(device));
-  }
+  explicit side_streams(int device) : device_(device) {}
   side_streams(const side_streams&) = delete;
   side_streams& operator=(const side_streams&) = delete;
   ~side_streams() {
-    for (const auto& stream : streams_) cudaStreamSynchronize(stream.get());
+    for (const auto& [number, stream] : streams_) cudaStreamSynchronize(stream.get());
   }
 
-  cudaStream_t operator[](std::size_t index) const { return streams_[index].get(); }
+  /// Made on first use, since that is a good part of a small call's time.
+  cudaStream_t operator[](std::size_t number) {
+    if (!streams_.contains(number)) streams_.emplace(number, make_stream(device_));
+    return streams_.at(number).get();
+  }
 
   [[nodiscard]] bool are_busy() const {
-    return std::ranges::any_of(streams_, [](const auto& stream) {
-      return cudaStreamQuery(stream.get()) == cudaErrorNotReady;
+    return std::ranges::any_of(streams_, [](const auto& entry) {
+      return cudaStreamQuery(entry.second.get()) == cudaErrorNotReady;
     });
   }
 
   void wait() const {
-    for (const auto& stream : streams_) {
+    for (const auto& [number, stream] : streams_) {
       check_cuda(cudaStreamSynchronize(stream.get()), "run the solver");
     }
   }
 
  private:
-  std::vector<owned_stream> streams_;
+  int device_;
+  std::map<std::size_t, owned_stream> streams_;
 };
 
 std::vector<compiled_solver> solvers_for(const pass& work) {
@@ -155,7 +159,7 @@ pass_totals run_pass(const cuda_executor& exec, const pass& work) {
   auto state = copy_to(exec, std::vector<pass_state>(1));
   common.state = state.data();
 
-  const side_streams streams(exec.device(), plan.areas.size());
+  side_streams streams(exec.device());
   progress_watcher watcher(exec.device(), work, state.data());
   for (const planned_chunk& chunk : plan.chunks) {
     const planned_launch& launch = plan.launches[chunk.launch];
