@@ -88,4 +88,13 @@ BACKEND_TEST("a small selection reads none of the other graphs", "[kernel]") {
   CHECK(relative_error(found(1, 0), value_of(exec, graphs[4], graphs[4], kernel)) < 4e-6);
   CHECK_REFUSED(invalid_input, "graph 0, vertex 0",
                 cross_matrix(exec, left, right, {.vertex = sw::product("label")}));
+
+  calls = 0;
+  const std::vector<sw::graph_pair> pairs{{800, 1201}, {4, 4}};
+  const auto listed = pair_values(exec, all, all, pairs,
+                                  {.vertex = sw::host_microkernel<std::int64_t>({"label"}, alike)});
+  CHECK(calls < 10'000);
+  CHECK(relative_error(to_vector(listed.values)[0], found(2, 1)) < 4e-6);
+  CHECK_REFUSED(invalid_input, "graph 4, vertex 0",
+                pair_values(exec, all, all, pairs, {.vertex = sw::product("label")}));
 }
