@@ -85,13 +85,13 @@ BACKEND_TEST("pairs too large for shared memory match the reference", "[kernel]"
   for (const auto& [form, kernel, reference] : kernel_cases(0.4, 1)) {
     INFO(kernel.edge);
     std::vector<double> expected;
+    expected.reserve(pairs.size());
     for (const auto [first, second] : pairs)
       expected.push_back(reference(graphs[first], graphs[second]));
     // On a GPU each of a few pairs has all multiprocessors, and each of many has one.
     for (const std::size_t copies : {1, 8}) {
-      std::vector<sw::graph_pair> repeated;
-      for (std::size_t k = 0; k < copies * pairs.size(); ++k)
-        repeated.push_back(pairs[k % pairs.size()]);
+      std::vector<sw::graph_pair> repeated(copies * pairs.size());
+      for (std::size_t k = 0; k < repeated.size(); ++k) repeated[k] = pairs[k % pairs.size()];
       const auto single = to_vector(sw::pair_values(batch, batch, repeated, kernel).values);
       const auto exact =
           to_vector(sw::pair_values(batch, batch, repeated, kernel, {.tolerance = 1e-9}).values);

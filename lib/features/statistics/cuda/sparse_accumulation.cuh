@@ -296,8 +296,8 @@ void run(const cuda_executor& exec, const accumulation<Real>& job) {
       tile.slots * (tile.copies * slot_bytes + (tile.shares_slots ? sizeof free_slot : 0));
   const std::size_t per_wave =
       divide_up(job.kept_rows, std::size_t{tile.rows_per_part} * tile.parts_before(tile.waves()));
-  launch_kernel(exec, kernel, {per_wave * tile.waves() * tile.strips, threads, shared_bytes}, job,
-                tile);
+  const launch_shape shape{per_wave * tile.waves() * tile.strips, threads, shared_bytes};
+  launch_kernel(exec, kernel, shape, job, tile);
 }
 
 }  // namespace sparsewalk::detail::sparse_rows
