@@ -48,7 +48,7 @@ class gaussian_process {
   /// Fits each target on the rows that have it.
   gaussian_process(const any_executor& exec, const std::vector<model_input>& inputs,
                    const std::vector<model_target>& targets,
-                   const gaussian_process_options& options = {});
+                   const gaussian_process_options& options = gaussian_process_options());
 
   /// From the content of a model file. Throws `io_error` if that is damaged or from a later
   /// release, or if the toolkit gives other descriptors than the one that fitted it.
@@ -98,7 +98,7 @@ class gaussian_process {
 inline gaussian_process fit_gaussian_process(const any_executor& exec,
                                              const graph_batch<host_space>& graphs,
                                              std::vector<double> targets,
-                                             const gaussian_process_options& options = {}) {
+                                             const gaussian_process_options& options = gaussian_process_options()) {
   return {exec, {{"graphs", graphs}}, {{"target", std::move(targets)}}, options};
 }
 
@@ -106,7 +106,7 @@ inline gaussian_process fit_gaussian_process(const any_executor& exec,
 inline gaussian_process fit_gaussian_process(const any_executor& exec,
                                              const std::vector<model_input>& inputs,
                                              const std::vector<model_target>& targets,
-                                             const gaussian_process_options& options = {}) {
+                                             const gaussian_process_options& options = gaussian_process_options()) {
   return {exec, inputs, targets, options};
 }
 
@@ -132,6 +132,6 @@ std::vector<prediction> cross_validate(const any_executor& exec,
                                        const std::vector<model_input>& inputs,
                                        const std::vector<model_target>& targets, std::size_t folds,
                                        fold_split split = fold_split::rows,
-                                       const gaussian_process_options& options = {});
+                                       const gaussian_process_options& options = gaussian_process_options());
 
 }  // namespace sparsewalk

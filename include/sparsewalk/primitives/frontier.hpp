@@ -127,4 +127,8 @@ class frontier {
   std::size_t level_ = 1;
 };
 
+// nvcc 12.0 does not deduce this from the constructors.
+template <class Executor, class Graph, class Start>
+frontier(const Executor&, const Graph&, const Start&) -> frontier<Graph>;
+
 }  // namespace sparsewalk
