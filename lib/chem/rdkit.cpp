@@ -203,6 +203,9 @@ descriptor_toolkit rdkit_descriptors() { return {RDKit::rdkitVersion, describe};
 
 std::vector<parsed_molecule> parse_with_rdkit(const std::vector<std::string>& texts,
                                               const molecule_request& request) {
+  // RDKit completes each of its two sets of CIP rules at first use, and threads that race to do so
+  // crash. This molecule needs both: its middle centre is pseudoasymmetric.
+  static const parsed_molecule first_use = convert("C[C@H](O)[C@H](O)[C@@H](C)O", {});
   std::vector<parsed_molecule> molecules(texts.size());
   run_tasks(host_executor({.threads = request.threads}), texts.size(), [&](std::size_t at) {
     if (!texts[at].empty()) molecules[at] = convert(texts[at], request);

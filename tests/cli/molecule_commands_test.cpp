@@ -76,3 +76,12 @@ TEST_CASE("molecules are read, or the build says what it lacks", "[cli]") {
   check_contains(folder.run("info m.smi", has_rdkit ? 0 : 1),
                  has_rdkit ? "vertices: 3" : "librdkit-dev");
 }
+
+TEST_CASE("threads may all meet stereocentres as a process starts", "[rdkit]") {
+  const command_runner folder;
+  std::string molecules;
+  for (int line = 0; line < 32; ++line) molecules += "CC[C@H](C)O\nC[C@H]1CC[C@@H](C)CC1\n";
+  folder.write("stereo.smi", molecules);
+  // A race at first use shows in about one start of 60.
+  for (int start = 0; start < 60; ++start) folder.run("info stereo.smi", 0, "OMP_NUM_THREADS=16 ");
+}
