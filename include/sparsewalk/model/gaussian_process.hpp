@@ -95,18 +95,17 @@ class gaussian_process {
 };
 
 /// A regression on graphs, whose input is named "graphs".
-inline gaussian_process fit_gaussian_process(const any_executor& exec,
-                                             const graph_batch<host_space>& graphs,
-                                             std::vector<double> targets,
-                                             const gaussian_process_options& options = gaussian_process_options()) {
+inline gaussian_process fit_gaussian_process(
+    const any_executor& exec, const graph_batch<host_space>& graphs, std::vector<double> targets,
+    const gaussian_process_options& options = gaussian_process_options()) {
   return {exec, {{"graphs", graphs}}, {{"target", std::move(targets)}}, options};
 }
 
 /// The same for any inputs and targets.
-inline gaussian_process fit_gaussian_process(const any_executor& exec,
-                                             const std::vector<model_input>& inputs,
-                                             const std::vector<model_target>& targets,
-                                             const gaussian_process_options& options = gaussian_process_options()) {
+inline gaussian_process fit_gaussian_process(
+    const any_executor& exec, const std::vector<model_input>& inputs,
+    const std::vector<model_target>& targets,
+    const gaussian_process_options& options = gaussian_process_options()) {
   return {exec, inputs, targets, options};
 }
 
@@ -128,10 +127,10 @@ enum class fold_split {
 
 /// For each target, what each row gets from a model that was fitted on the other folds. The kernel
 /// between the graphs is solved once, unless its hyperparameters are fitted.
-std::vector<prediction> cross_validate(const any_executor& exec,
-                                       const std::vector<model_input>& inputs,
-                                       const std::vector<model_target>& targets, std::size_t folds,
-                                       fold_split split = fold_split::rows,
-                                       const gaussian_process_options& options = gaussian_process_options());
+std::vector<prediction> cross_validate(
+    const any_executor& exec, const std::vector<model_input>& inputs,
+    const std::vector<model_target>& targets, std::size_t folds,
+    fold_split split = fold_split::rows,
+    const gaussian_process_options& options = gaussian_process_options());
 
 }  // namespace sparsewalk
