@@ -44,6 +44,11 @@ CUresult cuGetErrorString(CUresult /*error*/, const char** text) {
   *text = "busy or unavailable";
   return CUDA_SUCCESS;
 }
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  *context = state.contexts.empty() ? nullptr
+                                    : reinterpret_cast<CUcontext>(&numbers[state.contexts.back()]);
+  return CUDA_SUCCESS;
+}
 CUresult cuCtxGetDevice(CUdevice* gpu) {
   if (state.contexts.empty()) return CUDA_ERROR_INVALID_CONTEXT;
   *gpu = state.contexts.back();

@@ -15,6 +15,7 @@ namespace {
 struct driver_functions {
   shared_library library{"cuda", 1};
   decltype(&cuGetErrorString) error_text = library["cuGetErrorString"];
+  decltype(&cuCtxGetCurrent) current_context = library["cuCtxGetCurrent"];
   decltype(&cuCtxGetDevice) current_device = library["cuCtxGetDevice"];
   decltype(&cuDevicePrimaryCtxRetain) retain = library["cuDevicePrimaryCtxRetain"];
   decltype(&cuCtxPushCurrent) push = library["cuCtxPushCurrent_v2"];
@@ -32,6 +33,13 @@ const driver_functions& driver() {
 std::atomic<CUcontext>& primary_context(int device) {
   static auto* const contexts = new std::atomic<CUcontext>[cuda_device_count()] {};
   return contexts[device];
+}
+
+/// Asking for the GPU of no context is a failed call, which compute-sanitizer would report.
+bool find_current_gpu(CUdevice& device) {
+  CUcontext context = nullptr;
+  return driver().current_context(&context) == CUDA_SUCCESS && context != nullptr &&
+         driver().current_device(&device) == CUDA_SUCCESS;
 }
 
 void check_any_gpu() {
@@ -61,11 +69,10 @@ cuda_executor executor_holding(const void* memory) {
   check_any_gpu();
   int device = 0;
   const auto address = reinterpret_cast<CUdeviceptr>(memory);
-  if (driver().pointer_attribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address) !=
-          CUDA_SUCCESS &&
-      driver().current_device(&device) != CUDA_SUCCESS) {
-    device = 0;
-  }
+  const bool is_placed =
+      memory != nullptr && driver().pointer_attribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                                      address) == CUDA_SUCCESS;
+  if (!is_placed && !find_current_gpu(device)) device = 0;
   const cuda_executor exec({.device = device});
   const device_scope scope(device);
   check_cuda(cudaStreamSynchronize(cudaStreamLegacy), "finish its work");
@@ -74,7 +81,7 @@ cuda_executor executor_holding(const void* memory) {
 
 device_scope::device_scope(int device) noexcept {
   CUdevice current = 0;
-  const bool has_context = driver().current_device(&current) == CUDA_SUCCESS;
+  const bool has_context = find_current_gpu(current);
   if (has_context && current == device) return;
   // To the runtime, no context means GPU 0, so that one may stay. A small call takes a fifth longer
   // if it has to switch at each of its steps.
