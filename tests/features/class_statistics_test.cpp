@@ -114,6 +114,28 @@ BACKEND_TEST("class statistics match their definitions in every form", "[feature
   }
 }
 
+BACKEND_TEST("unweighted variances hold where a few columns are full and the rest sparse",
+             "[features]") {
+  for (const int columns : {300, 70000}) {
+    labelled_data data = random_features(6000, columns, 60000, 2, 3, 4);
+    data.weights = {};
+    data.mask = {};
+    for (int row = 0; row < 6000; ++row) {
+      data.entries.edges.push_back({row, 1, 1e6 + row % 3});
+      if (row < 5000) data.entries.edges.push_back({row, 2, 7});
+    }
+    const reference_statistics expected(data);
+    const auto features = csr_of(exec, data.entries);
+    const auto codes = sw::copy_to(exec, data.codes);
+    for (const statistic other : {statistic::sum, statistic::nonzeros, statistic::mean}) {
+      const auto found =
+          sw::class_statistics(exec, features, codes, 2, {other, statistic::variance});
+      CHECK(largest_error(cells_of(found.means()), expected.means) < 1e-11);
+      CHECK(largest_error(cells_of(found.variances()), expected.variances) < 1e-9);
+    }
+  }
+}
+
 BACKEND_TEST("batches and merged accumulators give what one pass does", "[features]") {
   labelled_data data = random_features(500, 20, 6000, 6, 1);
   data.mask.assign(500, 1);

@@ -45,6 +45,13 @@ class atomic_ref {
     return native(cell_).fetch_add(value, relaxed);
   }
 
+  SPARSEWALK_HOST_DEVICE T fetch_or(T value) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (is_built_in) return atomicOr(&cell_, value);
+#endif
+    return native(cell_).fetch_or(value, relaxed);
+  }
+
   // A load that may be as old as the last barrier, and a store that others may see only after the
   // next. The GPU's nearest cache can serve them, and they take single bytes too. Independent sets
   // take up to 10% less time with them than with `load` and `store`.
@@ -58,7 +65,12 @@ class atomic_ref {
 
   /// Stores `desired` if the cell holds `expected`, and says whether it did.
   SPARSEWALK_HOST_DEVICE bool compare_exchange(T expected, T desired) const {
-    return load() == expected && native(cell_).compare_exchange_strong(expected, desired, relaxed);
+    if (load() != expected) return false;
+#ifdef __CUDA_ARCH__
+    if constexpr (is_built_in && std::is_integral_v<T>)
+      return atomicCAS(&cell_, expected, desired) == expected;
+#endif
+    return native(cell_).compare_exchange_strong(expected, desired, relaxed);
   }
 
   // These two peek first, since most cells need no change. In that case the old value that they

@@ -43,6 +43,8 @@ struct accumulation {
   std::int32_t* has_fault = nullptr;
   /// Whether the nonzeros are wanted for their own sake, and not only for variances.
   bool counts_nonzeros = false;
+  /// For each class, bit `column % 32` is set if that column's pivot is not 0.
+  const std::uint32_t* pivot_hints = nullptr;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE int active_channels() const {
     int count = 0;
@@ -58,11 +60,16 @@ struct accumulation {
     return weights != nullptr ? weights[row] : 1;
   }
 
-  /// Calls `add(channel, term)` for each wanted channel. `cell` is the class's and column's. Most
-  /// pivots of sparse data are 0, and there the sum serves as the shifted one, and zeros need no
-  /// count.
+  /// `cell` is a class's and column's.
+  template <bool only_sums>
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double pivot_of(std::size_t cell) const {
+    return !only_sums && pivots != nullptr ? pivots[cell] : 0;
+  }
+
+  /// Calls `add(channel, term)` for each wanted channel. Most pivots of sparse data are 0, and
+  /// there the sum serves as the shifted one, and zeros need no count.
   template <bool only_sums, class Add>
-  SPARSEWALK_HOST_DEVICE void for_each_term(Real stored, double weight, std::size_t cell,
+  SPARSEWALK_HOST_DEVICE void for_each_term(Real stored, double weight, double pivot,
                                             Add add) const {
     const double value = binarizes ? (stored > threshold ? 1 : 0) : stored;
     if (only_sums || cells[sum_channel] != nullptr) add(sum_channel, weight * value);
@@ -70,7 +77,6 @@ struct accumulation {
     if (cells[square_channel] != nullptr) add(square_channel, weight * value * value);
     if (counts_nonzeros) add(nonzero_channel, 1.0);
     if (pivots == nullptr) return;
-    const double pivot = pivots[cell];
     const double shifted = value - pivot;
     add(shifted_square_channel, weight * shifted * shifted);
     if (pivot != 0 || cells[sum_channel] == nullptr) add(shifted_channel, weight * shifted);

@@ -76,10 +76,11 @@ rows_by_class<Space> group_rows(const executor_for<Space>& exec,
 
 /// Each class's pivots are the values of its heaviest row. No value can then be further from the
 /// mean than the square root of the rows times the standard deviation, which bounds the
-/// cancellation.
+/// cancellation. Where all rows weigh the same, any will do, so for sparse rows it is a 0 if the
+/// first few have one: that makes the pass cheaper.
 template <class Real, class Space>
 void choose_pivots(const executor_for<Space>& exec, const accumulation<Real>& job,
-                   array<double, Space>& pivots) {
+                   array<double, Space>& pivots, std::uint32_t* hints) {
   auto heaviest = filled(exec, job.classes, std::uint64_t{0});
   std::uint64_t* best = heaviest.data();
   for_each(exec, job.weights != nullptr ? job.kept_rows : 0, [=] SPARSEWALK_LAMBDA(std::size_t at) {
@@ -94,7 +95,21 @@ void choose_pivots(const executor_for<Space>& exec, const accumulation<Real>& jo
     if (job.starts[code] == job.starts[code + 1]) return 0.0;
     const std::size_t row = job.weights != nullptr ? ~static_cast<std::uint32_t>(best[code])
                                                    : job.order[job.starts[code]];
-    return double{row_of(job.x, row).in_column(cell % job.x.columns)};
+    const std::size_t column = cell % job.x.columns;
+    const double pivot = row_of(job.x, row).in_column(column);
+    if (pivot == 0 || job.weights != nullptr || !job.x.is_sparse()) return pivot;
+    constexpr std::int32_t rows_tried = 8;
+    const std::int32_t* tried = job.order + job.starts[code];
+    for (auto at = min(rows_tried, job.starts[code + 1] - job.starts[code]); --at > 0;) {
+      if (row_of(job.x, tried[at]).in_column(column) == 0) return 0.0;
+    }
+    return pivot;
+  });
+  for_each(exec, job.x.is_sparse() ? pivots.size() : 0, [=] SPARSEWALK_LAMBDA(std::size_t cell) {
+    if (job.pivots[cell] == 0) return;
+    const atomic_ref hint(hints[cell / job.x.columns]);
+    const std::uint32_t bit = 1U << cell % job.x.columns % 32;
+    if ((hint.peek() & bit) == 0) hint.fetch_or(bit);
   });
 }
 
@@ -158,6 +173,7 @@ class_totals<Space> reduce_batch(const executor_for<Space>& exec, const feature_
   auto nonzero_weights = filled(exec, has_variances && is_weighted ? totals.pivots.size() : 0, 0.0);
   double* nonzeros = totals.tracked.nonzeros ? totals.nonzeros.data() : own_nonzeros.data();
   auto has_fault = filled(exec, 1, std::int32_t{0});
+  auto hints = filled(exec, has_variances ? totals.classes : 0, 0U);
   const accumulation<Real> job{
       x,
       totals.classes,
@@ -173,10 +189,11 @@ class_totals<Space> reduce_batch(const executor_for<Space>& exec, const feature_
       {totals.sums.data(), totals.squares.data(), nonzeros, nonzero_weights.data(),
        totals.offsets.data(), totals.spreads.data()},
       has_fault.data(),
-      totals.tracked.nonzeros};
+      totals.tracked.nonzeros,
+      hints.data()};
 
   weigh_classes(exec, job, totals);
-  if (has_variances) choose_pivots(exec, job, totals.pivots);
+  if (has_variances) choose_pivots(exec, job, totals.pivots, hints.data());
   if (grouped.kept > 0 && x.entries > 0) accumulate(backend_of(exec), job);
   if (has_variances)
     finish_variances(exec, totals, nonzeros, is_weighted ? nonzero_weights.data() : nonzeros);

@@ -36,6 +36,7 @@ __global__ void __launch_bounds__(threads)
 
   double totals[num_channels]{};
   std::size_t cell = column;
+  double pivot = 0;
   unsigned class_end = 0;
   bool has_fault = false;
   const auto flush = [&] {
@@ -63,10 +64,11 @@ __global__ void __launch_bounds__(threads)
         const std::int32_t code = job.codes[rows[step]];
         class_end = job.starts[code + 1];
         cell = code * job.x.columns + column;
+        pivot = job.template pivot_of<only_sums>(cell);
       }
       has_fault |= job.check(column, found[step]);
       job.template for_each_term<only_sums>(
-          found[step], job.weight_of(rows[step]), cell,
+          found[step], job.weight_of(rows[step]), pivot,
           [&](channel which, double term) { totals[which] += term; });
     }
   }

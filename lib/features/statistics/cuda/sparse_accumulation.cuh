@@ -47,6 +47,9 @@ struct tiling {
   /// The copies of the table, which are a power of two.
   unsigned copies;
   bool shares_slots;
+  /// A bit for each channel that has a table.
+  unsigned tabled;
+  unsigned tables;
 
   [[nodiscard]] __host__ __device__ unsigned waves() const { return full_waves + closing_waves; }
   /// The parts that one multiprocessor has done before a wave.
@@ -64,8 +67,8 @@ class block_sums {
         tile_(tile),
         first_column_(blockIdx.x % tile.strips * tile.strip_width),
         table_(memory),
-        owners_(reinterpret_cast<std::uint32_t*>(memory + (only_sums ? 1 : job.active_channels()) *
-                                                              table_size())) {}
+        owners_(reinterpret_cast<std::uint32_t*>(memory +
+                                                 (only_sums ? 1 : tile.tables) * table_size())) {}
 
   __device__ void clear() {
     for (double* cell = table_ + threadIdx.x; cell < reinterpret_cast<double*>(owners_);
@@ -103,7 +106,7 @@ class block_sums {
       const std::size_t column = first_column_ + (tile_.shares_slots ? owners_[slot] : slot);
 #pragma unroll
       for (int which = 0; which < (only_sums ? 1 : num_channels); ++which) {
-        if (job_.cells[which] == nullptr) continue;
+        if (!is_tabled(which)) continue;
         const double* cells = table_of(static_cast<channel>(which));
         double total = 0;
         for (unsigned copy = slot; copy < slot + tile_.copies; ++copy)
@@ -127,11 +130,10 @@ class block_sums {
   }
 
   [[nodiscard]] __device__ double* table_of(channel wanted) const {
-    unsigned before = 0;
-#pragma unroll
-    for (int which = 0; which < num_channels; ++which)
-      before += !only_sums && which < wanted && job_.cells[which] != nullptr ? 1 : 0;
-    return table_ + before * table_size();
+    return table_ + __popc(tile_.tabled & ((1U << wanted) - 1)) * table_size();
+  }
+  [[nodiscard]] __device__ bool is_tabled(int which) const {
+    return only_sums || (tile_.tabled >> which & 1) != 0;
   }
 
   __device__ bool owns_slot(unsigned slot, std::uint32_t column) {
@@ -148,6 +150,8 @@ class block_sums {
     const unsigned total = shuffle(through, warp_size - 1);
     const std::size_t displacement = begin - (through - count);
     const double row_weight = job_.weight_of(row);
+    const std::uint32_t row_hint =
+        only_sums || job_.pivot_hints == nullptr ? 0 : job_.pivot_hints[row_code];
     unsigned owner = 0;
     unsigned owner_end = 0;
     std::size_t owner_displacement = 0;
@@ -172,29 +176,44 @@ class block_sums {
         columns[step] = __ldcs(indices + (at << (job_.x.indices.is_wide ? 1 : 0)));
         values[step] = __ldcs(job_.x.values + at);
       }
+      const auto cell_of = [&](unsigned step) {
+        const std::size_t code = has_table ? row_code : shuffle(row_code, owners[step]);
+        return code * job_.x.columns + columns[step];
+      };
+      // No load can pass an atomic, so these come first. They are scattered, and cost as much as
+      // the sums unless the hint spares them.
+      double pivots[depth];
+#pragma unroll
+      for (unsigned step = 0; step < depth; ++step) {
+        const std::uint32_t hint =
+            has_table || only_sums ? row_hint : shuffle(row_hint, owners[step]);
+        const std::size_t cell = cell_of(step);
+        pivots[step] = (hint >> columns[step] % 32 & 1) != 0 ? job_.pivots[cell] : 0;
+      }
 #pragma unroll
       for (unsigned step = 0; step < depth; ++step) {
         const double weight = job_.weights != nullptr ? shuffle(row_weight, owners[step]) : 1;
-        const std::size_t code = has_table ? row_code : shuffle(row_code, owners[step]);
+        const std::size_t cell = cell_of(step);
         if (done + step * warp_size + lane_id() < total)
-          add_entry<has_table>(code, columns[step], values[step], weight);
+          add_entry<has_table>(cell, columns[step], values[step], weight, pivots[step]);
       }
     }
   }
 
   template <bool has_table>
-  __device__ void add_entry(std::size_t code, std::uint32_t column, Real value, double weight) {
+  __device__ void add_entry(std::size_t cell, std::uint32_t column, Real value, double weight,
+                            double pivot) {
     has_fault |= job_.check(column, value);
-    const std::size_t cell = code * job_.x.columns + column;
     const std::uint32_t in_strip = column - first_column_;
     const unsigned slot = tile_.shares_slots ? in_strip & (tile_.slots - 1) : in_strip;
     if (has_table && (!tile_.shares_slots || owns_slot(slot, in_strip))) {
       const unsigned place = place_of(slot, threadIdx.x);
-      job_.template for_each_term<only_sums>(value, weight, cell, [&](channel which, double term) {
-        atomicAdd(table_of(which) + place, term);
+      job_.template for_each_term<only_sums>(value, weight, pivot, [&](channel which, double term) {
+        is_tabled(which) ? atomicAdd(table_of(which) + place, term)
+                         : atomicAdd(job_.cells[which] + cell, term);
       });
     } else {
-      job_.template for_each_term<only_sums>(value, weight, cell, [&](channel which, double term) {
+      job_.template for_each_term<only_sums>(value, weight, pivot, [&](channel which, double term) {
         atomicAdd(job_.cells[which] + cell, term);
       });
     }
@@ -250,7 +269,9 @@ __global__ void __launch_bounds__(threads)
 }
 
 inline tiling plan(const device_properties& device, std::size_t rows, std::size_t columns,
-                   std::size_t row_length, std::size_t classes, std::size_t slot_bytes) {
+                   std::size_t row_length, std::size_t classes, unsigned tabled) {
+  const auto tables = static_cast<unsigned>(max(std::popcount(tabled), 1));
+  const std::size_t slot_bytes = tables * sizeof(double);
   const std::size_t capacity = device.shared_bytes_per_block / slot_bytes;
   const std::size_t most_strips = max<std::size_t>(row_length / least_entries_per_strip, 1);
   const auto multiprocessors = static_cast<std::size_t>(device.multiprocessors);
@@ -281,14 +302,29 @@ inline tiling plan(const device_properties& device, std::size_t rows, std::size_
           narrow(divide_up(max<std::size_t>(slots * copies, 4 * threads), entries_per_row)),
           narrow(slots),
           narrow(copies),
-          shares_slots};
+          shares_slots,
+          tabled,
+          tables};
+}
+
+/// Some channels take terms only where the pivot is not 0. If that is rare, the others had better
+/// have their room.
+template <class Real>
+unsigned channels_to_table(const accumulation<Real>& job) {
+  unsigned tabled = 0;
+  for (int which = 0; which < num_channels; ++which)
+    tabled |= job.cells[which] != nullptr ? 1U << which : 0;
+  if (job.weights != nullptr || job.x.entries / job.x.rows > job.x.columns / 4) return tabled;
+  if (!job.counts_nonzeros) tabled &= ~(1U << nonzero_channel);
+  if (job.cells[sum_channel] != nullptr) tabled &= ~(1U << shifted_channel);
+  return tabled;
 }
 
 template <bool only_sums, class Real>
 void run(const cuda_executor& exec, const accumulation<Real>& job) {
-  const std::size_t slot_bytes = max(job.active_channels(), 1) * sizeof(double);
   const tiling tile = plan(exec.properties(), job.kept_rows, job.x.columns,
-                           job.x.entries / job.x.rows, job.classes, slot_bytes);
+                           job.x.entries / job.x.rows, job.classes, channels_to_table(job));
+  const std::size_t slot_bytes = tile.tables * sizeof(double);
   const auto kernel = add_strips<only_sums, Real>;
   allow_shared_bytes(exec.device(), reinterpret_cast<const void*>(kernel),
                      exec.properties().shared_bytes_per_block);

@@ -21,7 +21,7 @@ bool add_entries(const accumulation<Real> job, const stored_row<Real> entries, C
     const std::size_t column = column_of(at);
     has_fault |= job.check(column, entries[at]);
     job.template for_each_term<only_sums>(
-        entries[at], weight, first_cell + column,
+        entries[at], weight, job.template pivot_of<only_sums>(first_cell + column),
         [&](channel which, double term) { out[which][column] += term; });
   }
   return has_fault;
@@ -93,7 +93,7 @@ void by_columns(const host_executor& exec, const accumulation<Real>& job) {
         const std::size_t row = job.order[at];
         if (job.check(column, values[row])) atomic_ref(*job.has_fault).poke(1);
         job.template for_each_term<only_sums>(
-            values[row], job.weight_of(row), cell,
+            values[row], job.weight_of(row), job.template pivot_of<only_sums>(cell),
             [&](channel which, double term) { totals[which] += term; });
       }
       for (int which = 0; which < num_channels; ++which) {
