@@ -113,6 +113,15 @@ TEST_CASE("every GPU solver gives the CPU's gradient, in few enough steps for a 
   }
 }
 
+BACKEND_TEST("an edge kernel of one value has its gradient, however small it is", "[kernel]") {
+  const auto pairing = sw::all_pairs(batch_but_last(exec, rich_graphs()));
+  sw::marginalized_kernel kernel = with_every_part(1, false);
+  for (const char* edge : {"constant(0.8) * constant(0.5)", "1e-8 * constant(0.5)"}) {
+    kernel.edge = sw::parse_microkernel(edge);
+    check_gradient(pairing, kernel);
+  }
+}
+
 BACKEND_TEST("fixed hyperparameters get no column", "[kernel]") {
   const auto pairing = sw::all_pairs(batch_but_last(exec, rich_graphs()));
   sw::marginalized_kernel kernel = with_every_part(0, true);

@@ -4,16 +4,21 @@
 // are taken in reverse, so no derivative of V is ever formed: the value's derivative by V, times a
 // group's cofactor, weighs the slopes in the tables of that group's terms.
 
-#include "marginalized/solver/pair.hpp"
+#include "marginalized/solver/pair_terms.hpp"
 
 namespace sparsewalk::detail {
 
-template <class Group>
+/// Dividing by less could magnify what was lost to underflow.
+inline constexpr double least_divisor = 1e-6;
+
+template <class T, class Group>
 class circuit_gradient {
  public:
   /// It writes `slopes`, which has the vertex kernel's columns.
-  SPARSEWALK_HOST_DEVICE circuit_gradient(const solver_pair& pair, Group& group, double* slopes)
+  SPARSEWALK_HOST_DEVICE circuit_gradient(const solver_pair& pair, const pair_terms<T>& terms,
+                                          Group& group, double* slopes)
       : circuit_(pair.problem.vertex.circuit),
+        terms_(terms),
         group_(group),
         rows_(pair.walked().vertices),
         columns_(pair.lane().vertices),
@@ -22,16 +27,17 @@ class circuit_gradient {
         weights_(reinterpret_cast<double*>(pair.memory + pair.layout.circuit_weights)),
         slopes_(slopes) {}
 
-  /// For a pair of vertices, `by_similarity` is the value's derivative by V, and `similarity` is V.
-  template <class BySimilarity, class Similarity>
-  SPARSEWALK_HOST_DEVICE void write(BySimilarity by_similarity, Similarity similarity) {
+  /// For a pair of vertices, `by_similarity` is the value's derivative by V.
+  template <class BySimilarity>
+  SPARSEWALK_HOST_DEVICE void write(BySimilarity by_similarity) {
     for (std::int32_t number = 0; number < circuit_.num_groups; ++number) {
       const term_group own = circuit_.groups[number];
       group_.for_each(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
-        const strip_values found = cofactor(own, at, j, similarity);
+        const strip_values found = cofactor(own, at, j);
+        const pair_vertex across = terms_.column(j);
         for (std::int32_t k = 0; k < strip_rows; ++k) {
           const std::int32_t i = at * strip_rows + k;
-          weight(i, j) = i < rows_ ? by_similarity(i, j) * found.at[k] : 0;
+          weight(i, j) = i < rows_ ? by_similarity(terms_.row(i), across) * found.at[k] : 0;
         }
       });
       group_.sync();
@@ -49,19 +55,18 @@ class circuit_gradient {
   }
 
   /// V over a factor saves the lookups of all the others, unless that factor is nearly 0.
-  template <class Similarity>
   [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values cofactor(const term_group& own,
-                                                             std::int32_t number, std::int32_t j,
-                                                             Similarity similarity) const {
-    constexpr double least_divisor = 1e-6;
+                                                             std::int32_t number,
+                                                             std::int32_t j) const {
     const strip items = strip_at(number, j);
     bool divides = own.is_factor;
     strip_values found{};
     if (divides) {
       const circuit_step& term = *own.terms.first;
-      if (!own.are_roots) found = term.look_up(term.table, items);
+      if (!own.are_roots) found = term.look_up(items);
       for (std::int32_t k = 0; k < strip_rows; ++k) {
-        const double value = similarity(static_cast<std::int32_t>(items.rows[k]) - first_row_, j);
+        const double value = terms_.similarity(
+            terms_.row(static_cast<std::int32_t>(items.rows[k]) - first_row_), terms_.column(j));
         divides = divides && (own.are_roots || found.at[k] >= least_divisor);
         found.at[k] = own.are_roots ? value : value / found.at[k];
       }
@@ -69,20 +74,39 @@ class circuit_gradient {
     return divides ? found : own.cofactor(items);
   }
 
+  /// Where a row begins among the weights and among a term's slopes, or a column within rows.
+  template <class Offset>
+  struct line {
+    Offset weights;
+    Offset slopes;
+  };
+
+  /// Two columns at a time, since their slopes lie side by side.
   SPARSEWALK_HOST_DEVICE void write_terms(step_range terms) {
-    for (const circuit_step* next = terms.first; next < terms.last; ++next) {
-      const circuit_step term = *next;
-      for (std::int32_t column = term.columns.first; column < term.columns.last; ++column) {
-        const double* plane = term.slopes(column);
-        const double slope =
-            group_.sum(strip::count(rows_), columns_, [&](std::int32_t at, std::int32_t j) {
-              const strip_values found = term.look_up(plane, strip_at(at, j));
-              double sum = 0;
-              for (std::int32_t k = 0; k < strip_rows; ++k)
-                sum += weight(at * strip_rows + k, j) * found.at[k];
-              return sum;
+    for (const circuit_step* term = terms.first; term < terms.last; ++term) {
+      const auto [first, last] = term->columns;
+      const auto slopes_of = [&, width = last - first](int side, std::int32_t vertex) {
+        return std::int64_t{term->class_of[side][vertex]} * term->strides[side] * width;
+      };
+      for (std::int32_t column = first; column < last; column += 2) {
+        const int second = column + 1 < last ? 1 : 0;
+        const slope_pair found = group_.sum(
+            rows_, columns_,
+            [&](std::int32_t i) {
+              return line<std::int64_t>{std::int64_t{i} * columns_, slopes_of(0, first_row_ + i)};
+            },
+            [&](std::int32_t j) {
+              return line<const double*>{
+                  weights_ + j, term->slopes + (column - first) + slopes_of(1, first_column_ + j)};
+            },
+            [&](const line<std::int64_t>& row, const line<const double*>& across) {
+              const double factor = across.weights[row.weights];
+              return slope_pair{factor * across.slopes[row.slopes],
+                                factor * across.slopes[row.slopes + second]};
             });
-        if (group_.leads()) slopes_[column] = slope;
+        if (!group_.leads()) continue;
+        slopes_[column] = found.first;
+        slopes_[column + second] = found.second;
       }
     }
   }
@@ -115,6 +139,7 @@ class circuit_gradient {
   }
 
   const circuit_view& circuit_;
+  const pair_terms<T>& terms_;
   Group& group_;
   std::int32_t rows_;
   std::int32_t columns_;

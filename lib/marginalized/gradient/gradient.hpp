@@ -47,71 +47,89 @@ class adjoint_gradient {
     return pair_.problem.vertex.circuit.exists();
   }
 
+  using vertex = const pair_vertex&;
+
   /// The derivatives before any scaling.
-  SPARSEWALK_HOST_DEVICE void write_raw(double* next) {
+  SPARSEWALK_HOST_DEVICE void write_raw(double* start) {
     const column_counts& counts = pair_.stages.columns;
-    const auto write = [&](std::int32_t count, auto slope_by) {
-      for (std::int32_t column = 0; column < count; ++column, ++next) {
+    const auto write = [&](double* out, std::int32_t count, auto slope_by) {
+      for (std::int32_t column = 0; column < count; ++column) {
         const double slope = slope_by(column);
-        if (group_.leads()) *next = slope;
+        if (group_.leads()) out[column] = slope;
       }
     };
-    write(counts.start, [&](std::int32_t column) { return by_start(column); });
-    write(counts.q, [&](std::int32_t /*only*/) { return by_q(); });
+    double* q = start + counts.start;
+    double* of_vertices = q + counts.q;
+    write(start, counts.start, [&](std::int32_t column) { return by_start(column); });
     if (has_circuit()) {
-      circuit_gradient<Group>(pair_, group_, next)
-          .write([&](std::int32_t i, std::int32_t j) { return by_similarity(i, j); },
-                 [&](std::int32_t i, std::int32_t j) { return terms_.similarity(i, j); });
-      next += counts.vertex;
+      circuit_gradient<T, Group>(pair_, terms_, group_, of_vertices).write([&](vertex a, vertex b) {
+        return by_similarity(a, b);
+      });
     } else {
-      write(counts.vertex, [&](std::int32_t column) { return by_vertex(column); });
+      write(of_vertices, counts.vertex, [&](std::int32_t column) { return by_vertex(column); });
     }
-    if (counts.edge > 0) turn_sums_into_solutions();
-    write(counts.edge, [&](std::int32_t column) { return by_edge(column); });
+    if (counts.q + counts.edge == 0) return;
+
+    // A parameter that only scales W, as q does, needs no pass over the pairs of edges.
+    const double uniform = counts.edge > 0 ? uniform_edge_value() : 1;
+    const double by_scale = by_scale_of_couplings(uniform == 0);
+    write(q, counts.q, [&](std::int32_t /*only*/) { return terms_.q_factor() * by_scale; });
+    write(of_vertices + counts.vertex, counts.edge, [&](std::int32_t column) {
+      if (uniform == 0) return by_edge(column);
+      return by_scale * pair_.edge_table<T>().plane(1 + column)[1] / uniform;
+    });
+  }
+
+  /// The edge kernel's value if it has only one, and that is safe to divide by; or else 0.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double uniform_edge_value() const {
+    const similarity_view& edge = pair_.problem.edge;
+    // Such a table has the padding, and one entry.
+    if (edge.table == nullptr || edge.shape.plane != 2 || edge.shape.pitch != 2 ||
+        pair_.problem.radial.walked != nullptr)
+      return 0;
+    const double value = pair_.edge_table<T>().entries[1];
+    return value >= least_divisor ? value : 0;
   }
 
   template <class Term>
   SPARSEWALK_HOST_DEVICE double over_vertices(Term term) {
-    return group_.sum(terms_.rows, terms_.columns, term);
-  }
-
-  /// The adjoint solution l at one pair of vertices.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double adjoint(std::int32_t i, std::int32_t j) const {
-    return terms_.similarity(i, j) * (terms_.share(i, j) + adjoint_[terms_.index(i, j)]);
+    return group_.sum(
+        terms_.rows, terms_.columns, [&](std::int32_t i) { return terms_.row(i); },
+        [&](std::int32_t j) { return terms_.column(j); }, term);
   }
 
   SPARSEWALK_HOST_DEVICE double by_start(std::int32_t column) {
-    return over_vertices([&](std::int32_t i, std::int32_t j) {
-      return terms_.share_slope(column, i, j) * terms_.similarity(i, j) * terms_.counted(i, j);
+    return over_vertices([&](vertex a, vertex b) {
+      return terms_.share_slope(column, a, b) * terms_.similarity(a, b) * terms_.counted(a, b);
     });
-  }
-
-  SPARSEWALK_HOST_DEVICE double by_q() {
-    return terms_.q_factor() * over_vertices([&](std::int32_t i, std::int32_t j) {
-             return adjoint(i, j) * terms_.neighbour_sum(i, j);
-           });
   }
 
   /// Term by term, so that leaving out the walks of no steps cancels nothing.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double by_similarity(std::int32_t i, std::int32_t j) const {
-    return terms_.share(i, j) * terms_.counted(i, j) +
-           adjoint_[terms_.index(i, j)] * terms_.total(i, j);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double by_similarity(vertex a, vertex b) const {
+    return terms_.share(a, b) * terms_.counted(a, b) +
+           adjoint_[terms_.index(a, b)] * terms_.total(a, b);
   }
 
   SPARSEWALK_HOST_DEVICE double by_vertex(std::int32_t column) {
-    return over_vertices([&](std::int32_t i, std::int32_t j) {
-      return terms_.similarity(i, j, 1 + column) * by_similarity(i, j);
+    return over_vertices([&](vertex a, vertex b) {
+      return terms_.similarity(a, b, 1 + column) * by_similarity(a, b);
     });
   }
 
-  SPARSEWALK_HOST_DEVICE void turn_sums_into_solutions() {
+  /// l . W y. On the way it can replace the neighbour sums by y and l, which `by_edge` reads.
+  SPARSEWALK_HOST_DEVICE double by_scale_of_couplings(bool keeps_solutions) {
     T* solution = pair_.neighbour_sum<T>(0);
-    group_.for_each(terms_.rows, terms_.columns, [&](std::int32_t i, std::int32_t j) {
-      const auto y = static_cast<T>(terms_.similarity(i, j) * terms_.total(i, j));
-      adjoint_[terms_.index(i, j)] = static_cast<T>(adjoint(i, j));
-      solution[terms_.index(i, j)] = y;
+    return over_vertices([&](vertex a, vertex b) {
+      const std::int64_t at = terms_.index(a, b);
+      const double v = terms_.similarity(a, b);
+      const double l = v * (terms_.share(a, b) + adjoint_[at]);
+      const double term = l * terms_.neighbour_sum(a, b);
+      if (keeps_solutions) {
+        solution[at] = static_cast<T>(v * terms_.total(a, b));
+        adjoint_[at] = static_cast<T>(l);
+      }
+      return term;
     });
-    group_.sync();
   }
 
   /// An undirected edge, with where its ends are in a vector.
@@ -158,7 +176,7 @@ class adjoint_gradient {
   const solver_pair& pair_;
   const pair_terms<T> terms_;
   Group& group_;
-  /// It holds W l at first, and is turned into l when the edge kernel's columns are reached.
+  /// It holds W l at first, and l for `by_edge`.
   T* adjoint_;
 };
 

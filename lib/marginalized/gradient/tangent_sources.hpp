@@ -20,10 +20,10 @@ SPARSEWALK_HOST_DEVICE double edge_source(const solver_pair& pair, const pair_te
   const std::int64_t* column_edges = lane.edge_offsets + first_column + j;
   double sum = 0;
   for (std::int64_t a = row_edges[0]; a < row_edges[1]; ++a) {
-    const std::int32_t u = walked.targets[a] - first_row;
+    const pair_vertex u = terms.row(walked.targets[a] - first_row);
     const auto walked_side = slope.walked(a);
     for (std::int64_t b = column_edges[0]; b < column_edges[1]; ++b) {
-      const std::int32_t v = lane.targets[b] - first_column;
+      const pair_vertex v = terms.column(lane.targets[b] - first_column);
       sum += slope(walked_side, slope.lane(b)) * terms.similarity(u, v) * terms.total(u, v);
     }
   }
@@ -39,13 +39,15 @@ SPARSEWALK_HOST_DEVICE void make_tangent_sources(const solver_pair& pair, Group&
     const std::int32_t of_vertex = column - counts.q;
     const std::int32_t of_edge = of_vertex - counts.vertex;
     group.for_each(terms.rows, terms.columns, [&](std::int32_t i, std::int32_t j) {
-      double entry = terms.q_factor() * terms.neighbour_sum(i, j);
+      const pair_vertex a = terms.row(i);
+      const pair_vertex b = terms.column(j);
+      double entry = terms.q_factor() * terms.neighbour_sum(a, b);
       if (of_edge >= 0) {
         entry = edge_source(pair, terms, of_edge, i, j);
       } else if (of_vertex >= 0) {
-        entry = terms.similarity(i, j, 1 + of_vertex) * terms.total(i, j);
+        entry = terms.similarity(a, b, 1 + of_vertex) * terms.total(a, b);
       }
-      source[terms.index(i, j)] = static_cast<T>(entry);
+      source[terms.index(a, b)] = static_cast<T>(entry);
     });
   }
 }

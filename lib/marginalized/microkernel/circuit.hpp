@@ -51,21 +51,18 @@ struct alignas(16) circuit_step {
   stack_move move;
   /// Its operand is the value that waits. It still has a table, so that no load needs a branch.
   bool joins;
-  /// The gradient's columns whose planes follow the plane of values.
+  /// The gradient's columns that it has slopes for.
   column_range columns;
+  /// A term's slopes lie side by side for each entry of the table, so that one read of memory
+  /// brings several. A root's are planes, `plane` apart, after that of the values.
+  const double* slopes;
   std::int64_t plane;
 
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE const double* slopes(std::int32_t column) const {
-    return table + (1 + column - columns.first) * plane;
-  }
-
-  /// `entries` is the table, or one of its planes of slopes.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values look_up(const double* entries,
-                                                            const strip& items) const {
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE strip_values look_up(const strip& items) const {
     const std::uint32_t column = class_of[1][items.column] * strides[1];
     strip_values found;
     for (std::int32_t k = 0; k < strip_rows; ++k)
-      found.at[k] = entries[class_of[0][items.rows[k]] * strides[0] + column];
+      found.at[k] = table[class_of[0][items.rows[k]] * strides[0] + column];
     return found;
   }
 };
@@ -95,7 +92,7 @@ struct step_range {
     for (std::ptrdiff_t at = 0; at < last - first; at += 2) {
       const circuit_step& one = first[at];
       const circuit_step& other = at + 1 < last - first ? first[at + 1] : one;
-      const strip_values found[]{one.look_up(one.table, items), other.look_up(other.table, items)};
+      const strip_values found[]{one.look_up(items), other.look_up(items)};
       apply(one, found[0]);
       if (&other != &one) apply(other, found[1]);
     }

@@ -211,6 +211,8 @@ class circuit_compiler {
             stack_move::start,
             false,
             {lookup.columns[0], lookup.columns[1]},
+            // A term's table begins one entry in, and so do its slopes.
+            lookup.table + (lookup.plane - 1 + lookup.columns[1] - lookup.columns[0]),
             lookup.plane};
   }
 

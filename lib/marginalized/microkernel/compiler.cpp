@@ -66,13 +66,14 @@ class compiler {
         !where.is_diagonal && std::ranges::any_of(postfix, reads_one_side, &expression_node::kind)};
   }
 
-  instruction tabulate(expression_span part, const item_sides& sides) {
+  instruction tabulate(expression_span part, const item_sides& sides, bool interleaves = false) {
     const std::vector<std::string> names = features_of(part);
     const auto x = classes_on(memory_, sides.first.classes(sides.kind, names));
     const auto y = classes_on(memory_, sides.second.classes(sides.kind, names));
     const column_range columns = wanted_columns(part);
     const table_request table = allocate_table(x, y, planes_of(columns), true, memory_);
-    run_table_job(memory_, {compile(part, {sides}, columns), table, table_job::content::parts});
+    run_table_job(memory_,
+                  {compile(part, {sides}, columns), table, table_job::content::parts, interleaves});
     instruction step = lookup(static_cast<const double*>(table.entries) + 1, table.plane, columns);
     step.x_lookup = {x.class_of, table.pitch};
     step.y_lookup = {y.class_of, 1};
@@ -328,7 +329,7 @@ bool claim_table(expression_span part, const item_sides& sides, const compile_op
 
 instruction tabulate_part(expression_span part, const item_sides& sides,
                           const compile_options& options, arena& memory) {
-  return compiler(options, memory).tabulate(part, sides);
+  return compiler(options, memory).tabulate(part, sides, true);
 }
 
 instruction tabulate_inverse_roots(expression_span body, const item_sides& sides,

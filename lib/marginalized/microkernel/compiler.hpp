@@ -32,6 +32,7 @@ bool claim_table(expression_span part, const item_sides& sides, const compile_op
                  double& bytes_left);
 
 /// The lookup of a subexpression for each pair of its classes: NaN where it is not symmetric.
+/// After the plane of values, each entry has its slopes side by side.
 instruction tabulate_part(expression_span part, const item_sides& sides,
                           const compile_options& options, arena& memory);
 

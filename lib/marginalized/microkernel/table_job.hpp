@@ -21,6 +21,8 @@ struct table_job {
   program_view program;
   table_request table;
   content kind;
+  /// Whether the slopes of one entry lie side by side, in place of the planes after the first.
+  bool interleaves = false;
 
   [[nodiscard]] std::size_t size() const { return table.plane; }
 
@@ -38,7 +40,10 @@ struct table_job {
       (table.rows_are_second ? y : x) = table.rows.items[entry.index / table.pitch];
       (table.rows_are_second ? x : y) = table.columns.items[column];
     }
-    const measurement found = evaluator.measure(x, y, entry);
+    const std::int32_t width = program.columns.last - program.columns.first;
+    const table_entry side_by_side{table.entries, table.plane + entry.index * width - 1, 1,
+                                   table.is_double};
+    const measurement found = evaluator.measure(x, y, interleaves ? side_by_side : entry);
     // A part may be scaled up later, so its symmetry is held to a relative bound.
     const bool is_lopsided = fabs(found.value - found.mirrored) > 1e-12 * fabs(found.value);
     entry.set(

@@ -31,13 +31,13 @@ class nodal_values {
     double sum = 0;
     for (int order = 0; order < orders; ++order) {
       const bool is_turned = starts_turned != (order == 1);
-      sum += entry(is_turned ? b : a, is_turned ? a : b, column);
+      sum += entry(terms_.row(is_turned ? b : a), terms_.column(is_turned ? a : b), column);
     }
     return scale_ * sum / orders;
   }
 
  private:
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double entry(std::int32_t i, std::int32_t j,
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double entry(const pair_vertex& i, const pair_vertex& j,
                                                     std::int32_t column) const {
     const column_counts& counts = pair_.stages.columns;
     const double v = terms_.similarity(i, j);

@@ -37,11 +37,6 @@ struct pair_table {
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::uint32_t column_offset(std::int64_t lane_item) const {
     return 1 + lane_class_of[lane_item];
   }
-
-  SPARSEWALK_HOST_DEVICE T operator()(std::int64_t walked_item, std::int64_t lane_item,
-                                      std::int32_t number = 0) const {
-    return (plane(number) + column_offset(lane_item))[row_offset(walked_item)];
-  }
 };
 
 /// What one solve reads and writes in a record.

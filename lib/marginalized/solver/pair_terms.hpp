@@ -9,16 +9,40 @@
 //   sum(rows, columns, term)        the sum of term(row, column), in a fixed order, for all members
 //   sum(rows, columns, of_row, of_column, term)
 //                                   likewise for term(of_row(row), of_column(column)), where it is
-//                                   costly to look up what belongs to a row or a column
-//   sync(), leads()
+//                                   costly to look up what belongs to a row or a column. The
+//                                   term is a double, or a `slope_pair`
+//   sync(), leads()                 a sum is a sync too
 
 #include "marginalized/solver/coupling.hpp"
 
 namespace sparsewalk::detail {
 
-/// Vertices are numbered within their graphs: `i` in the walked one, and `j` in the other.
+struct slope_pair {
+  double first = 0;
+  double second = 0;
+
+  SPARSEWALK_HOST_DEVICE void operator+=(const slope_pair& other) {
+    first += other.first;
+    second += other.second;
+  }
+};
+
+/// What the terms need of one vertex.
+struct pair_vertex {
+  /// A row's and a column's add up to an entry's position in a vector, and likewise in a table.
+  std::int64_t offset;
+  std::uint32_t table_offset;
+  /// Its number in the batch.
+  std::int32_t number;
+  double root_degree;
+  double share;
+};
+
+/// Each term is for a vertex `a` of the walked graph and a vertex `b` of the other.
 template <class T>
 class pair_terms {
+  using vertex = const pair_vertex&;
+
  public:
   SPARSEWALK_HOST_DEVICE explicit pair_terms(const solver_pair& pair)
       : rows(pair.walked().vertices),
@@ -33,58 +57,56 @@ class pair_terms {
   const std::int32_t rows;
   const std::int32_t columns;
 
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int64_t index(std::int32_t i, std::int32_t j) const {
-    return std::int64_t{i} * columns + j;
+  // These two take a vertex's number within its graph.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE pair_vertex row(std::int32_t i) const {
+    const std::int32_t u = first_row_ + i;
+    return {std::int64_t{i} * columns, vertex_.row_offset(u), u, problem_.walked.root_degrees[u],
+            share_of(problem_.walked, problem_.walked_start, u)};
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE pair_vertex column(std::int32_t j) const {
+    const std::int32_t v = first_column_ + j;
+    return {j, vertex_.column_offset(v), v, problem_.lane.root_degrees[v],
+            share_of(problem_.lane, problem_.lane_start, v)};
+  }
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE static std::int64_t index(vertex a, vertex b) {
+    return a.offset + b.offset;
   }
 
   /// V, or from plane 1 on a derivative of it.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double similarity(std::int32_t i, std::int32_t j,
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double similarity(vertex a, vertex b,
                                                          std::int32_t plane = 0) const {
-    return vertex_(first_row_ + i, first_column_ + j, plane);
-  }
-  /// The right-hand side b: the product of the roots of the two degrees.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double root(std::int32_t i, std::int32_t j) const {
-    return problem_.walked.root_degrees[first_row_ + i] *
-           problem_.lane.root_degrees[first_column_ + j];
+    return (vertex_.plane(plane) + b.table_offset)[a.table_offset];
   }
   /// The entry of W y.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double neighbour_sum(std::int32_t i, std::int32_t j) const {
-    return neighbour_sum_[index(i, j)];
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double neighbour_sum(vertex a, vertex b) const {
+    return neighbour_sum_[index(a, b)];
   }
   /// The entry of y / V, which is b + W y, and so is defined where V is 0.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double total(std::int32_t i, std::int32_t j) const {
-    return root(i, j) + neighbour_sum(i, j);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double total(vertex a, vertex b) const {
+    return a.root_degree * b.root_degree + neighbour_sum(a, b);
   }
   /// The part of y / V that counts towards values, which depends on `lmin`.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double counted(std::int32_t i, std::int32_t j) const {
-    return drops_first_term_ ? neighbour_sum(i, j) : total(i, j);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double counted(vertex a, vertex b) const {
+    return drops_first_term_ ? neighbour_sum(a, b) : total(a, b);
   }
 
   /// What an entry of y counts for in a value, apart from the scales of the starting weights.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double share(std::int32_t i, std::int32_t j) const {
-    return row_share(i) * column_share(j);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE static double share(vertex a, vertex b) {
+    return a.share * b.share;
   }
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double share_slope(std::int32_t start_column, std::int32_t i,
-                                                          std::int32_t j) const {
-    const std::int32_t u = first_row_ + i;
-    const std::int32_t v = first_column_ + j;
-    return problem_.walked_start.slope(start_column, u) * problem_.walked.plain_shares[u] *
-               column_share(j) +
-           problem_.lane_start.slope(start_column, v) * problem_.lane.plain_shares[v] *
-               row_share(i);
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double share_slope(std::int32_t start_column, vertex a,
+                                                          vertex b) const {
+    return problem_.walked_start.slope(start_column, a.number) *
+               problem_.walked.plain_shares[a.number] * b.share +
+           problem_.lane_start.slope(start_column, b.number) *
+               problem_.lane.plain_shares[b.number] * a.share;
   }
 
   /// W changes with q by this multiple of itself.
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double q_factor() const { return -2 / problem_.survival; }
 
  private:
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double row_share(std::int32_t i) const {
-    return share_of(problem_.walked, problem_.walked_start, first_row_ + i);
-  }
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE double column_share(std::int32_t j) const {
-    return share_of(problem_.lane, problem_.lane_start, first_column_ + j);
-  }
-
   const oriented_problem& problem_;
   std::int32_t first_row_;
   std::int32_t first_column_;

@@ -41,34 +41,48 @@ class block_group {
     return sum_(own);
   }
 
-  /// A warp looks up a strip of rows, one in each lane, and then all lanes read them in turn.
+  /// A warp looks up a strip of rows, one in each lane, and then all lanes read them in turn. Where
+  /// few columns are left, several lanes have each, and share out the rows.
   template <class OfRow, class OfColumn, class Term>
-  __device__ __forceinline__ double sum(std::int32_t rows, std::int32_t columns, OfRow of_row,
-                                        OfColumn of_column, Term term) {
+  __device__ __forceinline__ auto sum(std::int32_t rows, std::int32_t columns, OfRow of_row,
+                                      OfColumn of_column, Term term) {
     struct alignas(16) row : decltype(of_row(0)){};
     static_assert(sizeof(row) <= row_bytes);
     extern __shared__ __align__(16) std::byte looked_up[];
     row* const strip = reinterpret_cast<row*>(looked_up) + threadIdx.y * warp_size;
     const auto lane = static_cast<int>(threadIdx.x);
-    double own = 0;
+    decltype(term(of_row(0), of_column(0))) own{};
     for (int first = thread_rank() - lane; first < rows; first += block_threads()) {
       const int count = min(warp_size, rows - first);
       __syncwarp();
       if (lane < count) strip[lane] = {of_row(first + lane)};
       __syncwarp();
-      for (int column = lane; column < columns; column += warp_size) {
-        const auto across = of_column(column);
-#pragma unroll 2
-        for (int index = 0; index < count; ++index) own += term(row{strip[index]}, across);
+      for (int done = 0; done < columns; done += warp_size) {
+        const int width = min(warp_size, columns - done);
+        const int turns = small_quotient(warp_size, width);
+        const int turn = small_quotient(lane, width);
+        const auto across = of_column(done + lane - turn * width);
+#pragma unroll(sizeof(row) <= 16 ? 4 : 2)
+        for (int index = turn < turns ? turn : count; index < count; index += turns)
+          own += term(row{strip[index]}, across);
       }
     }
-    return sum_(own);
+    return total(own);
   }
 
   __device__ static void sync() { __syncthreads(); }
   __device__ static bool leads() { return thread_rank() == 0; }
 
  private:
+  /// Exact for numbers up to a warp's size, and far cheaper than a division of integers.
+  __device__ static int small_quotient(int dividend, int divisor) {
+    return static_cast<int>(
+        __fdividef(static_cast<float>(dividend) + 0.5F, static_cast<float>(divisor)));
+  }
+
+  __device__ double total(double own) { return sum_(own); }
+  __device__ slope_pair total(slope_pair own) { return {sum_(own.first), sum_(own.second)}; }
+
   block_sum sum_;
 };
 

@@ -26,11 +26,11 @@ struct single_thread {
   }
 
   template <class OfRow, class OfColumn, class Term>
-  static double sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
-                    Term term) {
+  static auto sum(std::int32_t rows, std::int32_t columns, OfRow of_row, OfColumn of_column,
+                  Term term) {
     constexpr std::int32_t strip = 64;
     std::array<decltype(of_column(0)), strip> found{};
-    double total = 0;
+    decltype(term(of_row(0), of_column(0))) total{};
     for (std::int32_t first = 0, count = 0; first < columns; first += count) {
       count = std::min(strip, columns - first);
       for (std::int32_t index = 0; index < count; ++index) found[index] = of_column(first + index);
