@@ -131,6 +131,8 @@ void measure(const Executor& exec, const job& work, int runs, const fs::path& fo
     const auto [values, gradient, report] = solve(pairs);
     times.push_back(ms_since(start));
     if (run < runs) continue;
+    if (work.query)
+      std::cout << "repeat ms: " << sw::bench::median_ms(5, [&] { solve(pairs); }) << '\n';
 
     for (const auto& [name, result] :
          {std::pair("gram.npy", &values), {"gradient.npy", &gradient}}) {

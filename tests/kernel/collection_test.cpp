@@ -55,6 +55,23 @@ BACKEND_TEST("a graph has the same values in a large collection as alone", "[ker
   }
 }
 
+BACKEND_TEST("thousands of graphs with few labels have the values of their halves", "[kernel]") {
+  const auto half = large_collection();
+  auto graphs = half;
+  graphs.insert(graphs.end(), half.begin(), half.end());
+  const sw::marginalized_kernel kernel{.vertex = sw::kronecker_delta("label", 0.5), .q = 0.1};
+  const auto probe = batch_on(exec, {half[1]});
+  const auto against = [&](const auto& others) {
+    return on_host(evaluate_kernel(exec, all_pairs(probe, batch_on(exec, others)), kernel));
+  };
+  const auto found = against(graphs);
+  const auto expected = against(half);
+  double worst = 0;
+  for (std::size_t at = 0; at < graphs.size(); ++at)
+    worst = sw::maximum{}(worst, relative_error(found(0, at), expected(0, at % half.size())));
+  CHECK(worst < 4e-6);
+}
+
 TEST_CASE("the first faulty graph of a large collection is the one named", "[kernel]") {
   auto graphs = large_collection();
   for (std::size_t at = 700; at < graphs.size(); at += 7) {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "marginalized/batch/feature_classes.hpp"
+#include "marginalized/batch/local_classes.hpp"
 #include "marginalized/batch/merged_graphs.hpp"
 #include "marginalized/batch/real_summary.hpp"
 #include "marginalized/batch/recent_results.hpp"

@@ -14,8 +14,6 @@
 namespace sparsewalk::detail {
 namespace {
 
-constexpr std::int64_t least_run_items = 1 << 15;
-
 // Open addressing over the class numbers. This runs inside a kernel call, once for every edge,
 // where a node-based map would cost several times as much. It grows with the classes, which are
 // often few enough for the nearest cache.
@@ -179,32 +177,6 @@ feature_classes::feature_classes(const batch_arrays& arrays,
       }
     }
   }
-}
-
-local_classes::local_classes(const batch_arrays& arrays, item_kind kind,
-                             const feature_classes& in_batch, arena& memory)
-    : class_of(memory.cpu, in_batch.class_of.size()),
-      classes(memory.cpu, in_batch.class_of.size()),
-      counts(arrays.num_graphs()) {
-  const graph_runs runs(arrays, memory.cpu, least_run_items + in_batch.count());
-  runs.for_each([&](std::size_t /*run*/, std::size_t first_graph, std::size_t last_graph) {
-    std::vector<std::int64_t> last_place(in_batch.count(), -1);
-    for (std::size_t graph = first_graph; graph < last_graph; ++graph) {
-      const auto [first, last] = item_range(arrays, kind, graph);
-      std::int32_t met = 0;
-      for (std::int64_t item = first; item < last; ++item) {
-        std::int64_t& place = last_place[in_batch.class_of[item]];
-        if (place < first) {
-          place = first + met++;
-          classes[place] = in_batch.class_of[item];
-        }
-        class_of[item] = static_cast<std::int32_t>(place - first);
-      }
-      std::fill(classes.begin() + first + met, classes.begin() + last, 0);
-      counts[graph] = met;
-    }
-  });
-  view = {memory.share(class_of), memory.share(classes), memory.share(counts)};
 }
 
 }  // namespace sparsewalk::detail

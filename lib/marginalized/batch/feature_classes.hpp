@@ -25,16 +25,6 @@ struct feature_classes_view {
   std::int32_t count;
 };
 
-/// The classes met in each graph, numbered again from 0.
-struct local_classes_view {
-  /// By vertex or stored edge.
-  const std::int32_t* class_of;
-  /// A graph's classes by their numbers in the batch, listed from the index of its first item.
-  const std::int32_t* classes;
-  /// By graph.
-  const std::int32_t* counts;
-};
-
 /// An item that no microkernel can use. It is an error only for calls that involve its graph.
 struct feature_fault {
   std::int32_t graph;
@@ -62,15 +52,8 @@ struct feature_classes {
   feature_classes_view view{};
 };
 
-struct local_classes {
-  local_classes(const batch_arrays& arrays, item_kind kind, const feature_classes& in_batch,
-                arena& memory);
-
-  array<std::int32_t> class_of;
-  array<std::int32_t> classes;
-  std::vector<std::int32_t> counts;
-  local_classes_view view;
-};
+/// The least work for one thread that numbers classes.
+inline constexpr std::int64_t least_run_items = 1 << 15;
 
 /// The vertices, or the stored edges, of one graph.
 std::pair<std::int64_t, std::int64_t> item_range(const batch_arrays& arrays, item_kind kind,

@@ -131,6 +131,15 @@ const table_source* bound_microkernel::pair_source() {
   return has_one_table_ || has_circuit() ? nullptr : &source();
 }
 
+bool bound_microkernel::fills_on_host() const {
+  // The host evaluates an entry in the time that the features of this many items take to upload.
+  constexpr std::size_t items_per_entry = 256;
+  const std::size_t items = std::max(classes(0).class_of.size(), classes(1).class_of.size());
+  return memory_.gpu && !features_.empty() && items_per_entry * table_entries() < items &&
+         std::ranges::none_of(
+             postfix_, [](const expression_node& node) { return node.custom != nullptr; });
+}
+
 const table_request& bound_microkernel::table(bool walks_second, bool is_double) {
   const bool is_transposed = walks_second && &sides_.first != &sides_.second;
   std::optional<table_request>& made = tables_[is_transposed ? 1 : 0][is_double ? 1 : 0];
@@ -139,7 +148,20 @@ const table_request& bound_microkernel::table(bool walks_second, bool is_double)
     table_request table = allocate_table(classes(rows).view, classes(1 - rows).view,
                                          1 + options_.columns, is_double, memory_);
     table.rows_are_second = is_transposed;
-    run_table_job(memory_, {source().program, table, table_job::content::similarities});
+    if (fills_on_host()) {
+      arena host(memory_.cpu);
+      std::vector<std::byte> bytes(table.plane * (1 + options_.columns) *
+                                   (is_double ? sizeof(double) : sizeof(float)));
+      table_request own = table;
+      own.entries = bytes.data();
+      own.rows.items = classes(rows).items.data();
+      own.columns.items = classes(1 - rows).items.data();
+      run_table_job(host, {make_source({options_.columns}, host).program, own,
+                           table_job::content::similarities});
+      memory_.write(bytes, static_cast<std::byte*>(table.entries));
+    } else {
+      run_table_job(memory_, {source().program, table, table_job::content::similarities});
+    }
     made = table;
   }
   return *made;

@@ -51,6 +51,8 @@ class bound_microkernel {
 
  private:
   [[nodiscard]] bool is_compiled_functor() const;
+  /// Whether a GPU's table is so small beside its batch that uploading the features would not pay.
+  [[nodiscard]] bool fills_on_host() const;
   [[nodiscard]] const feature_classes& classes(int side) const;
   table_source make_source(const compile_options& options, arena& memory) const;
   const table_source& source();

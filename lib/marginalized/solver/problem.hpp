@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "marginalized/batch/feature_classes.hpp"
+#include "marginalized/batch/local_classes.hpp"
 #include "marginalized/batch/walk_layout.hpp"
 #include "marginalized/microkernel/circuit.hpp"
 #include "sparsewalk/core/host_device.hpp"
