@@ -26,12 +26,12 @@ void check_fit(const planned_launch& launch, const gpu_segment& owner, const gra
   const std::size_t threads = std::size_t{launch.block_width} * launch.block_height;
   REQUIRE(launch.solver.overhead_bytes(threads) + layout.bytes <= launch.shared_bytes);
   REQUIRE(std::cmp_less_equal(lane.vertices * owner.split * launch.packs, launch.block_width));
-  const bool overflows =
-      launch.solver.kind != lane_kind::exact && launch.solver.kind != lane_kind::packed;
-  REQUIRE((overflows || lane.max_degree <= launch.solver.slots));
-  if (launch.solver.kind != lane_kind::stars) return;
-  REQUIRE(launch.block_width == warp_size);
-  REQUIRE(lane.stars.links == launch.solver.slots);
+  if (keeps_to_its_column(launch.solver.kind)) REQUIRE(launch.block_width == warp_size);
+  if (launch.solver.kind == lane_kind::stars) {
+    REQUIRE(lane.stars.links == launch.solver.slots);
+  } else if (launch.solver.kind != lane_kind::split) {
+    REQUIRE(lane.max_degree <= launch.solver.slots);
+  }
 }
 
 void check_launch(const planned_launch& launch, const launch_plan& plan, std::size_t shared_bytes) {
@@ -50,6 +50,7 @@ std::vector<double> count_visits(const pair_job& job, int multiprocessors,
   const std::vector<compiled_solver> solvers{{lane_kind::spilled, 6, nullptr, 768, {4, 32, 16}},
                                              {lane_kind::exact, 3, nullptr, 1024, sizes},
                                              {lane_kind::exact, 4, nullptr, 1024, sizes},
+                                             {lane_kind::kronecker, 6, nullptr, 1024, sizes},
                                              {lane_kind::stars, 3, nullptr, 512, sizes},
                                              {lane_kind::split, 8, nullptr, 640, sizes},
                                              {lane_kind::packed, 4, nullptr, 768, sizes}};

@@ -40,8 +40,9 @@ struct block_shape {
 
 /// Whether a solver that keeps all of a graph's edges in registers has room for this one's.
 bool holds_whole(const compiled_solver& solver, const graph_shape& lane) {
-  if (solver.kind == lane_kind::exact) return lane.max_degree <= solver.slots;
-  return lane.stars.links == solver.slots;
+  if (solver.kind == lane_kind::stars) return lane.stars.links == solver.slots;
+  return lane.max_degree <= solver.slots &&
+         (solver.kind == lane_kind::exact || std::cmp_less_equal(lane.vertices, warp_size));
 }
 
 class planner {
@@ -101,8 +102,10 @@ class planner {
         block.solver.kind == lane_kind::stars ? 0 : units_for(lane.max_degree, block.split);
     const auto slots =
         static_cast<double>(std::max<std::int64_t>(block.solver.slots, column_edges));
-    const double per_warp = static_cast<double>(walked.row_edges) * (slots + tuning::edge_cost) +
-                            static_cast<double>(walked.rows) * tuning::row_cost;
+    const bool sums_first = block.solver.kind == lane_kind::kronecker;
+    const double per_warp =
+        static_cast<double>(walked.row_edges) * ((sums_first ? 1 : slots) + tuning::edge_cost) +
+        static_cast<double>(walked.rows) * ((sums_first ? slots : 0) + tuning::row_cost);
     if (block.packs > 1) {
       return per_warp * warp_size * tuning::pack_penalty /
              static_cast<double>(std::min<std::int64_t>(block.packs, lane.graphs));

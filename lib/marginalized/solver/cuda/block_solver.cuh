@@ -237,7 +237,7 @@ class block_solver {
   __device__ __forceinline__ double sweep_backward(T beta, T& curvature) const {
     double value = 0;
     for (int colour = memory_.colours - 1; colour > 0; --colour) {
-      value += visit_colour<Column::kind == lane_kind::stars>(colour, [&](const entry& at) -> T {
+      value += visit_colour<keeps_to_its_column(Column::kind)>(colour, [&](const entry& at) -> T {
         const half_row half = at.halves->upper;
         const kept_type old = read_kept(at);
         const T v = similarity(half, at);

@@ -114,7 +114,14 @@ enum class lane_kind {
   split,
   /// As `exact`, with several small graphs side by side in one warp.
   packed,
+  /// As `exact`, in one warp and for an edge kernel that reads no feature.
+  kronecker,
 };
+
+/// Whether a thread touches only its own column of the vectors, so that rows need no barrier.
+SPARSEWALK_HOST_DEVICE constexpr bool keeps_to_its_column(lane_kind kind) {
+  return kind == lane_kind::stars || kind == lane_kind::kronecker;
+}
 
 /// The shared memory that `block_sum` needs for each warp.
 inline constexpr unsigned warp_sum_bytes = 2 * sizeof(double);
@@ -137,7 +144,8 @@ struct compiled_solver {
   }
 };
 
-/// The solvers for an edge form, by kind and then by ascending slots.
+/// The solvers for an edge form. The one that spills is the first, and then come those that hold a
+/// whole graph, the fastest first.
 template <class T, bool KeepsSums>
 std::vector<compiled_solver> compile_solvers(edge_form form);
 

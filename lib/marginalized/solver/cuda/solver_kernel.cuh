@@ -4,6 +4,7 @@
 
 #include "marginalized/solver/cuda/block_solver.cuh"
 #include "marginalized/solver/cuda/item_pairs.cuh"
+#include "marginalized/solver/cuda/kronecker_column.cuh"
 #include "marginalized/solver/cuda/slot_column.cuh"
 #include "marginalized/solver/cuda/star_column.cuh"
 #include "marginalized/solver/cuda/tuning.hpp"
@@ -17,7 +18,7 @@ __device__ __forceinline__ void solve_item(const launch_arguments& launch, std::
   const item_pairs pairs(launch, number);
   const typename Column::space memory(workspace_memory, warp_scratch, pairs.walked(),
                                       pairs.owner.pitch, team.first_lane(), Keeps,
-                                      Column::kind == lane_kind::stars && blockDim.y == 1);
+                                      keeps_to_its_column(Column::kind) && blockDim.y == 1);
   const bool is_later = Keeps && launch.first_solve > 0;
   bool is_staged = false;
   for (auto first = pairs.item.first_lane; first < pairs.item.last_lane; first += team.packs()) {
@@ -98,6 +99,9 @@ std::vector<compiled_solver> solvers_with_coupling() {
   add_solvers<Keeps, slot_column<T, Coupling, spilled, tuning::spilled_block_slots>>(solvers);
   if constexpr (is_single) add_solvers<Keeps, slot_column<T, ExactCoupling, exact, 3>>(solvers);
   add_solvers<Keeps, slot_column<T, ExactCoupling, exact, 4>>(solvers);
+  // With 3 or 4 slots this kind is the slower, since it waits for its shuffles.
+  if constexpr (std::is_same_v<Coupling, uniform_coupling<float>>)
+    add_solvers<Keeps, kronecker_column<T, 6>, kronecker_column<T, 8>>(solvers);
   if constexpr (is_costly) {
     add_solvers<Keeps, star_column<T, Coupling, least_star_links>,
                 star_column<T, Coupling, most_star_links>>(solvers);
