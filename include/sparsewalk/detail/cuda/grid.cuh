@@ -65,8 +65,12 @@ class device_grid {
   static constexpr std::uint32_t small_frontier = grid_tuning::threads;
 
   __device__ device_grid(const Offset* offsets, const Index* targets, grid_counters* counters,
-                         hub_piece* pieces)
-      : offsets_(offsets), targets_(targets), counters_(counters), pieces_(pieces) {}
+                         hub_piece* pieces, unsigned least_share)
+      : offsets_(offsets),
+        targets_(targets),
+        counters_(counters),
+        pieces_(pieces),
+        least_share_(least_share) {}
 
   template <class Body>
   __device__ void for_each(std::size_t count, Body body) {
@@ -79,16 +83,21 @@ class device_grid {
   __device__ frontier_view filter(std::size_t count, vertex_id* out, Pick pick, Take take = {}) {
     constexpr unsigned depth = 4;
     warp_appender list = begin_phase(out);
-    for (std::size_t first = warp() * warp_size * depth; first < count;
+    // A short list is spread over all warps, since its time is that of one warp's picks.
+    const bool is_short = count < std::size_t{warps()} * warp_size * depth;
+    const std::size_t stride = is_short ? warps() * warp_size : warp_size;
+    for (std::size_t first = warp() * warp_size * (is_short ? 1 : depth); first < count;
          first += warps() * warp_size * depth) {
       vertex_id picked[depth];
 #pragma unroll
-      for (unsigned step = 0; step < depth; ++step)
-        picked[step] = pick(min(first + step * warp_size + lane_id(), count - 1));
+      for (unsigned step = 0; step < depth; ++step) {
+        const std::size_t at = first + step * stride;
+        picked[step] = is_short && at >= count ? no_vertex : pick(min(at + lane_id(), count - 1));
+      }
 #pragma unroll
       for (unsigned step = 0; step < depth; ++step) {
         const bool is_taken =
-            picked[step] != no_vertex && first + step * warp_size + lane_id() < count;
+            picked[step] != no_vertex && first + step * stride + lane_id() < count;
         if (is_taken) take(picked[step]);
         list.add(is_taken, picked[step]);
       }
@@ -102,22 +111,31 @@ class device_grid {
   __device__ frontier_view advance(frontier_view from, vertex_id* out, Visit visit,
                                    Prepare prepare = {}) {
     warp_appender list = begin_phase(out);
-    const unsigned share = min<unsigned>((from.size + warps() - 1) / warps(), warp_size);
+    const unsigned share =
+        min<unsigned>(max((from.size + warps() - 1) / warps(), least_share_), warp_size);
+    // While warps are idle, none should go through a row in several steps.
+    const unsigned longest_row = from.size <= warps() ? warp_size : grid_tuning::piece_size;
     for (std::uint32_t first = warp() * share; first < from.size; first += warps() * share) {
       const bool has_vertex = lane_id() < share && first + lane_id() < from.size;
       const vertex_id vertex = from.vertices[has_vertex ? first + lane_id() : first];
       const Offset begin = offsets_[vertex];
       const Offset degree = has_vertex ? offsets_[vertex + 1] - begin : 0;
       const auto context = prepare(vertex);
-      const bool is_hub = degree > static_cast<Offset>(grid_tuning::piece_size);
+      const bool is_hub = degree > static_cast<Offset>(longest_row);
       set_hubs_aside(is_hub, vertex, degree);
       visit_rows(begin, is_hub ? 0 : static_cast<unsigned>(degree), context, visit, list);
     }
     list.flush();
     barrier();
     if (const std::uint32_t pieces = counters_->pieces[turn_]; pieces > 0) {
-      for (std::uint32_t piece = warp(); piece < pieces; piece += warps())
-        visit_piece(pieces_[piece], prepare, visit, list);
+      constexpr unsigned steps = grid_tuning::piece_size / warp_size;
+      if (pieces > warps() / 2) {
+        for (std::uint32_t piece = warp(); piece < pieces; piece += warps())
+          visit_piece<steps>(pieces_[piece], 0, prepare, visit, list);
+      } else {
+        for (std::uint32_t part = warp(); part < pieces * steps; part += warps())
+          visit_piece<1>(pieces_[part / steps], part % steps, prepare, visit, list);
+      }
       list.flush();
       barrier();
     }
@@ -218,12 +236,12 @@ class device_grid {
     }
   }
 
-  template <class Prepare, class Visit>
-  __device__ void visit_piece(hub_piece piece, Prepare prepare, Visit visit,
+  template <unsigned steps, class Prepare, class Visit>
+  __device__ void visit_piece(hub_piece piece, unsigned first_step, Prepare prepare, Visit visit,
                               warp_appender& list) const {
-    constexpr unsigned steps = grid_tuning::piece_size / warp_size;
-    const std::size_t first =
-        offsets_[piece.hub] + std::size_t{piece.number} * grid_tuning::piece_size + lane_id();
+    const std::size_t first = offsets_[piece.hub] +
+                              std::size_t{piece.number} * grid_tuning::piece_size +
+                              first_step * warp_size + lane_id();
     const std::size_t end = offsets_[piece.hub + 1];
     const auto context = prepare(piece.hub);
     vertex_id targets[steps];
@@ -243,6 +261,8 @@ class device_grid {
   const Index* targets_;
   grid_counters* counters_;
   hub_piece* pieces_;
+  /// So many typical rows fill a warp. With fewer, more warps would queue at the list's counter.
+  unsigned least_share_;
   unsigned turn_ = 0;
   bool is_alone_ = false;
 };
@@ -256,8 +276,8 @@ struct grid_state {
 template <class Result, class Index, class Offset, class Job>
 __global__ void __launch_bounds__(grid_tuning::threads, grid_tuning::blocks_per_multiprocessor)
     run_job(const Offset* offsets, const Index* targets, grid_state<Result>* state,
-            hub_piece* pieces, const Job job) {
-  device_grid<Index, Offset> grid(offsets, targets, &state->counters, pieces);
+            hub_piece* pieces, unsigned least_share, const Job job) {
+  device_grid<Index, Offset> grid(offsets, targets, &state->counters, pieces, least_share);
   const Result result = job(grid);
   if (grid_thread() == 0) state->result = result;
 }
@@ -265,7 +285,6 @@ __global__ void __launch_bounds__(grid_tuning::threads, grid_tuning::blocks_per_
 template <class Result, class View, class Job>
 Result run_grid(const cuda_executor& exec, const View& graph, const Job& job) {
   auto state = filled(exec, 1, grid_state<Result>{});
-  array<hub_piece, device_space> pieces(exec, 2 * graph.num_edges() / grid_tuning::piece_size);
   const auto kernel = run_job<Result, typename View::index_type, typename View::offset_type, Job>;
   const device_scope scope(exec.device());
   int resident = 0;
@@ -276,12 +295,16 @@ Result run_grid(const cuda_executor& exec, const View& graph, const Job& job) {
       (graph.num_rows + graph.num_edges()) / grid_tuning::least_work_per_block + 1;
   const auto blocks =
       static_cast<unsigned>(min<std::size_t>(wanted, resident * exec.properties().multiprocessors));
+  array<hub_piece, device_space> pieces(exec, 2 * graph.num_edges() / grid_tuning::piece_size +
+                                                  blocks * grid_tuning::threads / warp_size);
+  const auto least_share = static_cast<unsigned>(
+      warp_size / (graph.num_edges() / (graph.num_rows + std::size_t{1}) + 1));
   cudaLaunchAttribute cooperative{};
   cooperative.id = cudaLaunchAttributeCooperative;
   cooperative.val.cooperative = 1;
   const cudaLaunchConfig_t shape{blocks, grid_tuning::threads, 0, exec.stream(), &cooperative, 1};
   check_cuda(cudaLaunchKernelEx(&shape, kernel, graph.offsets.data(), graph.targets.data(),
-                                state.data(), pieces.data(), job),
+                                state.data(), pieces.data(), least_share, job),
              "launch a kernel");
   return fetch(exec, &state.data()->result);
 }

@@ -24,6 +24,35 @@ struct row_finder {
   }
 };
 
+/// A warp visits the edges between two marks. Each lane finds the ends of all of its edges first,
+/// so that those loads overlap.
+template <class Index, class Offset, class Body>
+struct marked_edge_visitor {
+  static constexpr std::size_t span = row_finder<Index, Offset>::spacing;
+
+  row_finder<Index, Offset> rows;
+  const Index* targets;
+  std::size_t num_edges;
+  Body body;
+
+  __device__ void operator()(std::size_t thread) {
+    constexpr unsigned steps = span / warp_size;
+    const std::size_t first = thread / warp_size * span + thread % warp_size;
+    Index ends[2][steps];
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step)
+      ends[1][step] = targets[min(first + step * warp_size, num_edges - 1)];
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step)
+      ends[0][step] = rows[min(first + step * warp_size, num_edges - 1)];
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step) {
+      const std::size_t edge = first + step * warp_size;
+      if (edge < num_edges) body(ends[0][step], ends[1][step], static_cast<Offset>(edge));
+    }
+  }
+};
+
 template <class Index, class Offset>
 struct row_of_mark {
   const Offset* offsets;
