@@ -61,11 +61,10 @@ std::pair<std::size_t, std::size_t> ends_of(const executor_of<Graph>& exec, cons
 
 /// Apart from `select_edges`, so that CUB's selection is not compiled again for each predicate.
 template <class Position, class Executor>
-array_on<Executor, Position> positions_of(const Executor& exec,
-                                          const array_on<Executor, bool>& flags) {
-  const bool* is_set = flags.data();
-  return copy_if(exec, static_cast<Position>(flags.size()),
-                 [=] SPARSEWALK_LAMBDA(Position at) { return is_set[at]; });
+array_on<Executor, Position> positions_of(const Executor& exec, const std::uint8_t* mask,
+                                          std::size_t count) {
+  return copy_if(exec, static_cast<Position>(count),
+                 [=] SPARSEWALK_LAMBDA(Position at) { return mask[at] != 0; });
 }
 
 /// The edges for which `keep(source, target, edge)` holds, ascending.
@@ -73,19 +72,19 @@ template <class Graph, class Keep>
 array_on<Graph, offset_of<Graph>> select_edges(const executor_of<Graph>& exec, const Graph& graph,
                                                Keep keep) {
   using index = index_of<Graph>;
-  array_on<Graph, bool> flags(exec, graph.num_edges());
-  bool* is_kept = flags.data();
+  array_on<Graph, std::uint8_t> flags(exec, graph.num_edges());
+  std::uint8_t* is_kept = flags.data();
   for_each_edge(exec, graph,
                 [=] SPARSEWALK_LAMBDA(index source, index target, offset_of<Graph> edge) {
                   is_kept[edge] = keep(source, target, edge);
                 });
-  return positions_of<offset_of<Graph>>(exec, flags);
+  return positions_of<offset_of<Graph>>(exec, is_kept, flags.size());
 }
 
 /// The graph of some ascending edges.
 template <class Graph, class Offset>
-raw_csr_of<Graph> subgraph(const executor_of<Graph>& exec, const Graph& graph,
-                           const array_on<Graph, Offset>& edges, raw_payloads payloads) {
+raw_csr_of<Graph> with_edges(const executor_of<Graph>& exec, const Graph& graph,
+                             const array_on<Graph, Offset>& edges, raw_payloads payloads) {
   const auto kept = edges.view();
   auto offsets =
       tabulate<Offset>(exec, graph.offsets.size(), [=] SPARSEWALK_LAMBDA(std::size_t row) {

@@ -4,48 +4,32 @@
 // bytes.
 
 #include "formats/assembly.hpp"
+#include "formats/numbers.hpp"
+#include "sparsewalk/primitives/atomic.hpp"
 
 namespace sparsewalk::detail {
-
-__extension__ using wide_integer = __int128;
-
-/// Reads and writes numbers of 4 or 8 bytes through a type that holds their sums.
-template <class Wide>
-struct widened;
-
-template <>
-struct widened<double> {
-  SPARSEWALK_HOST_DEVICE static double read(raw_payloads from, std::size_t at) {
-    return from.size == 4 ? read_word<float>(from.data, at) : read_word<double>(from.data, at);
-  }
-  SPARSEWALK_HOST_DEVICE static void write(raw_payloads like, void* to, std::size_t at,
-                                           double value) {
-    if (like.size == 4) static_cast<float*>(to)[at] = static_cast<float>(value);
-    if (like.size == 8) static_cast<double*>(to)[at] = value;
-  }
-};
-
-template <>
-struct widened<wide_integer> {
-  SPARSEWALK_HOST_DEVICE static wide_integer read(raw_payloads from, std::size_t at) {
-    if (from.kind == number_kind::signed_integer) {
-      return from.size == 4 ? read_word<std::int32_t>(from.data, at)
-                            : read_word<std::int64_t>(from.data, at);
-    }
-    return from.size == 4 ? read_word<std::uint32_t>(from.data, at)
-                          : read_word<std::uint64_t>(from.data, at);
-  }
-  SPARSEWALK_HOST_DEVICE static void write(raw_payloads like, void* to, std::size_t at,
-                                           wide_integer value) {
-    if (like.size == 4) static_cast<std::uint32_t*>(to)[at] = static_cast<std::uint32_t>(value);
-    if (like.size == 8) static_cast<std::uint64_t*>(to)[at] = static_cast<std::uint64_t>(value);
-  }
-};
 
 template <class Wide>
 SPARSEWALK_HOST_DEVICE Wide merge_pair(merge_rule rule, Wide a, Wide b) {
   if (rule == merge_rule::sum) return a + b;
   return rule == merge_rule::minimum ? minimum{}(a, b) : maximum{}(a, b);
+}
+
+/// Payloads are read several at a time, so that the GPU's loads overlap.
+template <class Wide>
+SPARSEWALK_HOST_DEVICE Wide fold_payloads(Wide total, raw_payloads payloads, std::size_t at,
+                                          std::size_t end, merge_rule rule) {
+  constexpr std::size_t batch = 8;
+  for (; at + batch <= end; at += batch) {
+    Wide values[batch];
+    SPARSEWALK_UNROLL
+    for (std::size_t step = 0; step < batch; ++step)
+      values[step] = widened<Wide>::read(payloads, at + step);
+    SPARSEWALK_UNROLL
+    for (const Wide value : values) total = merge_pair(rule, total, value);
+  }
+  for (; at < end; ++at) total = merge_pair(rule, total, widened<Wide>::read(payloads, at));
+  return total;
 }
 
 /// Reduces each run into `out`, and gives the first one whose sum overflows, or their number.
@@ -55,42 +39,62 @@ std::size_t reduce_runs(const Executor& exec, const array_on<Executor, Offset>& 
   // A long run goes by whole chunks, which are reduced ahead, so that it does not stall its thread.
   constexpr std::size_t chunk = 1024;
   const auto chunks = tabulate<Wide>(exec, count / chunk, [=] SPARSEWALK_LAMBDA(std::size_t index) {
-    Wide total = widened<Wide>::read(payloads, index * chunk);
-    for (std::size_t at = 1; at < chunk; ++at)
-      total = merge_pair(rule, total, widened<Wide>::read(payloads, index * chunk + at));
-    return total;
+    const std::size_t first = index * chunk;
+    return fold_payloads(widened<Wide>::read(payloads, first), payloads, first + 1, first + chunk,
+                         rule);
   });
   const Wide* chunk_totals = chunks.data();
   const Offset* head = heads.data();
   const std::size_t runs = heads.size();
-  return find_if(exec, runs, [=] SPARSEWALK_LAMBDA(std::size_t run) {
+  auto first_overflow = filled(exec, 1, runs);
+  std::size_t* overflow = first_overflow.data();
+  for_each(exec, runs, [=] SPARSEWALK_LAMBDA(std::size_t run) {
     const std::size_t end = run + 1 < runs ? head[run + 1] : count;
     Wide total = widened<Wide>::read(payloads, head[run]);
     for (std::size_t at = head[run] + std::size_t{1}; at < end;) {
-      const bool is_chunk = at % chunk == 0 && at + chunk <= end;
-      total = merge_pair(rule, total,
-                         is_chunk ? chunk_totals[at / chunk] : widened<Wide>::read(payloads, at));
-      at += is_chunk ? chunk : 1;
+      if (at % chunk == 0 && at + chunk <= end) {
+        total = merge_pair(rule, total, chunk_totals[at / chunk]);
+        at += chunk;
+      } else {
+        const std::size_t stop = min(end, (at / chunk + 1) * chunk);
+        total = fold_payloads(total, payloads, at, stop, rule);
+        at = stop;
+      }
     }
     widened<Wide>::write(payloads, out, run, total);
-    return payloads.kind != number_kind::real &&
-           widened<Wide>::read({out, payloads.size, payloads.kind}, run) != total;
+    if (payloads.kind != number_kind::real &&
+        widened<Wide>::read({out, payloads.size, payloads.kind}, run) != total)
+      atomic_ref(*overflow).fetch_min(run);
   });
+  return fetch(exec, overflow);
 }
 
-/// Merges the parallel edges of a graph whose rows are sorted.
+/// The edges that begin a row, or differ from the one before.
+template <class Graph>
+array_on<Graph, offset_of<Graph>> heads_of_runs(const executor_of<Graph>& exec,
+                                                const Graph& graph) {
+  auto flags =
+      tabulate<std::uint8_t>(exec, graph.num_edges(), [=] SPARSEWALK_LAMBDA(std::size_t edge) {
+        return edge > 0 && graph.targets[edge] != graph.targets[edge - 1];
+      });
+  std::uint8_t* is_head = flags.data();
+  for_each(exec, graph.num_rows, [=] SPARSEWALK_LAMBDA(std::size_t row) {
+    if (graph.offsets[row] < graph.offsets[row + 1]) is_head[graph.offsets[row]] = 1;
+  });
+  return positions_of<offset_of<Graph>>(exec, is_head, flags.size());
+}
+
+/// Merges the parallel edges of a graph whose rows are sorted. If it `is_reversed`, an error names
+/// an edge the other way round.
 template <class Graph>
 raw_csr_of<Graph> merge_sorted(const executor_of<Graph>& exec, const Graph& graph,
-                               raw_payloads payloads, merge_rule rule) {
-  using index = index_of<Graph>;
+                               raw_payloads payloads, merge_rule rule, bool is_reversed = false) {
   using offset = offset_of<Graph>;
-  const auto heads =
-      select_edges(exec, graph, [=] SPARSEWALK_LAMBDA(index source, index target, offset edge) {
-        return edge == graph.offsets[source] || target != graph.targets[edge - 1];
-      });
+  const auto heads = heads_of_runs(exec, graph);
   const std::size_t runs = heads.size();
   const std::size_t count = graph.num_edges();
-  auto merged = subgraph(exec, graph, heads, rule == merge_rule::first ? payloads : raw_payloads{});
+  auto merged =
+      with_edges(exec, graph, heads, rule == merge_rule::first ? payloads : raw_payloads{});
   merged.order = row_order::sorted_unique;
   if (payloads.size == 0 || rule == merge_rule::first) return merged;
 
@@ -108,7 +112,8 @@ raw_csr_of<Graph> merge_sorted(const executor_of<Graph>& exec, const Graph& grap
           ? reduce_runs<double>(exec, heads, count, payloads, rule, merged.payloads.data())
           : reduce_runs<wide_integer>(exec, heads, count, payloads, rule, merged.payloads.data());
   if (overflow < runs) {
-    const auto [source, target] = ends_of(exec, merged.pattern(), overflow);
+    auto [source, target] = ends_of(exec, merged.pattern(), overflow);
+    if (is_reversed) std::swap(source, target);
     throw invalid_input("the sum for edge ", source, " -> ", target, " overflows the payload type");
   }
   return merged;

@@ -11,6 +11,7 @@ namespace sparsewalk::detail {
 struct grid_shape {
   std::int64_t extents[3];
   bool faces_only;
+  bool has_self_loops;
 
   /// Calls `visit` with each neighbour, in ascending order.
   template <class Visit>
@@ -23,7 +24,7 @@ struct grid_shape {
       for (int y = lowest(1); y <= highest(1); ++y) {
         for (int x = lowest(0); x <= highest(0); ++x) {
           const int moves = x * x + y * y + z * z;
-          if (moves == 1 || (moves > 1 && !faces_only))
+          if (moves == 0 ? has_self_loops : moves == 1 || !faces_only)
             visit(cell + x + y * extents[0] + z * plane);
         }
       }
@@ -33,11 +34,11 @@ struct grid_shape {
 
 template <class Graph>
 raw_csr_of<Graph> make_grid(const executor_of<Graph>& exec, const std::vector<std::size_t>& extents,
-                            gallery::stencil neighbours) {
+                            gallery::stencil neighbours, raw_payloads like) {
   using index = index_of<Graph>;
   if (extents.empty() || extents.size() > 3)
     throw invalid_input("a grid has 1 to 3 extents, not ", extents.size());
-  grid_shape shape{{1, 1, 1}, neighbours == gallery::stencil::faces};
+  grid_shape shape{{1, 1, 1}, neighbours == gallery::stencil::faces, like.size != 0};
   std::size_t cells = 1;
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     shape.extents[axis] = erased_count<index>(extents[axis]);
@@ -56,18 +57,20 @@ raw_csr_of<Graph> make_grid(const executor_of<Graph>& exec, const std::vector<st
   exclusive_scan(exec, offsets, offsets);
 
   array_on<Graph, index> targets(exec, edges);
+  array_on<Graph, std::byte> payloads(exec, edges * like.size);
   index* out = targets.data();
-  for_each(exec, cells, [=] SPARSEWALK_LAMBDA(std::size_t cell) {
-    index* next = out + starts[cell];
-    shape.for_each_neighbour(
-        cell, [&](std::int64_t neighbour) { *next++ = static_cast<index>(neighbour); });
+  void* weights = payloads.data();
+  const auto axes = static_cast<double>(extents.size());
+  const double centre = shape.faces_only ? 2 * axes : std::pow(3, axes) - 1;
+  for_each(exec, cells, [=] SPARSEWALK_LAMBDA(std::int64_t cell) {
+    std::size_t edge = starts[cell];
+    shape.for_each_neighbour(cell, [&](std::int64_t neighbour) {
+      widened<double>::write(like, weights, edge, neighbour == cell ? centre : -1);
+      out[edge++] = static_cast<index>(neighbour);
+    });
   });
-  return {static_cast<index>(cells),
-          static_cast<index>(cells),
-          std::move(offsets),
-          std::move(targets),
-          {exec, 0},
-          row_order::sorted_unique};
+  return {static_cast<index>(cells), static_cast<index>(cells), std::move(offsets),
+          std::move(targets),        std::move(payloads),       row_order::sorted_unique};
 }
 
 struct drawn_edge {

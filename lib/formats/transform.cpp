@@ -25,7 +25,7 @@ array_on<Graph, offset_of<Graph>> edges_between_two(const executor_of<Graph>& ex
 template <class Graph>
 raw_csr_of<Graph> drop_self_loops(const executor_of<Graph>& exec, const Graph& graph,
                                   raw_payloads payloads) {
-  return subgraph(exec, graph, edges_between_two(exec, graph), payloads);
+  return with_edges(exec, graph, edges_between_two(exec, graph), payloads);
 }
 
 template <class Graph>

@@ -35,7 +35,7 @@ std::optional<label_key> numeric_key(const std::string& spelling) {
   return label_key{*real, whole.value_or(0), whole ? whole_text(*whole) : text::exact_text(*real)};
 }
 
-label_kind kind_of(const std::string& spelling, bool is_svmlight) {
+label_kind kind_of_label(const std::string& spelling, bool is_svmlight) {
   const auto key = numeric_key(spelling);
   if (!key) return label_kind::text;
   const double value = std::get<double>(*key);
@@ -158,7 +158,7 @@ std::vector<feature_file> detail::parse_feature_files(std::vector<text_reader>& 
   label_kind kind = label_kind::number;
   for (const parsed_rows& rows : parsed) {
     for (const auto& each : rows.spellings) {
-      const label_kind own = kind_of(each.first, is_svmlight);
+      const label_kind own = kind_of_label(each.first, is_svmlight);
       kind = std::min(kind, own);
       numbers += own == label_kind::text ? 0 : 1;
       if (own == label_kind::text) word = each.first;

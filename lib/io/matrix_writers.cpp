@@ -19,11 +19,10 @@ bool is_matrix_market_output(const fs::path& path) {
   return false;
 }
 
+bool is_integer(double value) { return value == std::trunc(value) && std::abs(value) < 0x1p63; }
+
 /// Integers stay integers unless a value is not one that 64 bits hold.
 value_kind kind_to_write(const edges_view& graph, value_kind wanted) {
-  const auto is_integer = [](double value) {
-    return value == std::trunc(value) && std::abs(value) < 0x1p63;
-  };
   return wanted == value_kind::integer && !std::ranges::all_of(graph.payloads, is_integer)
              ? value_kind::real
              : wanted;
@@ -89,6 +88,12 @@ std::vector<std::string> write_edge_list(const fs::path& path, const edges_view&
   return notices;
 }
 
+void add_vertex(detail::table_writer& table, const matrix_metadata& metadata, std::int64_t vertex) {
+  if (vertex < 0 || (!metadata.names.empty() && vertex >= std::ssize(metadata.names)))
+    throw invalid_input("vertex ", vertex, " has no name");
+  table.add_name(metadata.name_of(vertex));
+}
+
 }  // namespace
 
 std::vector<std::string> write_matrix(const fs::path& path, const edges_view& graph,
@@ -110,11 +115,24 @@ std::vector<std::string> write_vertices(const fs::path& path, const matrix_metad
   if (!labels.empty()) detail::check_length("the labels", labels.size(), vertices.size());
   detail::table_writer table(path);
   for (std::size_t at = 0; at < vertices.size(); ++at) {
-    if (vertices[at] < 0 ||
-        (!metadata.names.empty() && std::cmp_greater_equal(vertices[at], metadata.names.size())))
-      throw invalid_input("vertex ", vertices[at], " has no name");
-    table.add_name(metadata.name_of(vertices[at]));
+    add_vertex(table, metadata, vertices[at]);
     if (!labels.empty()) table.add_plain(std::to_string(labels[at]));
+    table.end_row();
+  }
+  return table.commit();
+}
+
+std::vector<std::string> write_vertex_values(const fs::path& path, const matrix_metadata& metadata,
+                                             std::span<const double> values,
+                                             std::span<const std::int32_t> partners) {
+  if (!partners.empty()) detail::check_length("the partners", partners.size(), values.size());
+  detail::table_writer table(path);
+  for (std::int64_t vertex = 0; vertex < std::ssize(values); ++vertex) {
+    add_vertex(table, metadata, vertex);
+    table.add_plain(weight_text(
+        values[vertex], is_integer(values[vertex]) ? value_kind::integer : value_kind::real));
+    if (!partners.empty())
+      partners[vertex] == -1 ? table.add_plain("") : add_vertex(table, metadata, partners[vertex]);
     table.end_row();
   }
   return table.commit();

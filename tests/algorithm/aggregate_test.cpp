@@ -68,6 +68,10 @@ BACKEND_TEST("the smallest aggregations", "[algorithm]") {
                 sw::coarsen(csr_of(exec, path_edges(2)), {sw::copy_to(exec, std::vector{0, 1}),
                                                           sw::copy_to(exec, std::vector{0})}));
 
+  CHECK_REFUSED(
+      invalid_input, "edge 0 -> 1 overflows",
+      sw::coarsen(csr_of<int, int, int>(exec, {4, 4, {{0, 2, 2e9}, {1, 3, 2e9}}}), halves));
+
   const auto identity = csr_of(exec, {4, 4, {{0, 0}, {1, 1}, {2, 2}, {3, 3}}});
   CHECK(sw::to_vector(sw::aggregate(identity).aggregate_of) == std::vector{0, 1, 2, 3});
   const auto none = sw::aggregate(identity, 2, {.keep_isolated = false});

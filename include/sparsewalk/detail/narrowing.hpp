@@ -15,6 +15,15 @@ template <class From, class To>
 inline constexpr bool may_truncate =
     std::is_arithmetic_v<From> && std::is_integral_v<To> && !requires(From value) { To{value}; };
 
+[[noreturn]] inline void refuse_number(const char* what, const std::string& number,
+                                       std::size_t bytes, bool is_integer, bool is_signed) {
+  throw invalid_input(what, " is ", number, ", which ",
+                      !is_signed   ? "an unsigned"
+                      : bytes == 1 ? "an"
+                                   : "a",
+                      ' ', 8 * bytes, "-bit ", is_integer ? "integer" : "real", " cannot hold");
+}
+
 /// A number as a `To`. It may be rounded to a narrower real. If it overflows one, or an integer
 /// type cannot hold it exactly, this throws `invalid_input`, whose message begins with `what`.
 template <class To, class From>
@@ -28,9 +37,7 @@ To narrowed(From value, const char* what) {
   }
   const std::string text =
       std::is_integral_v<From> ? message(+value) : exact_text(static_cast<double>(value));
-  throw invalid_input(what, " is ", text, ", which ", limits::is_signed ? "a" : "an unsigned", ' ',
-                      8 * sizeof(To), "-bit ", limits::is_integer ? "integer" : "real",
-                      " cannot hold");
+  refuse_number(what, text, sizeof(To), limits::is_integer, limits::is_signed);
 }
 
 }  // namespace sparsewalk::detail

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "sparsewalk/detail/numbers.hpp"
 #include "sparsewalk/detail/staging.hpp"
 #include "sparsewalk/graph/validate.hpp"
 
@@ -59,12 +60,31 @@ graph_owner<Like> rebuilt(const executor_of<View>& exec, const View& graph, cons
   }
 }
 
+/// A copy in the format of the view `like`.
 template <class Like, class Graph>
-auto convert(const executor_of<Graph>& exec, const Graph& graph) {
-  return rebuilt(exec, trusted_view(exec, graph), Like{},
+auto reformatted(const executor_of<Graph>& exec, const Graph& graph, const Like& like = {}) {
+  return rebuilt(exec, trusted_view(exec, graph), like,
                  [&](const auto& pattern, raw_payloads payloads) {
                    return pattern_to_csr(exec, pattern, payloads);
                  });
+}
+
+/// An empty view with the format and the hole of `like`.
+template <class Payload, class Like>
+view_like<Like, Payload> with_payload_type([[maybe_unused]] const Like& like) {
+  view_like<Like, Payload> empty;
+  if constexpr (Like::format == graph_format::padded) empty.hole = like.hole;
+  return empty;
+}
+
+/// A new CSR owner in the format of the view `like`, and with its hole. It is not copied in vain.
+template <class Like, class Csr>
+auto in_format_of(const Like& like, Csr rows) {
+  if constexpr (Like::format == graph_format::csr) {
+    return rows;
+  } else {
+    return reformatted(rows.executor(), rows, with_payload_type<payload_of<Csr>>(like));
+  }
 }
 
 /// A graph of any format as a trusted CSR view, with as little copied as may be.
@@ -84,7 +104,7 @@ class as_csr {
           return;
         }
       }
-      view = copy_.emplace(convert<decltype(view)>(exec, given)).view();
+      view = copy_.emplace(reformatted<decltype(view)>(exec, given)).view();
     }
   }
 
@@ -109,7 +129,7 @@ auto structure_as_csr(const executor_of<Graph>& exec, const Graph& graph) {
 /// A copy as CSR.
 template <sparse_graph Graph>
 auto to_csr(const executor_of<Graph>& exec, const Graph& graph) {
-  return detail::convert<with_types_of<csr_view, Graph>>(exec, graph);
+  return detail::reformatted<with_types_of<csr_view, Graph>>(exec, graph);
 }
 
 /// The same, on the graph's executor.
@@ -121,7 +141,7 @@ auto to_csr(const Graph& graph) {
 /// A copy as COO. The edges are listed row by row.
 template <sparse_graph Graph>
 auto to_coo(const executor_of<Graph>& exec, const Graph& graph) {
-  return detail::convert<with_types_of<coo_view, Graph>>(exec, graph);
+  return detail::reformatted<with_types_of<coo_view, Graph>>(exec, graph);
 }
 
 /// The same, on the graph's executor.
@@ -149,6 +169,41 @@ template <sparse_graph Graph>
 auto to_padded(const Graph& graph,
                index_of<Graph> hole = std::numeric_limits<index_of<Graph>>::max()) {
   return to_padded(detail::default_executor(graph), graph, hole);
+}
+
+/// A copy as the owner `To`, which may differ in its format, its index, offset and payload types,
+/// and its memory space, which is the executor's. The edges are listed row by row. A real may be
+/// rounded, and so may an integer that becomes one; any other number that its new type cannot hold
+/// throws `invalid_input`. `no_payload` drops the payloads, and itself becomes 1.
+template <sparse_graph To, sparse_graph Graph>
+To convert(const executor_of<To>& exec, const Graph& graph) {
+  if constexpr (!std::is_same_v<typename Graph::space, typename To::space>) {
+    return convert<To>(exec, copy_to(exec, graph));
+  } else {
+    const detail::as_csr rows(exec, graph);
+    const auto& from = rows.view;
+    const std::size_t edges = from.num_edges();
+    const auto height = detail::narrowed<index_of<To>>(from.num_rows, "the number of rows");
+    const auto width = detail::narrowed<index_of<To>>(from.num_columns, "the number of columns");
+    detail::check_edge_count<offset_of<To>>(edges);
+    with_types_of<csr_graph, To> copy(
+        height, width,
+        detail::converted<offset_of<To>>(exec, from.offsets, from.offsets.size(), "an offset"),
+        detail::converted<index_of<To>>(exec, from.targets, edges, "a target"),
+        detail::converted<payload_of<To>>(exec, from.payloads, edges, "a payload"), from.order,
+        true);
+    return detail::in_format_of(typename To::view_type{}, std::move(copy));
+  }
+}
+
+/// The same, on the graph's executor, or on a new one if `To` is in the other memory space.
+template <sparse_graph To, sparse_graph Graph>
+To convert(const Graph& graph) {
+  if constexpr (std::is_same_v<typename Graph::space, typename To::space>) {
+    return convert<To>(detail::default_executor(graph), graph);
+  } else {
+    return convert<To>(executor_of<To>{}, graph);
+  }
 }
 
 /// A view of a graph's structure with other payloads, one for each of its targets. Nothing is

@@ -1,8 +1,8 @@
 #pragma once
 
-// Graphs for tests and benchmarks. Each is symmetric CSR with sorted rows and no payloads, self
-// loops or parallel edges, and is the same on both backends. Each call waits, and throws
-// `invalid_input` for a graph that `Index` or `Offset` cannot number.
+// Graphs for tests and benchmarks. Each is symmetric CSR with sorted rows and no parallel edges,
+// and is the same on both backends. Only `poisson` has payloads and self loops. Each call waits,
+// and throws `invalid_input` for a graph that `Index` or `Offset` cannot number.
 
 #include <cstdint>
 #include <vector>
@@ -19,7 +19,7 @@ enum class stencil { faces, touching };
 namespace detail {
 template <class Graph>
 raw_csr_of<Graph> make_grid(const executor_of<Graph>& exec, const std::vector<std::size_t>& extents,
-                            gallery::stencil neighbours);
+                            gallery::stencil neighbours, raw_payloads like = {});
 template <class Graph>
 raw_csr_of<Graph> make_uniform(const executor_of<Graph>& exec, std::size_t vertices,
                                std::size_t draws, std::uint64_t seed);
@@ -37,6 +37,22 @@ auto grid(const Executor& exec, const std::vector<std::size_t>& extents,
   using view = csr_view<Index, Offset, no_payload, typename Executor::space>;
   return detail::restore<view>(
       exec, detail::make_grid<typename detail::pattern_for<view>::type>(exec, extents, neighbours));
+}
+
+/// The Laplacian of that grid with fixed boundaries: -1 for each neighbour, and on the diagonal the
+/// number of neighbours that an inner cell has. `faces` gives the 3-, 5- and 7-point stencils, and
+/// `touching` those of 9 and 27 points.
+template <std::floating_point Real = double, std::integral Index = std::int32_t,
+          std::integral Offset = Index, executor Executor>
+auto poisson(const Executor& exec, const std::vector<std::size_t>& extents,
+             stencil neighbours = stencil::faces) {
+  static_assert(detail::kind_of<Real> == detail::number_kind::real, "use float or double");
+  using view = csr_view<Index, Offset, Real, typename Executor::space>;
+  const detail::erased_payloads reals(view{}.payloads);
+  return detail::restore<view>(exec,
+                               detail::make_grid<typename detail::pattern_for<view>::type>(
+                                   exec, extents, neighbours, reals.get()),
+                               reals);
 }
 
 /// Joins `draws` pairs of vertices, each drawn uniformly by SplitMix64.

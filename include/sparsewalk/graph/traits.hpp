@@ -155,6 +155,11 @@ void check_target(Source source, Index target, Index num_columns) {
   }
 }
 
+template <class Vertex>
+[[noreturn]] void refuse_vertex(const char* role, Vertex vertex, std::size_t count) {
+  throw invalid_input(role, ' ', +vertex, " is out of range: there are ", count, " vertices");
+}
+
 template <class Index>
 void check_square(Index num_rows, Index num_columns) {
   if (num_rows != num_columns) {

@@ -96,10 +96,7 @@ auto merged_by(const executor_of<Graph>& exec, const Graph& graph, Merge merge, 
         exec, heads.num_edges(),
         run_merger<payload, decltype(call)>{sorted.payloads().data(), heads.payloads().data(),
                                             heads.num_edges(), sorted.num_edges(), call});
-    return rebuilt(exec, with_payloads(heads, totals), graph.view(),
-                   [&](const auto& pattern, raw_payloads payloads) {
-                     return pattern_to_csr(exec, pattern, payloads);
-                   });
+    return reformatted(exec, with_payloads(heads, totals), graph.view());
   }
 }
 

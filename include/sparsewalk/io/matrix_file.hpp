@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "sparsewalk/graph/coo.hpp"
+#include "sparsewalk/graph/convert.hpp"
 #include "sparsewalk/io/format.hpp"
 
 namespace sparsewalk {
@@ -77,12 +77,40 @@ std::vector<std::string> write_matrix(const std::filesystem::path& path,
                                       const coo_view<std::int32_t, std::int64_t, double>& graph,
                                       const matrix_metadata& metadata = {});
 
+/// The same for a graph of any format, types and memory space, whose payloads are numbers or none.
+/// They are written as what they are, unless `metadata.values` is `none`. Throws `invalid_input`
+/// for an integer above 2^53, which would not read back.
+template <sparse_graph Graph>
+std::vector<std::string> write_matrix(const std::filesystem::path& path, const Graph& graph,
+                                      matrix_metadata metadata = {}) {
+  using payload = payload_of<Graph>;
+  const auto on_host = copy_to(host_executor{}, graph);
+  if constexpr (std::is_integral_v<payload>) {
+    if (metadata.values != value_kind::none) metadata.values = value_kind::integer;
+    for (const payload value : on_host.payloads()) {
+      if (std::abs(static_cast<long double>(value)) > 0x1p53L)
+        throw invalid_input("the payload ", +value, " is above 2^53, and would be rounded");
+    }
+  }
+  if (!detail::has_payload<payload>) metadata.values = value_kind::none;
+  using listed = coo_graph<std::int32_t, std::int64_t, double>;
+  const auto edges = convert<listed>(on_host);
+  return write_matrix(path, edges.view(), std::as_const(metadata));
+}
+
 /// A vertex's name on each line of a `.txt`, `.tsv` or `.csv` file, and after it its label if there
 /// are any. Returns notices.
 std::vector<std::string> write_vertices(const std::filesystem::path& path,
                                         const matrix_metadata& metadata,
                                         std::span<const std::int32_t> vertices,
                                         std::span<const std::int32_t> labels = {});
+
+/// The same for every vertex in turn, with its value, and then the name of its partner if there
+/// are any. A partner of -1 leaves its cell empty.
+std::vector<std::string> write_vertex_values(const std::filesystem::path& path,
+                                             const matrix_metadata& metadata,
+                                             std::span<const double> values,
+                                             std::span<const std::int32_t> partners = {});
 
 /// Throws now what `write_matrix` would throw for this path, and leaves no file.
 void check_matrix_output(const std::filesystem::path& path);

@@ -4,7 +4,7 @@
 
 #include "algorithm/mis/members.hpp"
 #include "algorithm/mis/nearest_roots.hpp"
-#include "formats/duplicates.hpp"
+#include "formats/renaming.hpp"
 #include "runtime/instantiate.hpp"
 
 namespace sparsewalk::detail {
@@ -56,22 +56,18 @@ raw_csr_of<Graph> contract_aggregates(
     throw invalid_input("vertex ", fault, " is in aggregate ",
                         fetch(exec, aggregate_of.data() + fault), ", but there are ", size);
 
-  const auto is_kept = [=] SPARSEWALK_LAMBDA(index source, index target, std::size_t /*edge*/) {
-    const index from = aggregate_of[source];
-    const index to = aggregate_of[target];
-    return from >= 0 && to >= 0 && (options.keep_self_loops || from != to);
-  };
-  auto kept = subgraph(exec, graph, select_edges(exec, graph, is_kept), payloads);
-  array_on<Graph, index> coarse_sources(exec, kept.targets.size());
-  const auto sources = coarse_sources.view();
-  const auto targets = kept.targets.view();
-  const auto rename = [=] SPARSEWALK_LAMBDA(index source, index target, std::size_t edge) {
-    sources[edge] = aggregate_of[source];
-    targets[edge] = aggregate_of[target];
-  };
-  for_each_edge(exec, kept.pattern(), rename);
-  return merged(exec, with_types_of<coo_view, Graph>{size, size, sources, targets},
-                payloads.in(kept.payloads), rule);
+  // Vertices that are in no aggregate get a last row, which is then cut off.
+  const auto keys =
+      tabulate<index>(exec, aggregate_of.size(), [=] SPARSEWALK_LAMBDA(std::size_t at) {
+        return aggregate_of[at] < 0 ? size : aggregate_of[at];
+      });
+  const auto vertices = tabulate<index>(exec, keys.size(), converted_to<index>{});
+  const grouping<index, index> by_key{keys.size(), keys.data(), erased_count<index>(count + 1),
+                                      vertices.data()};
+  const auto groups = grouped(exec, by_key, graph.num_rows, {}, row_order::unknown);
+  const renaming<index, typename Graph::space> names{
+      aggregate_of, first_rows(exec, groups.pattern(), size), options.keep_self_loops};
+  return renamed(exec, graph, payloads, names, rule);
 }
 
 SPARSEWALK_INSTANTIATE_FOR_GRAPHS(find_aggregates, csr_pattern)
