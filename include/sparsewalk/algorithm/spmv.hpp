@@ -56,6 +56,15 @@ constexpr semiring semiring_of() {
                                                                    : semiring::none;
 }
 
+/// Calls `use(combine, reduce)`.
+template <class Use>
+auto with_operators(semiring operators, Use use) {
+  if (operators == semiring::min_plus) return use(plus{}, minimum{});
+  if (operators == semiring::max_times) return use(times{}, maximum{});
+  if (operators == semiring::max_min) return use(minimum{}, maximum{});
+  return use(times{}, plus{});
+}
+
 template <class Real, class Graph>
 void run_compiled_spmv(const executor_of<Graph>& exec,
                        const spmv_job<index_of<Graph>, offset_of<Graph>, Real, Real, Real>& job,

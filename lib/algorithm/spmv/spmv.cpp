@@ -21,11 +21,9 @@ void run_compiled_spmv(const executor_of<Graph>& exec,
     if (operators == semiring::plus_times && run_cusparse_spmv(exec, job)) return;
   }
 #endif
-  const auto& backend = backend_of(exec);
-  if (operators == semiring::plus_times) run_spmv(backend, job, times{}, plus{});
-  if (operators == semiring::min_plus) run_spmv(backend, job, plus{}, minimum{});
-  if (operators == semiring::max_times) run_spmv(backend, job, times{}, maximum{});
-  if (operators == semiring::max_min) run_spmv(backend, job, minimum{}, maximum{});
+  with_operators(operators, [&](auto combine, auto reduce) {
+    run_spmv(backend_of(exec), job, combine, reduce);
+  });
 }
 
 SPARSEWALK_INSTANTIATE_FOR_GRAPHS(run_compiled_spmv, csr_pattern, float)

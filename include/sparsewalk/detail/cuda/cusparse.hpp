@@ -31,6 +31,13 @@ struct cusparse_functions {
   decltype(&cusparseSpMV) spmv = library["cusparseSpMV"];
   decltype(&cusparseSpMM_bufferSize) spmm_scratch = library["cusparseSpMM_bufferSize"];
   decltype(&cusparseSpMM) spmm = library["cusparseSpMM"];
+  decltype(&cusparseSpGEMM_createDescr) create_product = library["cusparseSpGEMM_createDescr"];
+  decltype(&cusparseSpGEMM_destroyDescr) destroy_product = library["cusparseSpGEMM_destroyDescr"];
+  decltype(&cusparseSpGEMM_workEstimation) spgemm_plan = library["cusparseSpGEMM_workEstimation"];
+  decltype(&cusparseSpGEMM_compute) spgemm = library["cusparseSpGEMM_compute"];
+  decltype(&cusparseSpGEMM_copy) spgemm_copy = library["cusparseSpGEMM_copy"];
+  decltype(&cusparseSpMatGetSize) sparse_size = library["cusparseSpMatGetSize"];
+  decltype(&cusparseCsrSetPointers) set_csr_arrays = library["cusparseCsrSetPointers"];
 };
 
 inline const cusparse_functions& cusparse() {
@@ -51,6 +58,7 @@ struct cusparse_deleter {
   void operator()(cusparseSpMatDescr_t matrix) const { cusparse().destroy_sparse(matrix); }
   void operator()(cusparseDnMatDescr_t matrix) const { cusparse().destroy_dense(matrix); }
   void operator()(cusparseDnVecDescr_t vector) const { cusparse().destroy_vector(vector); }
+  void operator()(cusparseSpGEMMDescr_t product) const { cusparse().destroy_product(product); }
 };
 
 template <class Pointer>
