@@ -82,6 +82,43 @@ BACKEND_TEST("long chains and huge distances take linear time", "[algorithm][hea
   CHECK(by_degree == reference_sets({path_edges(size), 1, vertex_order::degree}).members());
 }
 
+TEST_CASE("a mesh in the order of its numbers or degrees stays on the GPU",
+          "[algorithm][timed][gpu]") {
+  const sw::cuda_executor gpu;
+  const sw::host_executor cpu;
+  using enum sw::gallery::stencil;
+  for (const auto& mesh :
+       {sw::gallery::poisson(gpu, {1500, 1200}), sw::gallery::poisson(gpu, {900, 1300}, touching),
+        sw::gallery::poisson(gpu, {90, 100, 110}, touching)}) {
+    for (const vertex_order order : {vertex_order::index, vertex_order::degree}) {
+      for (const int k : {1, 2}) {
+        CAPTURE(mesh.num_rows(), order, k);
+        const auto set = sw::maximal_independent_set(mesh, k, {.order = order});
+        CHECK(members_of(set) ==
+              members_of(sw::maximal_independent_set(sw::copy_to(cpu, mesh), k, {.order = order})));
+        CHECK(!set.found_serially);
+      }
+    }
+  }
+}
+
+BACKEND_TEST("a masked mesh has the greedy set in the order of its numbers", "[algorithm][heavy]") {
+  set_problem problem{edges_of(sw::gallery::grid(exec, {700, 300})), 1, vertex_order::index};
+  for (int vertex = 0; vertex < problem.graph.rows; ++vertex)
+    problem.mask.push_back(vertex % 9973 != 5 ? 1 : 0);
+  const loaded_problem loaded(exec, problem);
+  for (problem.k = 1; problem.k <= 2; ++problem.k)
+    CHECK(members_of(sw::maximal_independent_set(loaded.graph, problem.k, loaded.options)) ==
+          reference_sets(problem).members());
+}
+
+BACKEND_TEST("a dense graph with hubs takes more colours than one word has bits", "[algorithm]") {
+  const edge_list list = both_ways(random_edges(300, 300, 90000, 1, 3));
+  const auto found = sw::greedy_coloring(csr_of(exec, list));
+  CHECK(found.num_colors > 64);
+  CHECK(sw::to_vector(found.colors) == reference_sets({list}).colors());
+}
+
 BACKEND_TEST("a set on a graph with hubs, small enough for a race checker", "[algorithm]") {
   const edge_list list = both_ways(random_edges(3000, 3000, 3000, 1, 4));
   CHECK(members_of(sw::maximal_independent_set(csr_of(exec, list), 3)) ==

@@ -38,6 +38,9 @@ class reference_sets {
         priority = detail::random_priority(problem.seed, vertex);
       if (problem.order == vertex_order::degree)
         priority = -static_cast<double>(neighbours_[vertex].size());
+      if (problem.order == vertex_order::degree_then_random)
+        priority = (detail::random_priority(problem.seed, vertex / 2) >> 24) -
+                   256.0 * static_cast<double>(neighbours_[vertex].size());
       if (problem.order == vertex_order::given) priority = problem.priorities[vertex];
       if (exists(vertex)) keys.emplace_back(priority, vertex);
     }
@@ -113,7 +116,7 @@ inline set_problem random_problem(unsigned seed, int most_vertices) {
   const int vertices = 1 + static_cast<int>(random() % most_vertices);
   const int edges = static_cast<int>(random() % (3 * vertices));
   set_problem problem{both_ways(random_edges(vertices, vertices, edges, seed, 1 + random() % 3)),
-                      static_cast<int>(seed % 7), static_cast<vertex_order>(seed % 4),
+                      static_cast<int>(seed % 7), static_cast<vertex_order>(seed % 5),
                       std::mt19937_64(seed)()};
   for (int vertex = 0; vertex < vertices; ++vertex) {
     if (problem.order == vertex_order::given)

@@ -24,12 +24,15 @@ enum class vertex_order {
   /// Vertex 0 first.
   index,
   /// The caller's `priorities`.
-  given
+  given,
+  /// As `degree`, with ties broken by the top byte of the `random` priority of vertex `v / 2`. On a
+  /// mesh its sets are between those two in size, and are found much faster than by `degree`.
+  degree_then_random
 };
 
 /// What to do about edges that have no reverse.
 enum class one_way_edges {
-  /// Throw an error that names the first. Looking for them costs about one reversal.
+  /// Throw an error that names the first. Looking for them takes one pass over the edges.
   refuse,
   /// Take them in both directions.
   symmetrize,

@@ -1,8 +1,9 @@
-// Greedy distance-k colouring. Each colour is the greedy independent set of the vertices that have
-// none yet, as in Luby (1986), but under one fixed order, so the colours are those of a serial
-// pass. The sets shrink, and when one no longer pays for a sweep of the grid, one CPU thread
-// colours the rest.
+// Greedy distance-k colouring. neighbour_coloring.hpp has the method for k = 1. Otherwise each
+// colour is the greedy independent set of the vertices that have none yet, as in Luby (1986), but
+// under one fixed order, so the colours are those of a serial pass. The sets shrink, and when one
+// no longer pays for a sweep of the grid, one CPU thread colours the rest.
 
+#include "algorithm/coloring/neighbour_coloring.hpp"
 #include "algorithm/mis/members.hpp"
 #include "runtime/instantiate.hpp"
 
@@ -59,6 +60,11 @@ coloring<index_of<Graph>, typename Graph::space> find_coloring(
   const std::size_t count = on.vertices;
   const std::uint32_t levels = on.k;
   coloring<index, typename Graph::space> result{filled(exec, count, index{-1}), 0};
+  if (levels == 1 && color_neighbours(on, ranks.table(), result.colors.view())) {
+    result.num_colors =
+        1 + transform_reduce(exec, result.colors, index{-1}, maximum{}, converted_to<index>{});
+    return result;
+  }
   auto uncolored =
       on.mask != nullptr ? copy_to(exec, options.mask) : filled(exec, count, std::uint8_t{1});
   const auto colors = result.colors.view();
@@ -66,7 +72,8 @@ coloring<index_of<Graph>, typename Graph::space> find_coloring(
   const double least_class = static_cast<double>(count + on.graph.num_edges()) /
                              (search_cost(on) * static_cast<double>(grid_speedup(exec)));
 
-  while (const auto found = select_on_grid(on, ranks.table(), open.data())) {
+  while (const auto found =
+             levels != 1 ? select_on_grid(on, ranks.table(), open.data()) : std::nullopt) {
     const std::uint32_t* reach = found->data();
     const auto next = static_cast<index>(result.num_colors);
     const auto color_if_member = [=] SPARSEWALK_LAMBDA(std::size_t vertex) {

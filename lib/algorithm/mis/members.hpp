@@ -1,14 +1,19 @@
 #pragma once
 
-// Finds an independent set on the executor's grid, or on one CPU thread if the grid gives up.
+// Finds an independent set on the executor's grid. If that gives up, a GPU tries a wavefront, and
+// the last resort is one CPU thread.
 
 #include <bit>
 #include <cmath>
 #include <optional>
 
-#include "algorithm/mis/host/neighbour_selection.hpp"
 #include "algorithm/mis/host/serial.hpp"
+#include "algorithm/mis/mis.hpp"
+#include "algorithm/mis/neighbour_selection.hpp"
 #include "algorithm/mis/ranking.hpp"
+#ifdef __CUDACC__
+#include "algorithm/mis/cuda/wavefront.cuh"
+#endif
 
 namespace sparsewalk::detail {
 
@@ -26,14 +31,10 @@ std::optional<array_on<Graph, std::uint32_t>> select_on_grid(const undirected<Gr
   const auto run = [&](const auto& job) {
     return run_on_grid(on.exec, on.graph, job) ? std::optional(std::move(reach)) : std::nullopt;
   };
-  array_on<Graph, vertex_id> lists(on.exec, (is_cpu && on.k == 1 ? 2 : 4) * count);
-  if constexpr (is_cpu) {
-    if (on.k == 1) {
-      return run(neighbour_selection<index_of<Graph>, offset_of<Graph>>{
-          on.vertices, on.graph.offsets.data(), on.graph.targets.data(), priority, eligible, budget,
-          reach.data(), lists.data()});
-    }
-  }
+  array_on<Graph, vertex_id> lists(on.exec, (on.k == 1 ? 2 : 4) * count);
+  if (on.k == 1)
+    return run(neighbour_selection<Graph>{on.graph, priority, eligible, budget, reach.data(),
+                                          lists.data()});
   array_on<Graph, std::uint64_t> labels(on.exec, count);
   array_on<Graph, std::uint8_t> is_beaten(on.exec, count);
   array_on<Graph, std::uint32_t> listed_at(on.exec, on.k > 2 ? count : 0);
@@ -53,7 +54,11 @@ template <class Graph, class Space>
 independent_set<index_of<Graph>, Space> select_members(const undirected<Graph>& on,
                                                        ranking<Space>& ranks) {
   const std::uint32_t k = on.k;
-  if (const auto found = select_on_grid(on, ranks.table(), on.mask)) {
+  auto found = select_on_grid(on, ranks.table(), on.mask);
+#ifdef __CUDACC__
+  if (!found) found = select_by_wavefront(on, ranks);
+#endif
+  if (found) {
     const std::uint32_t* reach = found->data();
     const auto is_member = [=] SPARSEWALK_LAMBDA(std::size_t vertex) { return reach[vertex] > k; };
     return {copy_if(on.exec, on.graph.num_rows, is_member), false};

@@ -52,7 +52,10 @@ struct greedy_selection {
     std::uint32_t levels = 0;
     while (true) {
       round = next_round(grid, round);
+      const std::uint32_t before = candidates.size;
       candidates = admit(grid, budget, candidates, admitted, wanted, round);
+      // All have competed, and a round has covered hardly any: the chains are long.
+      if (admitted == priority_count && before - candidates.size < before / 1024) return false;
       admitted = wanted;
       if (candidates.size == 0 && admitted == priority_count) return true;
       compete(grid, budget, candidates, round, levels);

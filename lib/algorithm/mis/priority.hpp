@@ -45,7 +45,7 @@ SPARSEWALK_HOST_DEVICE std::uint32_t random_priority(std::uint64_t seed, vertex_
 /// Each vertex's `random_priority`, with vector instructions.
 void draw_priorities(const host_executor& exec, std::uint64_t seed, span<std::uint32_t> out);
 
-/// Each vertex's priority, where the highest chooses first. Whatever the order, they are spread
+/// Each vertex's priority, where the highest chooses first. Most orders spread them
 /// evenly over 32 bits, so that a threshold says what share of the vertices is above it.
 struct priority_table {
   /// Null for the order of the vertices' numbers.

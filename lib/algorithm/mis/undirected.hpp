@@ -5,35 +5,40 @@
 #include <optional>
 
 #include "formats/assembly.hpp"
+#include "runtime/hash.hpp"
 #include "sparsewalk/algorithm/independent_set.hpp"
+#include "sparsewalk/primitives/neighbours.hpp"
 
 namespace sparsewalk::detail {
 
-/// Whether a row, which is sorted, has this target.
+/// The row is sorted, and has no parallel edges.
 template <class Graph>
-SPARSEWALK_HOST_DEVICE bool has_edge(const Graph& graph, index_of<Graph> row,
-                                     index_of<Graph> target) {
-  const auto end = graph.offsets[row + 1];
-  const auto found = partition_point(
-      graph.offsets[row], end, [&](std::size_t edge) { return graph.targets[edge] < target; });
-  return found < end && graph.targets[found] == target;
+SPARSEWALK_HOST_DEVICE std::uint32_t count_neighbours(const Graph& graph, index_of<Graph> row) {
+  return graph.offsets[row + 1] - graph.offsets[row] - (has_edge(graph, row, row) ? 1 : 0);
 }
 
-/// The graph's rows are sorted and have no parallel edges, so if it is symmetric it is its reverse.
+/// Whether every edge comes as often as its reverse. A hash of its ends is added for one direction
+/// and subtracted for the other, so a graph that is not so passes with a chance of 2^-64.
 template <class Graph>
-void check_symmetry(const executor_of<Graph>& exec, const Graph& graph) {
-  using index = index_of<Graph>;
-  const auto reversed = grouped(exec, by_target(graph), graph.num_rows, {}, graph.order);
-  const index* sources = reversed.targets.data();
-  // If the targets are equal, each vertex is as often among them, so the offsets are equal too.
-  const auto differs = [=] SPARSEWALK_LAMBDA(std::size_t edge) {
-    return graph.targets[edge] != sources[edge];
+bool edges_pair_up(const executor_of<Graph>& exec, const Graph& graph) {
+  const auto signed_hash = [] SPARSEWALK_LAMBDA(vertex_id source, vertex_id target,
+                                                std::size_t /*edge*/) {
+    const std::uint64_t hash =
+        hash_step(0, std::uint64_t{min(source, target)} << 32 | max(source, target));
+    return source == target ? 0 : source < target ? hash : 0 - hash;
   };
-  if (find_if(exec, graph.num_edges(), differs) == graph.num_edges()) return;
+  return transform_reduce_edges(exec, graph, std::uint64_t{0}, plus{}, signed_hash) == 0;
+}
+
+/// The rows are sorted.
+template <class Graph>
+void refuse_one_way_edges(const executor_of<Graph>& exec, const Graph& graph) {
+  using index = index_of<Graph>;
   const auto one_way =
       select_edges(exec, graph, [=] SPARSEWALK_LAMBDA(index from, index to, std::size_t /*edge*/) {
         return !has_edge(graph, to, from);
       });
+  if (one_way.empty()) return;
   const auto [source, target] = ends_of(exec, graph, fetch(exec, one_way.data()));
   throw one_way_edge_error(source, target);
 }
@@ -45,7 +50,7 @@ raw_csr_of<Graph> without_removed(const executor_of<Graph>& exec, const Graph& g
                                              std::size_t /*edge*/) {
     return mask[source] != 0 && mask[target] != 0;
   };
-  return subgraph(exec, graph, select_edges(exec, graph, is_kept), {});
+  return with_edges(exec, graph, select_edges(exec, graph, is_kept), {});
 }
 
 /// A symmetric graph, and what a search on it needs. Removed vertices keep their numbers, and have
@@ -65,13 +70,15 @@ class undirected {
       mask = options.mask.data();
       replace(without_removed(exec, graph, mask));
     }
-    if (options.one_way == one_way_edges::symmetrize)
+    const bool is_in_doubt =
+        options.one_way != one_way_edges::assume_none && !edges_pair_up(exec, graph);
+    if (is_in_doubt && options.one_way == one_way_edges::symmetrize)
       replace(add_reverses(exec, graph, {}, merge_rule::first));
-    const bool is_checked = options.one_way == one_way_edges::refuse;
-    if ((is_checked || options.order == vertex_order::degree) &&
-        graph.order != row_order::sorted_unique)
+    const bool needs_degrees =
+        options.order == vertex_order::degree || options.order == vertex_order::degree_then_random;
+    if ((is_in_doubt || needs_degrees) && graph.order != row_order::sorted_unique)
       replace(merge_rows(exec, graph, {}, merge_rule::first));
-    if (is_checked) check_symmetry(exec, graph);
+    if (is_in_doubt && options.one_way == one_way_edges::refuse) refuse_one_way_edges(exec, graph);
   }
 
   executor_of<Graph> exec;
