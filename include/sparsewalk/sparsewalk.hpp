@@ -12,9 +12,17 @@
 // This is the whole library, except the headers in interop/, which need other libraries, and
 // kernel/device_microkernel.cuh, which needs nvcc.
 
+#include "sparsewalk/algorithm/add.hpp"
 #include "sparsewalk/algorithm/aggregate.hpp"
+#include "sparsewalk/algorithm/bidirectional.hpp"
+#include "sparsewalk/algorithm/breadth_first_search.hpp"
+#include "sparsewalk/algorithm/connected_components.hpp"
+#include "sparsewalk/algorithm/cuthill_mckee.hpp"
 #include "sparsewalk/algorithm/independent_set.hpp"
+#include "sparsewalk/algorithm/multiply.hpp"
+#include "sparsewalk/algorithm/page_rank.hpp"
 #include "sparsewalk/algorithm/reverse.hpp"
+#include "sparsewalk/algorithm/shortest_paths.hpp"
 #include "sparsewalk/algorithm/spmv.hpp"
 #include "sparsewalk/chem/atom_graph.hpp"
 #include "sparsewalk/core/array.hpp"
@@ -38,6 +46,7 @@
 #include "sparsewalk/graph/convert.hpp"
 #include "sparsewalk/graph/coo.hpp"
 #include "sparsewalk/graph/csr.hpp"
+#include "sparsewalk/graph/edit.hpp"
 #include "sparsewalk/graph/feature.hpp"
 #include "sparsewalk/graph/gallery.hpp"
 #include "sparsewalk/graph/graph_batch.hpp"
@@ -77,6 +86,7 @@
 #include "sparsewalk/primitives/edges.hpp"
 #include "sparsewalk/primitives/frontier.hpp"
 #include "sparsewalk/primitives/loops.hpp"
+#include "sparsewalk/primitives/neighbours.hpp"
 #include "sparsewalk/primitives/reduce.hpp"
 #include "sparsewalk/primitives/scan.hpp"
 #include "sparsewalk/primitives/select.hpp"
