@@ -112,7 +112,7 @@ graph_batch<typename Executor::space> batch_from_boost(const Executor& exec, con
   using graph_type = std::ranges::range_value_t<Graphs>;
   batch_arrays arrays;
   for (const graph_type& graph : graphs) {
-    const detail::boost_numbering numbers(graph);
+    const boost_numbering numbers(graph);
     const std::size_t first = arrays.vertex_offsets.back();
     arrays.vertex_offsets.push_back(
         detail::counted_as<std::int32_t>(first + numbers.size(), "vertices", "index"));

@@ -1,78 +1,14 @@
 #pragma once
 
-#include <algorithm>
-#include <boost/container_hash/hash.hpp>
-#include <boost/graph/graph_traits.hpp>
-#include <boost/graph/properties.hpp>
 #include <boost/range/iterator_range_core.hpp>
-#include <functional>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "sparsewalk/graph/csr.hpp"
+#include "sparsewalk/interop/boost_graph/numbering.hpp"
 
 namespace sparsewalk {
 namespace detail {
-
-/// Whether the vertices of a graph, or of the one under an adaptor, store a `vertex_index`.
-template <class Graph>
-constexpr bool stores_vertex_index() {
-  if constexpr (requires(const Graph& adaptor) { adaptor.m_g; }) {
-    return stores_vertex_index<std::remove_cvref_t<decltype(Graph::m_g)>>();
-  } else if constexpr (requires(const Graph& wrapper) { wrapper.impl(); }) {
-    return stores_vertex_index<std::remove_cvref_t<decltype(std::declval<Graph>().impl())>>();
-  } else if constexpr (requires { typename Graph::vertex_property_type; }) {
-    return boost::lookup_one_property<typename Graph::vertex_property_type,
-                                      boost::vertex_index_t>::found;
-  } else {
-    return false;
-  }
-}
-
-/// A graph's vertices in the order of its `vertex_index`, or of `vertices(graph)` if it has none or
-/// has not filled it in. An integer descriptor is its own index.
-template <class Graph, class Vertex = typename boost::graph_traits<Graph>::vertex_descriptor>
-std::vector<Vertex> ordered_vertices(const Graph& graph) {
-  const auto [first, last] = vertices(graph);
-  std::vector<Vertex> all(first, last);
-  if constexpr (!std::is_integral_v<Vertex> && stores_vertex_index<Graph>()) {
-    const auto index = [&](const Vertex& each) { return get(boost::vertex_index, graph, each); };
-    if (std::ranges::adjacent_find(all, std::not_equal_to{}, index) == all.end()) return all;
-    std::ranges::sort(all, {}, index);
-    if (const auto twin = std::ranges::adjacent_find(all, {}, index); twin != all.end())
-      throw invalid_input("two vertices have the vertex_index ", +index(*twin));
-  }
-  return all;
-}
-
-/// Numbers `ordered_vertices` from 0. An index may have gaps, as that of a `filtered_graph` does.
-template <class Graph>
-class boost_numbering {
-  using vertex = typename boost::graph_traits<Graph>::vertex_descriptor;
-  static constexpr bool is_dense = std::is_integral_v<vertex>;
-
- public:
-  explicit boost_numbering(const Graph& graph) : in_order_(ordered_vertices(graph)) {
-    for (std::size_t number = 0; number < size(); ++number) {
-      const vertex each = in_order_[number];
-      if constexpr (is_dense) {
-        if (std::cmp_less_equal(numbers_.size(), each)) numbers_.resize(std::size_t{1} + each);
-      }
-      numbers_[each] = number;
-    }
-  }
-
-  [[nodiscard]] const std::vector<vertex>& in_order() const { return in_order_; }
-  [[nodiscard]] std::size_t size() const { return in_order_.size(); }
-  std::size_t operator[](const vertex& each) const { return numbers_.at(each); }
-
- private:
-  std::vector<vertex> in_order_;
-  std::conditional_t<is_dense, std::vector<std::size_t>,
-                     std::unordered_map<vertex, std::size_t, boost::hash<vertex>>>
-      numbers_;
-};
 
 /// Visits the edges that leave a vertex, and a self loop once: most undirected Boost graphs list it
 /// twice.
@@ -130,7 +66,7 @@ auto from_boost(const Executor& exec, const Graph& graph, const Source& payload 
   using edge_type = typename boost::graph_traits<Graph>::edge_descriptor;
   using payload_type = decltype(detail::read_boost_property(graph, edge_type{}, payload));
 
-  const detail::boost_numbering numbers(graph);
+  const boost_numbering numbers(graph);
   const auto size = detail::counted_as<Index>(numbers.size(), "vertices", "index");
   std::vector<Offset> offsets{0};
   std::vector<Index> targets;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sparsewalk/graph/csr.hpp"
+#include "sparsewalk/interop/boost_graph/numbering.hpp"
 
 // Boost's CSR header declares a `get` here that hides the one for pointers. Without this, those of
 // Boost's algorithms that are included later would refuse a pointer as a property map.
@@ -80,11 +81,7 @@ Property make_edge_property(const Payload& payload, Member member) {
   if constexpr (std::is_member_object_pointer_v<Member>) {
     Property bundle{};
     using field = std::remove_reference_t<decltype(bundle.*member)>;
-    if constexpr (std::is_arithmetic_v<field> && std::is_arithmetic_v<Payload>) {
-      bundle.*member = checked_payload<Payload>{payload};
-    } else {
-      bundle.*member = payload;
-    }
+    bundle.*member = as_field<field>(payload, "a payload");
     return bundle;
   } else if constexpr (std::is_constructible_v<Property, checked_payload<Payload>>) {
     return Property(checked_payload<Payload>{payload});
@@ -155,6 +152,26 @@ Graph to_boost(const csr_graph<Index, Offset, Payload, Space>& graph, Member mem
   } else {
     return to_boost<Graph>(copy_to(host_executor{}, graph), member);
   }
+}
+
+/// A value for each vertex, and the property that takes it: a member of the bundle, or a tag.
+template <viewable Values, class Property>
+struct vertex_values {
+  vertex_values(const Values& given, Property into) : values(given), property(into) {}
+
+  const Values& values;
+  Property property;
+};
+
+/// The same, with `vertex_values` in either memory space. `member` may be `nullptr`.
+template <class Graph, graph_in_format<graph_format::csr> Csr, class Member, class First,
+          class... Rest>
+Graph to_boost(const Csr& graph, Member member, const First& first, const Rest&... rest) {
+  auto copy = to_boost<Graph>(graph, member);
+  const boost_numbering numbering(copy);
+  numbering.write(first.values, get(first.property, copy));
+  (numbering.write(rest.values, get(rest.property, copy)), ...);
+  return copy;
 }
 
 }  // namespace sparsewalk
