@@ -94,6 +94,22 @@ struct set_request : matrix_request {
 void run_mis(const set_request& request, const backend_flags& backend);
 void run_aggregate(const set_request& request, const backend_flags& backend);
 
+struct analysis_request : matrix_request {
+  /// For the searches, and for PageRank where its jumps end. They are named as in the input.
+  std::vector<std::string> sources;
+  bool symmetrize = false;
+  bool parents = false;
+  double damping = page_rank_options<>{}.damping;
+  double tolerance = page_rank_options<>{}.tolerance;
+  std::uint64_t max_iterations = page_rank_options<>{}.max_iterations;
+};
+
+void run_bfs(const analysis_request& request, const backend_flags& backend);
+void run_components(const analysis_request& request, const backend_flags& backend);
+void run_shortest_paths(const analysis_request& request, const backend_flags& backend);
+void run_page_rank(const analysis_request& request, const backend_flags& backend);
+void run_rcm(const analysis_request& request, const backend_flags& backend);
+
 struct statistics_request {
   std::string input;
   std::string output;

@@ -2,8 +2,11 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <functional>
 #include <iostream>
+#include <map>
 
+#include "flags/analysis.hpp"
 #include "flags/features.hpp"
 #include "flags/gram.hpp"
 #include "flags/graphs.hpp"
@@ -77,35 +80,43 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   backend_flags backend;
+  std::map<const CLI::App*, std::function<void()>> jobs;
+  const auto offer = [&](auto add_flags, auto& request, auto run_command) {
+    CLI::App& command = add_flags(app, request);
+    add_backend_flags(command, backend);
+    jobs[&command] = [&, run_command] { run_command(request, backend); };
+  };
   fit_request training;
-  CLI::App& fit = add_fit(app, training);
+  offer(add_fit, training, run_fit);
   predict_request unseen;
-  CLI::App& predict = add_predict(app, unseen);
+  offer(add_predict, unseen, run_predict);
   gram_request request;
-  CLI::App& gram = add_gram(app, request);
+  offer(add_gram, request, run_gram);
+  analysis_request analysis;
+  offer(add_bfs, analysis, run_bfs);
+  offer(add_shortest_paths, analysis, run_shortest_paths);
+  offer(add_components, analysis, run_components);
+  offer(add_page_rank, analysis, run_page_rank);
+  offer(add_rcm, analysis, run_rcm);
   matrix_request reversal;
-  CLI::App& reverse = add_reverse(app, reversal);
+  offer(add_reverse, reversal, run_reverse);
   set_request set;
-  CLI::App& mis = add_mis(app, set);
+  offer(add_mis, set, run_mis);
   set_request roots;
   roots.k = 2;
-  CLI::App& aggregate = add_aggregate(app, roots);
+  offer(add_aggregate, roots, run_aggregate);
   statistics_request statistics;
-  CLI::App& stats = add_class_stats(app, statistics);
+  offer(add_class_stats, statistics, run_class_stats);
   bayes_request classifier;
-  CLI::App& bayes = add_naive_bayes(app, classifier);
+  offer(add_naive_bayes, classifier, run_naive_bayes);
   info_request described;
-  CLI::App& info = add_info(app, described);
-  for (CLI::App* command :
-       {&fit, &predict, &gram, &reverse, &mis, &aggregate, &stats, &bayes, &info})
-    add_backend_flags(*command, backend);
+  offer(add_info, described, run_info);
 
   try {
     app.parse(argc, argv);
     if (app.get_subcommands().empty())
       throw CLI::RequiredError(
-          "A command (fit, predict, gram, reverse, mis, aggregate, class-stats, naive-bayes or "
-          "info)");
+          "A command (" + text::joined(app.get_subcommands(nullptr), &CLI::App::get_name) + ")");
   } catch (const CLI::ParseError& fault) {
     if (fault.get_exit_code() == 0) return app.exit(fault);
     say(fault.what() + suggest(app, {argv + 1, argv + argc}) + " (see --help)");
@@ -113,15 +124,7 @@ int run(int argc, char** argv) {
   }
   training.reading.threads = unseen.reading.threads = request.reading.threads =
       described.graphs.threads = backend.threads;
-  if (fit.parsed()) run_fit(training, backend);
-  if (predict.parsed()) run_predict(unseen, backend);
-  if (gram.parsed()) run_gram(request, backend);
-  if (reverse.parsed()) run_reverse(reversal, backend);
-  if (mis.parsed()) run_mis(set, backend);
-  if (aggregate.parsed()) run_aggregate(roots, backend);
-  if (stats.parsed()) run_class_stats(statistics, backend);
-  if (bayes.parsed()) run_naive_bayes(classifier, backend);
-  if (info.parsed()) run_info(described, backend);
+  jobs.at(app.get_subcommands().front())();
   if (!std::cout.flush()) throw io_error("cannot write to standard output");
   return 0;
 }

@@ -19,6 +19,16 @@ inline void add_graph_input(CLI::App& command, matrix_request& request) {
   add_table_flags(command, request.reading.table);
 }
 
+inline void add_vertex_output(CLI::App& command, matrix_request& request) {
+  command.add_option("-o,--output", request.output, "A .txt, .tsv or .csv file")
+      ->required()
+      ->check(writable(check_vertices_output));
+}
+
+inline void add_symmetrize(CLI::App& command, bool& symmetrize) {
+  command.add_flag("--symmetrize", symmetrize, "Take one-way edges in both directions");
+}
+
 // CLI11 would wrap a negative number around, and read a leading zero as octal.
 inline void add_count(CLI::App& command, const std::string& flag, std::uint64_t& count,
                       const std::string& help) {
@@ -33,13 +43,13 @@ inline void add_count(CLI::App& command, const std::string& flag, std::uint64_t&
 }
 
 inline void add_set_flags(CLI::App& command, set_request& request) {
-  static const std::map<std::string, vertex_order> orders{{"random", vertex_order::random},
-                                                          {"degree", vertex_order::degree},
-                                                          {"index", vertex_order::index}};
+  static const std::map<std::string, vertex_order> orders{
+      {"random", vertex_order::random},
+      {"degree", vertex_order::degree},
+      {"degree-then-random", vertex_order::degree_then_random},
+      {"index", vertex_order::index}};
   add_graph_input(command, request);
-  command.add_option("-o,--output", request.output, "A .txt, .tsv or .csv file")
-      ->required()
-      ->check(writable(check_vertices_output));
+  add_vertex_output(command, request);
   add_count(command, "-k", request.k, "Members are more than this many edges apart");
   command
       .add_option_function<std::string>(
@@ -47,8 +57,8 @@ inline void add_set_flags(CLI::App& command, set_request& request) {
           "Which vertices come first: degree takes the lowest")
       ->check(CLI::IsMember(orders))
       ->default_str("random");
-  add_count(command, "--seed", request.seed, "For the random order");
-  command.add_flag("--symmetrize", request.symmetrize, "Take one-way edges in both directions");
+  add_count(command, "--seed", request.seed, "For the random orders");
+  add_symmetrize(command, request.symmetrize);
 }
 
 inline CLI::App& add_mis(CLI::App& app, set_request& request) {

@@ -95,7 +95,7 @@ TEST_CASE("a wrong call exits with 2 and a failed job with 1, keeping the old ou
           "[cli][file-limit]") {
   const command_folder folder;
   folder.write("K.npy", "old");
-  check_contains(folder.run("", 2), "naive-bayes or info");
+  check_contains(folder.run("", 2), "naive-bayes, info");
   check_contains(folder.run("gram two", 2), "--output");
   check_contains(folder.run("gram two -o K.txt", 2), ".npy or .csv");
   check_contains(folder.run("gram two -o K.npy -q 1", 2), "between 0 and 1");
