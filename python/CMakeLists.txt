@@ -7,10 +7,12 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 nanobind_add_module(
   sparsewalk_python NB_SUPPRESS_WARNINGS
   bindings/algorithms.cpp
+  bindings/analysis.cpp
   bindings/any_array.cpp
   bindings/batches.cpp
   bindings/features.cpp
   bindings/kernel_calls.cpp
+  bindings/matrices.cpp
   bindings/microkernels.cpp
   bindings/models.cpp
   bindings/module.cpp

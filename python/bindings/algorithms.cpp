@@ -1,57 +1,11 @@
 // Reversal, conversion to CSR, independent sets and aggregates.
 
-#include "any_graph.hpp"
+#include "graph_dispatch.hpp"
 #include "sparsewalk/algorithm/aggregate.hpp"
 #include "sparsewalk/algorithm/reverse.hpp"
 
 namespace sparsewalk::python {
 namespace {
-
-/// Payloads that are only moved about.
-template <std::size_t Size>
-using opaque = std::array<std::byte, Size>;
-
-/// A result, whose payloads have the type of those of `input`.
-template <class Graph>
-any_graph to_any(Graph result, const any_graph& input) {
-  const auto owner = std::make_shared<const Graph>(std::move(result));
-  any_graph graph{
-      Graph::format, owner->num_rows(), owner->num_columns(), {}, {owner, owner->targets()}, {},
-      input.hole};
-  if constexpr (Graph::format == graph_format::csr) graph.leads.emplace(owner, owner->offsets());
-  if constexpr (Graph::format == graph_format::coo) graph.leads.emplace(owner, owner->sources());
-  if (input.payloads) graph.payloads.emplace(owner, owner->payloads(), input.payloads->type());
-  return graph;
-}
-
-/// Gives `use(exec, view)`, for a graph whose payload is the first of `Payloads` that `fits` it.
-template <graph_format Format, class... Payloads>
-any_graph transform(const any_executor& on, const any_graph& graph, auto fits, auto use) {
-  std::optional<any_graph> result;
-  const auto run = [&]<class Payload>(Payload /*type*/) {
-    result = on.visit([&]<class Executor>(const Executor& exec) {
-      return graph.visit_index([&]<class Index>(Index /*type*/) {
-        return to_any(use(exec, graph.view<Format, Index, Payload, typename Executor::space>()),
-                      graph);
-      });
-    });
-  };
-  if (graph.payloads) {
-    ((fits(*graph.payloads, Payloads{}) ? run(Payloads{}) : void()), ...);
-  } else {
-    run(no_payload{});
-  }
-  if (!result) throw invalid_input("the values have a type that is not supported");
-  return *result;
-}
-
-template <graph_format Format>
-any_graph rearrange(const any_executor& exec, const any_graph& graph, auto use) {
-  return transform<Format, opaque<4>, opaque<8>>(
-      exec, graph,
-      [](const any_array& values, auto payload) { return values.item_bytes() == sizeof payload; },
-      use);
-}
 
 any_graph reversed(const any_executor& on, const any_graph& graph) {
   const auto use = [](const auto& exec, const auto& view) { return reverse(exec, view); };
@@ -60,28 +14,23 @@ any_graph reversed(const any_executor& on, const any_graph& graph) {
   return rearrange<graph_format::padded>(on, graph, use);
 }
 
-any_graph as_csr(const any_executor& on, const any_graph& graph) {
+/// Unless it `copies`, a CSR graph stays the caller's own arrays.
+any_graph as_csr(const any_executor& on, const any_graph& graph, bool copies) {
   const auto use = [](const auto& exec, const auto& view) { return to_csr(exec, view); };
-  if (graph.format == graph_format::csr) return graph;
+  if (graph.format == graph_format::csr) return copies ? rearrange(on, graph, use) : graph;
   if (graph.format == graph_format::coo) return rearrange<graph_format::coo>(on, graph, use);
   return rearrange<graph_format::padded>(on, graph, use);
 }
 
 any_graph coarsened(const any_executor& on, const any_graph& graph, const any_array& aggregate_of,
                     const any_array& roots, bool keep_self_loops) {
-  return transform<graph_format::csr, float, double, std::int32_t, std::int64_t>(
-      on, graph,
-      []<class Payload>(const any_array& values, Payload /*type*/) {
-        return values.holds<Payload>();
-      },
-      [&]<class View>(const auto& exec, const View& view) {
-        using index = View::index_type;
-        using space = View::space;
-        const aggregation<index, space> aggregates{
-            copy_to(exec, aggregate_of.elements<index, space>()),
-            copy_to(exec, roots.elements<index, space>())};
-        return coarsen(exec, view, aggregates, {keep_self_loops});
-      });
+  return recompute(on, graph, [&]<class View>(const auto& exec, const View& view) {
+    using index = View::index_type;
+    using space = View::space;
+    const aggregation<index, space> aggregates{copy_to(exec, aggregate_of.elements<index, space>()),
+                                               copy_to(exec, roots.elements<index, space>())};
+    return coarsen(exec, view, aggregates, {keep_self_loops});
+  });
 }
 
 /// A CSR graph, and how to choose a set in it.
@@ -98,14 +47,12 @@ struct set_call {
   /// Calls `use(exec, view, options)`.
   template <class Use>
   auto run(Use use) const {
-    return on.visit([&]<class Executor>(const Executor& exec) {
-      using space = Executor::space;
+    return visit_csr<no_payload>(on, graph, [&]<class View>(const auto& exec, const View& view) {
+      using space = View::space;
       const independent_set_options<space> options{
           order, seed, elements_or_none<double, space>(priorities),
           elements_or_none<std::uint8_t, space>(mask), one_way};
-      return graph.visit_index([&]<class Index>(Index /*type*/) {
-        return use(exec, graph.view<graph_format::csr, Index, no_payload, space>(), options);
-      });
+      return use(exec, view, options);
     });
   }
 };
@@ -124,10 +71,18 @@ std::pair<any_array, any_array> find_aggregates(const set_call& call, join_rule 
   });
 }
 
+std::pair<any_array, std::size_t> find_colors(const set_call& call) {
+  return call.run([&](const auto& exec, const auto& view, const auto& options) {
+    auto found = greedy_coloring(exec, view, call.k, options);
+    return std::pair<any_array, std::size_t>(std::move(found.colors), found.num_colors);
+  });
+}
+
 void bind_sets(nb::module_& module) {
   nb::enum_<vertex_order>(module, "Order")
       .value("random", vertex_order::random)
       .value("degree", vertex_order::degree)
+      .value("degree_then_random", vertex_order::degree_then_random)
       .value("index", vertex_order::index)
       .value("given", vertex_order::given);
   nb::enum_<one_way_edges>(module, "OneWay")
@@ -142,6 +97,7 @@ void bind_sets(nb::module_& module) {
       .def(nb::init<any_executor, any_graph, std::uint64_t, vertex_order, std::uint64_t,
                     maybe_array, maybe_array, one_way_edges>())
       .def("members", &find_members, without_gil{})
+      .def("colors", &find_colors, without_gil{})
       .def("aggregates", &find_aggregates, without_gil{});
 }
 
@@ -156,13 +112,17 @@ void bind_algorithms(nb::module_& module) {
   nb::class_<any_graph>(module, "Sparse")
       .def(nb::init<graph_format, std::int64_t, std::int64_t, maybe_array, any_array, maybe_array,
                     std::int64_t>())
+      .def_ro("num_rows", &any_graph::num_rows)
+      .def_ro("num_columns", &any_graph::num_columns)
       .def_ro("leads", &any_graph::leads)
       .def_ro("targets", &any_graph::targets)
       .def_ro("payloads", &any_graph::payloads);
   module.def("reverse", &reversed, without_gil{});
-  module.def("to_csr", &as_csr, without_gil{});
+  module.def("to_csr", &as_csr, nb::arg(), nb::arg(), nb::arg("copies") = false, without_gil{});
   module.def("coarsen", &coarsened, without_gil{});
   bind_sets(module);
+  bind_analysis(module);
+  bind_matrices(module);
 }
 
 }  // namespace sparsewalk::python

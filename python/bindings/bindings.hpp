@@ -41,6 +41,8 @@ void bind_molecules(nb::module_& module);
 void bind_microkernels(nb::module_& module);
 void bind_kernel_calls(nb::module_& module);
 void bind_algorithms(nb::module_& module);
+void bind_analysis(nb::module_& module);
+void bind_matrices(nb::module_& module);
 void bind_features(nb::module_& module);
 void bind_processes(nb::module_& module);
 

@@ -7,10 +7,30 @@
 `sparsewalk.distributed` needs Dask, and is imported on its own.
 """
 
-from sparsewalk import _core, microkernels, presets
+from sparsewalk import _core, gallery, microkernels, presets
 from sparsewalk._backends import gpu_count, release_gpu_memory
 from sparsewalk._storage import Description
-from sparsewalk.algorithms import Aggregation, aggregate, coarsen, maximal_independent_set, reverse
+from sparsewalk.algorithms import (
+    Aggregation,
+    Coloring,
+    aggregate,
+    coarsen,
+    greedy_coloring,
+    maximal_independent_set,
+    reverse,
+)
+from sparsewalk.analysis import (
+    Components,
+    PageRanks,
+    PathLengths,
+    SearchTree,
+    breadth_first_search,
+    connected_components,
+    page_rank,
+    reverse_cuthill_mckee,
+    shortest_paths,
+)
+from sparsewalk.arithmetic import add, diagonal, galerkin_product, merge_duplicates, multiply
 from sparsewalk.attribution import attribute_to_vertices
 from sparsewalk.converters import (
     from_adjacency,
@@ -19,6 +39,15 @@ from sparsewalk.converters import (
     from_pyg,
     read_graphs,
     with_neighbourhoods,
+)
+from sparsewalk.editing import (
+    Subgraph,
+    convert,
+    filter_edges,
+    induced_subgraph,
+    permute,
+    transform_edges,
+    write_matrix,
 )
 from sparsewalk.errors import (
     ConvergenceError,
@@ -56,7 +85,9 @@ __all__ = [
     "BernoulliNB",
     "CategoricalNB",
     "ClassStatistics",
+    "Coloring",
     "ComplementNB",
+    "Components",
     "ConvergenceError",
     "Coo",
     "Csr",
@@ -82,12 +113,22 @@ __all__ = [
     "MultinomialNB",
     "OutOfMemoryError",
     "Padded",
+    "PageRanks",
+    "PathLengths",
+    "SearchTree",
+    "Subgraph",
     "Validation",
+    "add",
     "aggregate",
     "as_graphs",
     "attribute_to_vertices",
+    "breadth_first_search",
     "class_statistics",
     "coarsen",
+    "connected_components",
+    "convert",
+    "diagonal",
+    "filter_edges",
     "fit_hyperparameters",
     "from_adjacency",
     "from_arrays",
@@ -98,13 +139,25 @@ __all__ = [
     "from_pyg",
     "from_rdkit",
     "from_smiles",
+    "galerkin_product",
+    "gallery",
     "gpu_count",
+    "greedy_coloring",
+    "induced_subgraph",
     "load_model",
     "maximal_independent_set",
+    "merge_duplicates",
     "microkernels",
+    "multiply",
+    "page_rank",
+    "permute",
     "presets",
     "read_graphs",
     "release_gpu_memory",
     "reverse",
+    "reverse_cuthill_mckee",
+    "shortest_paths",
+    "transform_edges",
     "with_neighbourhoods",
+    "write_matrix",
 ]

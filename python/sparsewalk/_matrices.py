@@ -39,21 +39,29 @@ class Stored:
     def matrix_shape(self) -> tuple[int, int]:
         return self.shape[::-1] if self.is_transposed else self.shape
 
-    def lend(self, place: Place, values: _core.Array | None) -> _core.Sparse:
+    @property
+    def is_narrow(self) -> bool:
+        """Whether indices of 32 bits will do."""
         arrays = [each for each in (self.leads, self.targets) if each is not None]
-        is_narrow = all(type_name(each) in ("int32", "int16", "int8") for each in arrays)
-        dtype = "int32" if is_narrow and max(*self.shape, abs(self.hole)) < 2**31 else "int64"
+        are_small = all(type_name(each) in ("int32", "int16", "int8") for each in arrays)
+        return are_small and max(*self.shape, abs(self.hole)) < 2**31
+
+    def lend(self, place: Place, values: _core.Array | None, *, wide: bool = False) -> _core.Sparse:
+        dtype = "int32" if self.is_narrow and not wide else "int64"
         leads = None if self.leads is None else place.lend(self.leads, dtype)
         return _core.Sparse(
             self.format, *self.shape, leads, place.lend(self.targets, dtype), values, self.hole
         )
 
-    def lend_rows(self, place: Place, values: _core.Array | None) -> _core.Sparse:
+    def lend_rows(
+        self, place: Place, values: _core.Array | None, *, wide: bool = False
+    ) -> _core.Sparse:
         """The matrix itself as CSR."""
         convert = _core.reverse if self.is_transposed else _core.to_csr
-        return convert(place.executor, self.lend(place, values))
+        return convert(place.executor, self.lend(place, values, wide=wide))
 
-    def holding(self, place: Place, result: _core.Sparse, shape: tuple[int, int]) -> "Stored":
+    def holding(self, place: Place, result: _core.Sparse) -> "Stored":
+        shape = result.num_rows, result.num_columns
         arrays = (result.leads, result.targets, result.payloads)
         leads, targets, values = (None if each is None else place.give(each) for each in arrays)
         return replace(self, shape=shape, leads=leads, targets=targets, values=values)

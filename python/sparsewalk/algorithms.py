@@ -1,4 +1,4 @@
-"""Reversal, independent sets and aggregates.
+"""Reversal, independent sets, aggregates and colourings.
 
 A graph is a SciPy, CuPy or PyTorch sparse matrix, a `Csr`, `Coo` or `Padded`, or a dense adjacency
 matrix. Every stored entry is an edge, but for the zeros that pad BSR and DIA. A call runs where the
@@ -6,23 +6,20 @@ graph is, unless `backend` is "cpu", "cuda" or "cuda:N", and gives arrays of the
 device.
 """
 
-from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from sparsewalk import _core
 from sparsewalk._checks import choose, indices, numbers, whole_number
-from sparsewalk._core import Format
 from sparsewalk._libraries import Array, library_of, to_numpy, type_name
 from sparsewalk._matrices import Stored, take_graph
+from sparsewalk._operand import Operand
 from sparsewalk._place import Place
 from sparsewalk.errors import InvalidInputError
-from sparsewalk.sparse import Csr
 
-_Order = Literal["random", "degree", "index"]
+_Order = Literal["random", "degree", "degree_then_random", "index"]
 _OneWay = Literal["refuse", "symmetrize", "assume_none"]
-_MOVED_TYPES = ("float32", "float64", "int32", "int64")
 _LARGEST = 2**64 - 1
 
 
@@ -35,27 +32,24 @@ class Aggregation(NamedTuple):
     """For each aggregate, ascending."""
 
 
+class Coloring(NamedTuple):
+    """What `greedy_coloring` found."""
+
+    colors: Array
+    """For each vertex; -1 for one that the mask removed."""
+    num_colors: int
+
+
 def reverse(graph: Any, *, backend: str = "auto", threads: int | None = None) -> Any:
     """The graph with every edge turned round, which is the transposed matrix.
 
     It has the type and format of `graph`, or is CSR for a dense matrix. Nothing is merged or
     dropped, and each row lists its edges in their original order.
     """
-    stored = take_graph(graph)
-    library, values = stored.library, stored.values
-    place = Place(library, backend, threads)
-    with library.active():
-        moved = values
-        is_gathered = values is not None and type_name(values) not in _MOVED_TYPES
-        if is_gathered:
-            # Positions travel in place of other types. They count from 1, since a hole gets 0.
-            moved = library.xp.ones_like(stored.targets, dtype=library.xp.int64).ravel().cumsum(0)
-        lent = stored.lend(place, None if moved is None else place.lend(moved))
-        result = stored.holding(place, _core.reverse(place.executor, lent), stored.shape[::-1])
-        if is_gathered and values is not None:
-            flat = values.ravel()
-            padded = library.xp.concatenate([library.xp.zeros_like(flat[:1]), flat])
-            result = replace(result, values=padded[result.values])
+    given = Operand(graph, backend, threads)
+    lent = given.stored.lend(given.place, given.moved_values())
+    result = given.holding(_core.reverse(given.executor, lent), was_moved=True)
+    with given.library.active():
         return result.rebuild(result)
 
 
@@ -81,7 +75,7 @@ def _set_call(
     one_way: _OneWay,
 ) -> _core.SetCall:
     size = stored.matrix_shape[0]
-    named = {name: _core.Order[name] for name in ("random", "degree", "index")}
+    named = {name: _core.Order[name] for name in get_args(_Order)}
     is_named = isinstance(order, str) or order is None
     return _core.SetCall(
         place.executor,
@@ -142,6 +136,23 @@ def aggregate(
     return Aggregation(*map(place.give, call.aggregates(rule, bool(keep_isolated))))
 
 
+def greedy_coloring(
+    graph: Any,
+    k: int = 1,
+    *,
+    order: _Order | Array = "random",
+    seed: int = 0,
+    mask: Array | None = None,
+    one_way: _OneWay = "refuse",
+    backend: str = "auto",
+    threads: int | None = None,
+) -> Coloring:
+    """Gives each vertex, in `order`, the smallest colour that is not used within `k` edges."""
+    given = Operand(graph, backend, threads)
+    colors, count = _set_call(given.place, given.stored, k, order, seed, mask, one_way).colors()
+    return Coloring(given.place.give(colors), count)
+
+
 def _summands(values: Array) -> tuple[Array, str]:
     """The values, and the type in which they are summed."""
     array = numbers("values that are summed", values)
@@ -172,26 +183,14 @@ def coarsen(
     It has the type and format of `graph`, except that dense and padded graphs give CSR. Integers
     are summed as `int64`, or as `int32` if they have that type and no sum can overflow it.
     """
-    stored = take_graph(graph)
-    library = stored.library
-    place = Place(library, backend, threads)
-    values = None if stored.values is None else place.lend(*_summands(stored.values))
-    # The coarse graph of a transpose is the transpose of the coarse graph, so CSC needs no care.
-    rows = _core.to_csr(place.executor, stored.lend(place, values))
+    given = Operand(graph, backend, threads)
+    stored, place = given.stored, given.place
+    rows = stored.lend_rows(
+        place, None if stored.values is None else place.lend(*_summands(stored.values))
+    )
     index_type = f"int{rows.targets.type()[1]}"
     owners, roots = (
         place.lend(indices(name, each, index_type), index_type)
         for name, each in zip(Aggregation._fields, aggregation, strict=True)
     )
-    size = roots.shape()[0]
-    summed = _core.coarsen(place.executor, rows, owners, roots, bool(keep_self_loops))
-    coarse = stored.holding(place, summed, (size, size))
-    if stored.format == Format.padded:
-        return Csr(coarse.leads, coarse.targets, coarse.values, size)
-    with library.active():
-        if stored.format == Format.coo:
-            counts = np.diff(library.to_numpy(coarse.leads))
-            coarse = replace(
-                coarse, leads=library.asarray(np.repeat(np.arange(size), counts), index_type)
-            )
-        return coarse.rebuild(coarse)
+    return given.matrix(_core.coarsen(place.executor, rows, owners, roots, bool(keep_self_loops)))

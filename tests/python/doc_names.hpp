@@ -17,6 +17,7 @@ extern sw::csr_graph<int, int, float> graph;
 namespace page_boost_graph {
 struct atom {
   int element;
+  double rank;
 };
 struct bond {
   int order;
@@ -59,6 +60,8 @@ extern sw::labelled_graph graph;
 
 namespace page_products {
 extern std::vector<float> x;
+extern sw::matrix<float> dense;
+extern sw::csr_graph<int, int, float> prolongator;
 }  // namespace page_products
 
 namespace page_primitives {

@@ -211,3 +211,30 @@ def test_a_misaligned_array_is_refused_and_the_gpu_still_works():
     with pytest.raises(sw.InvalidInputError, match="not aligned"):
         sw.class_statistics(shifted, [0, 0])
     assert sw.class_statistics(X[1:, 1:], [0, 0]).sums().tolist() == [[2, 2, 2]]
+
+
+@pytest.mark.parametrize("format", ["csr", "csc", "coo"])
+def test_analyses_and_arithmetic_stay_in_the_library(library, format, backend):
+    rng = np.random.default_rng(0)
+    dense = 1.0 * rng.integers(1, 9, (30, 30)) * (rng.random((30, 30)) < 0.1)
+    order = rng.permutation(30)
+    graph, plain = library.sparse(dense, format), sp.csr_array(dense)
+    for call in (
+        lambda a, _, **on: sw.breadth_first_search(a, 0, parents=True, **on).parents,
+        lambda a, own, **on: sw.shortest_paths(a, own(order[:2]), **on).distances,
+        lambda a, _, **on: sw.connected_components(a, **on).labels,
+        lambda a, own, **on: sw.page_rank(a, personalization=own(order), **on).ranks,
+        lambda a, _, **on: sw.reverse_cuthill_mckee(a, **on),
+        lambda a, _, **on: sw.multiply(a, a, **on),
+        lambda a, own, **on: sw.multiply(a, own(dense), **on),
+        lambda a, _, **on: sw.galerkin_product(a, a, **on),
+        lambda a, _, **on: sw.add(a, sw.reverse(a), **on),
+        lambda a, _, **on: sw.diagonal(a, **on),
+        lambda a, _, **on: sw.filter_edges(a, lambda i, j, x: (i < j) & (x > 2), **on),
+        lambda a, _, **on: sw.transform_edges(a, lambda i, _j, x: x + i, **on),
+        lambda a, own, **on: sw.permute(a, own(order), **on),
+        lambda a, own, **on: sw.induced_subgraph(a, own(order > 9), **on).graph,
+    ):
+        expected = call(plain, np.asarray)
+        found = library.back(call(graph, library.array, backend=backend))
+        assert_allclose(found, expected.toarray() if sp.issparse(expected) else expected, 1e-12)
