@@ -69,7 +69,7 @@ set_tests_properties(data.scikit_learn.cpu data.scikit_learn.gpu PROPERTIES SKIP
 set(expect ${CMAKE_CURRENT_SOURCE_DIR}/examples/expect)
 function(add_gpu_program_test name pattern program)
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/examples/with-gpu $<TARGET_FILE:sparsewalk_cli> ${expect}
-                                "${pattern}" ${program})
+                                "${pattern}" ${program} ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
