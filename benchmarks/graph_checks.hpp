@@ -71,19 +71,32 @@ double check_products(const Graph& graph, const std::vector<float>& x, const std
   return std::ranges::max(errors);
 }
 
+/// The highest goes first. The graph has no self loops or parallel edges.
+template <class Graph>
+std::vector<std::uint64_t> priority_keys(const Graph& graph, vertex_order order) {
+  std::vector<std::uint64_t> keys(graph.num_rows());
+#pragma omp parallel for
+  for (std::uint32_t vertex = 0; vertex < keys.size(); ++vertex) {
+    const std::uint32_t degree = graph.offsets()[vertex + 1] - graph.offsets()[vertex];
+    std::uint32_t priority = detail::random_priority(0, vertex);
+    if (order == vertex_order::index) priority = ~vertex;
+    if (order == vertex_order::degree) priority = ~degree;
+    if (order == vertex_order::degree_then_random)
+      priority = ~degree << 8 | detail::random_priority(0, vertex / 2) >> 24;
+    keys[vertex] = std::uint64_t{priority} << 32 | (vertex + 1);
+  }
+  return keys;
+}
+
 /// A set is the greedy one if each member is the first member within k edges of itself, and every
 /// other vertex has a member within k edges that comes before it.
 template <class Graph>
 void check_greedy(const Graph& graph, int k, vertex_order order, const std::vector<int>& members) {
-  const auto key = [=](std::uint32_t vertex) {
-    const std::uint32_t priority =
-        order == vertex_order::index ? ~vertex : detail::random_priority(0, vertex);
-    return std::uint64_t{priority} << 32 | (vertex + 1);
-  };
+  const auto keys = priority_keys(graph, order);
   std::vector<std::uint64_t> first(graph.num_rows());
   std::vector<bool> is_member(first.size());
   for (const int member : members) {
-    first[member] = key(member);
+    first[member] = keys[member];
     is_member[member] = true;
   }
   for (std::vector<std::uint64_t> next(first.size()); k > 0; --k, first.swap(next)) {
@@ -95,7 +108,7 @@ void check_greedy(const Graph& graph, int k, vertex_order order, const std::vect
     }
   }
   require_all(first.size(), "the set is not the greedy one", [&](std::size_t vertex) {
-    return is_member[vertex] ? first[vertex] == key(vertex) : first[vertex] > key(vertex);
+    return is_member[vertex] ? first[vertex] == keys[vertex] : first[vertex] > keys[vertex];
   });
 }
 

@@ -1,4 +1,4 @@
-"""SciPy, PyAMG and AGD, on the arrays that time_graphs saves."""
+"""SciPy, PyAMG, CuPy and AGD, on the arrays that time_graphs saves."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,18 +6,49 @@ from pathlib import Path
 import numpy as np
 import scipy.sparse as sp
 from results import require
+from scipy.sparse import csgraph
 from timing import median_ms
 
-ON_ONE_THREAD = {"reverse", "spmv", "mis-1", "mis-2", "mis-3", "mis-1-index"}
+ON_ONE_THREAD = {
+    "reverse",
+    "spmv",
+    "mis-1",
+    "mis-2",
+    "mis-3",
+    "mis-1-index",
+    "bfs",
+    "shortest-paths",
+    "components",
+    "page-rank",
+    "rcm",
+    "multiply",
+}
 HOLE = np.iinfo(np.int32).max
+
+
+def load_matrix(folder: Path) -> sp.csr_array:
+    offsets = np.fromfile(folder / "offsets", np.int32)
+    arrays = np.fromfile(folder / "weights", np.float32), np.fromfile(folder / "targets", np.int32)
+    return sp.csr_array((*arrays, offsets), shape=(len(offsets) - 1,) * 2)
+
+
+def twenty_steps(matrix: sp.csr_array) -> None:
+    """The work of a power iteration. The small factor keeps an unscaled matrix in range."""
+    size = matrix.shape[0]
+    dangling = np.flatnonzero(np.diff(matrix.indptr) == 0)
+    ranks = np.full(size, 1 / size, np.float32)
+    for _ in range(20):
+        before, ranks = ranks, 0.05 * (matrix @ ranks + ranks[dangling].sum() / size) + 0.15 / size
+        np.abs(ranks - before).sum()
 
 
 def time_on_one_thread(folder: Path, operation: str) -> tuple[str, float]:
     from pyamg.graph import maximal_independent_set
 
-    offsets = np.fromfile(folder / "offsets", np.int32)
-    arrays = np.fromfile(folder / "weights", np.float32), np.fromfile(folder / "targets", np.int32)
-    matrix = sp.csr_array((*arrays, offsets), shape=(len(offsets) - 1,) * 2)
+    matrix = load_matrix(folder)
+    # SciPy's searches would otherwise convert the weights at each call.
+    doubles = matrix.astype(np.float64)
+    source = int(np.argmax(np.diff(matrix.indptr)))
     x = np.ones(matrix.shape[1], np.float32)
     peers: dict[str, tuple[str, Callable[[], object]]] = {
         "reverse": ("SciPy tocsc", matrix.tocsc),
@@ -26,9 +57,31 @@ def time_on_one_thread(folder: Path, operation: str) -> tuple[str, float]:
         "mis-2": ("PyAMG k=2", lambda: maximal_independent_set(matrix, k=2)),
         "mis-3": ("PyAMG k=3", lambda: maximal_independent_set(matrix, k=3)),
         "mis-1-index": ("PyAMG serial", lambda: maximal_independent_set(matrix, "serial")),
+        "bfs": ("SciPy breadth_first_order", lambda: csgraph.breadth_first_order(doubles, source)),
+        "shortest-paths": ("SciPy dijkstra", lambda: csgraph.dijkstra(doubles, indices=source)),
+        "components": ("SciPy connected_components", lambda: csgraph.connected_components(doubles)),
+        "page-rank": ("SciPy power iteration", lambda: twenty_steps(matrix)),
+        "rcm": ("SciPy reverse_cuthill_mckee", lambda: csgraph.reverse_cuthill_mckee(matrix)),
+        "multiply": ("SciPy product and sort", lambda: (matrix @ matrix).sort_indices()),
     }
     name, call = peers[operation]
     return name, median_ms(call, runs=3)
+
+
+def time_cupy_square(folder: Path) -> float:
+    import cupy
+    import cupyx.scipy.sparse
+
+    matrix = cupyx.scipy.sparse.csr_matrix(load_matrix(folder))
+
+    def square() -> None:
+        matrix @ matrix
+        cupy.cuda.get_current_stream().synchronize()
+
+    square()
+    ms = median_ms(square, runs=7)
+    cupy.get_default_memory_pool().free_all_blocks()
+    return ms
 
 
 def time_agd(folder: Path, width: int) -> float:

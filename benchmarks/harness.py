@@ -35,7 +35,9 @@ class Harness(ABC):
         return [json.loads(line) for line in output.splitlines()]
 
     def workload_rows(self, workload: str, backend: str, operations: list[str]) -> Iterator[Row]:
-        has_python_peer = backend == "cpu-1" or (backend, workload) == ("cuda", "padded-256")
+        has_python_peer = backend == "cpu-1" or (
+            backend == "cuda" and bool({"reverse-padded", "multiply"} & set(operations))
+        )
         if has_python_peer:
             self.run(workload, "cpu", ["save"])
         for facts in self.run(workload, backend, operations):

@@ -1,6 +1,6 @@
-// Times and checks reversal, products and independent sets. See harness.hpp for its arguments.
+// Times and checks the graph algorithms. See harness.hpp for its arguments.
 
-#include "graph_checks.hpp"
+#include "analysis_checks.hpp"
 #include "harness.hpp"
 #ifdef SPARSEWALK_BENCH_CUDA
 #include "cub_peer.hpp"
@@ -33,8 +33,12 @@ class csr_benchmark {
       time_product(found, operation == "spmv");
     } else if (operation == "validate") {
       watch_.time(found, [&] { return validated(exec_, graph_); });
-    } else {
+    } else if (operation.starts_with("mis-")) {
       time_set(found, operation);
+    } else if (operation == "coarsen" || operation == "multiply") {
+      time_matrix(found, operation == "multiply");
+    } else {
+      time_analysis(found, operation);
     }
     return found;
   }
@@ -95,18 +99,82 @@ class csr_benchmark {
     time_peer_product(found);
   }
 
-  /// "mis-K", and then "-index" for that order, or "-checked" to look for one-way edges too.
+  /// "mis-K", and then an order other than the random one, or "-checked" to look for one-way edges.
   void time_set(facts& found, const std::string& operation) const {
     const int k = std::stoi(operation.substr(std::string_view("mis-").size()));
-    const independent_set_options<space> options{
-        .order = operation.ends_with("-index") ? vertex_order::index : vertex_order::random,
-        .one_way =
-            operation.ends_with("-checked") ? one_way_edges::refuse : one_way_edges::assume_none};
+    vertex_order order = vertex_order::random;
+    if (operation.ends_with("-index")) order = vertex_order::index;
+    if (operation.ends_with("-degree")) order = vertex_order::degree;
+    if (operation.ends_with("-degree-then-random")) order = vertex_order::degree_then_random;
+    const independent_set_options<space> options{.order = order,
+                                                 .one_way = operation.ends_with("-checked")
+                                                                ? one_way_edges::refuse
+                                                                : one_way_edges::assume_none};
     const auto set =
         watch_.time(found, [&] { return maximal_independent_set(exec_, graph_, k, options); });
     check_greedy(on_host_, k, options.order, to_vector(set.members));
     found["members"] = static_cast<double>(set.size());
     found["serial"] = set.found_serially ? 1 : 0;
+    time_peer_product(found);
+  }
+
+  void time_matrix(facts& found, bool is_square) const {
+    const host_executor cpu;
+    const auto a = copy_to(cpu, graph_);
+    if (is_square) {
+      const auto square = watch_.time(found, [&] { return multiply(exec_, graph_, graph_); });
+      return check_matrix(copy_to(cpu, square),
+                          [&](const auto& x) { return times_vector(a, times_vector(a, x)); });
+    }
+    const auto aggregates = aggregate(exec_, graph_, 2);
+    const auto coarse = watch_.time(found, [&] { return coarsen(exec_, graph_, aggregates); });
+    const std::vector<int> owners = to_vector(aggregates.aggregate_of);
+    check_matrix(copy_to(cpu, coarse), [&](const std::vector<double>& x) {
+      std::vector<double> fine(owners.size());
+      std::ranges::transform(owners, fine.begin(), [&](int owner) { return x[owner]; });
+      fine = times_vector(a, fine);
+      std::vector<double> sums(x.size());
+      for (std::size_t row = 0; row < owners.size(); ++row) sums[owners[row]] += fine[row];
+      return sums;
+    });
+    time_peer_product(found);
+  }
+
+  void time_analysis(facts& found, const std::string& operation) const {
+    const auto timed = [&](auto call) { return watch_.time(found, call); };
+    const auto degrees = to_vector(out_degrees(on_host_));
+    const std::size_t source = std::ranges::max_element(degrees) - degrees.begin();
+    const auto both = with_reverse(pattern_);
+    const page_rank_options<space> twenty_steps{
+        .tolerance = 0, .max_iterations = 20, .allow_unconverged = true};
+    if (operation == "bfs") {
+      const auto tree = timed([&] { return breadth_first_search(both, source); });
+      check_distances(on_host_, source, to_vector(tree.levels),
+                      [](int /*from*/, int /*to*/) { return 1.0F; });
+    } else if (operation == "shortest-paths") {
+      const auto paths = timed([&] { return shortest_paths(exec_, graph_, source); });
+      check_distances(on_host_, source, to_vector(paths.distances), weight_of);
+    } else if (operation == "components") {
+      check_components(on_host_,
+                       to_vector(timed([&] { return connected_components(pattern_); }).labels));
+    } else if (operation.starts_with("page-rank")) {
+      const auto check = [&](const auto& ranked) {
+        found["error"] = check_ranks(on_host_, ranked.iterations, to_vector(ranked.ranks));
+      };
+      operation.ends_with("-double")
+          ? check(timed([&] { return page_rank(both, twenty_steps); }))
+          : check(timed([&] { return page_rank<float>(both, twenty_steps); }));
+    } else if (operation == "rcm") {
+      found["bandwidth"] =
+          check_order(on_host_, to_vector(timed([&] { return reverse_cuthill_mckee(pattern_); })));
+    } else if (operation == "coloring") {
+      const auto colored = timed(
+          [&] { return greedy_coloring(pattern_, 1, {.one_way = one_way_edges::assume_none}); });
+      check_colors(on_host_, to_vector(colored.colors));
+      found["colors"] = static_cast<double>(colored.num_colors);
+    } else {
+      throw invalid_input("there is no operation " + operation);
+    }
     time_peer_product(found);
   }
 
