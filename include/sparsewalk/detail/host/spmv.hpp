@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <optional>
 #include <vector>
 
@@ -21,13 +22,25 @@ void run_spmv(const host_executor& exec, const Job& job, Combine combine, Reduce
   const auto term = [job, &combine](std::size_t edge) -> value {
     return combine(job.weight(edge), job.x[job.targets[edge]]);
   };
-  const auto fold = [term, &reduce](value total, std::size_t first, std::size_t last) {
-    for (std::size_t edge = first; edge < last; ++edge) total = reduce(total, term(edge));
-    return total;
-  };
   run_tasks(exec, tiles, [&](std::size_t tile) {
     auto [row, edge] = job.corner(tile * tile_steps);
     const tile_corner end = job.corner((tile + 1) * tile_steps);
+    // The processor does not look past the end of a row, which it cannot predict. Where the tile
+    // reads all over `x`, prefetching does; on a mesh it would only cost.
+    constexpr std::size_t lookahead = 48;
+    constexpr std::int64_t cached_columns = 1 << 18;
+    const bool is_scattered =
+        edge < end.edge && end.edge + lookahead < job.num_edges &&
+        std::abs(std::int64_t{job.targets[edge]} - job.targets[end.edge - 1]) > cached_columns;
+    const auto fold = [job, term, is_scattered, &reduce](value total, std::size_t at,
+                                                         std::size_t last) {
+      for (; is_scattered && at < last; ++at) {
+        __builtin_prefetch(job.x + job.targets[at + lookahead]);
+        total = reduce(total, term(at));
+      }
+      for (; at < last; ++at) total = reduce(total, term(at));
+      return total;
+    };
     for (; row < end.row; edge = job.offsets[++row]) {
       job.y[row] = fold(job.initial(row), edge, job.offsets[row + 1]);
     }
