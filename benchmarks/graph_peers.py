@@ -32,13 +32,14 @@ def load_matrix(folder: Path) -> sp.csr_array:
     return sp.csr_array((*arrays, offsets), shape=(len(offsets) - 1,) * 2)
 
 
-def twenty_steps(matrix: sp.csr_array) -> None:
-    """The work of a power iteration. The small factor keeps an unscaled matrix in range."""
-    size = matrix.shape[0]
-    dangling = np.flatnonzero(np.diff(matrix.indptr) == 0)
+def twenty_steps(transitions: sp.csr_array) -> None:
+    """Power iteration, as NetworkX runs it once it has built the matrix."""
+    size = transitions.shape[0]
+    dangling = np.flatnonzero(np.diff(transitions.indptr) == 0)
     ranks = np.full(size, 1 / size, np.float32)
     for _ in range(20):
-        before, ranks = ranks, 0.05 * (matrix @ ranks + ranks[dangling].sum() / size) + 0.15 / size
+        before = ranks
+        ranks = 0.85 * (transitions @ ranks + ranks[dangling].sum() / size) + 0.15 / size
         np.abs(ranks - before).sum()
 
 
@@ -48,7 +49,10 @@ def time_on_one_thread(folder: Path, operation: str) -> tuple[str, float]:
     matrix = load_matrix(folder)
     # SciPy's searches would otherwise convert the weights at each call.
     doubles = matrix.astype(np.float64)
-    source = int(np.argmax(np.diff(matrix.indptr)))
+    degrees = np.diff(matrix.indptr)
+    shares = 1 / degrees[matrix.indices].astype(np.float32)
+    transitions = sp.csr_array((shares, matrix.indices, matrix.indptr), matrix.shape)
+    source = int(np.argmax(degrees))
     x = np.ones(matrix.shape[1], np.float32)
     peers: dict[str, tuple[str, Callable[[], object]]] = {
         "reverse": ("SciPy tocsc", matrix.tocsc),
@@ -60,7 +64,7 @@ def time_on_one_thread(folder: Path, operation: str) -> tuple[str, float]:
         "bfs": ("SciPy breadth_first_order", lambda: csgraph.breadth_first_order(doubles, source)),
         "shortest-paths": ("SciPy dijkstra", lambda: csgraph.dijkstra(doubles, indices=source)),
         "components": ("SciPy connected_components", lambda: csgraph.connected_components(doubles)),
-        "page-rank": ("SciPy power iteration", lambda: twenty_steps(matrix)),
+        "page-rank": ("SciPy power iteration", lambda: twenty_steps(transitions)),
         "rcm": ("SciPy reverse_cuthill_mckee", lambda: csgraph.reverse_cuthill_mckee(matrix)),
         "multiply": ("SciPy product and sort", lambda: (matrix @ matrix).sort_indices()),
     }
