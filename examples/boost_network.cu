@@ -16,7 +16,7 @@ struct member {
   double rank = 0;
   long triangles = 0;
 };
-using network = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, member>;
+using network = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS, member>;
 
 /// Each vertex's triangles, whatever the directions of their edges.
 template <class Executor, class Graph>

@@ -79,9 +79,9 @@ view_like<Like, Payload> with_payload_type([[maybe_unused]] const Like& like) {
 
 /// A new CSR owner in the format of the view `like`, and with its hole. It is not copied in vain.
 template <class Like, class Csr>
-auto in_format_of(const Like& like, Csr rows) {
+auto in_format_of(const Like& like, Csr&& rows) {
   if constexpr (Like::format == graph_format::csr) {
-    return rows;
+    return std::forward<Csr>(rows);
   } else {
     return reformatted(rows.executor(), rows, with_payload_type<payload_of<Csr>>(like));
   }

@@ -86,17 +86,17 @@ array<std::int32_t> order_by_queue(const host_executor& exec, const Graph& graph
 
 template <class Graph>
 array_on<Graph, index_of<Graph>> find_cuthill_mckee_order(const executor_of<Graph>& exec,
-                                                          const Graph& given) {
+                                                          const Graph& graph) {
   using index = index_of<Graph>;
   // The order by degree asks for a graph without parallel edges.
-  const undirected on(exec, given, 1, {vertex_order::degree, 0, {}, {}, one_way_edges::symmetrize});
-  const Graph graph = on.graph;
+  const undirected on(exec, graph, 1, {vertex_order::degree, 0, {}, {}, one_way_edges::symmetrize});
+  const Graph simple = on.graph;
   const std::size_t count = on.vertices;
   const auto ties = tabulate<std::uint64_t>(exec, count, [=] SPARSEWALK_LAMBDA(index vertex) {
-    return std::uint64_t{count_neighbours(graph, vertex)} << 32 | vertex;
+    return std::uint64_t{count_neighbours(simple, vertex)} << 32 | vertex;
   });
-  const auto parts = find_components(exec, graph);
-  const auto found = search_from_periphery(exec, graph, parts, ties.view());
+  const auto parts = find_components(exec, simple);
+  const auto found = search_from_periphery(exec, simple, parts, ties.view());
   const std::int32_t num_levels =
       1 + transform_reduce(exec, found.levels, 0, maximum{}, converted_to<std::int32_t>{});
 
@@ -105,9 +105,9 @@ array_on<Graph, index_of<Graph>> find_cuthill_mckee_order(const executor_of<Grap
   const auto by_queue = [](const host_executor& cpu, auto... views) {
     return order_by_queue(cpu, views...);
   };
-  const auto order = sorts_quickly(exec) && graph.num_edges() / num_levels > least_per_level
-                         ? order_by_sorting(exec, graph, ties.view(), found.levels, num_levels)
-                         : on_host(exec, by_queue, graph, ties.view(), found.roots.view());
+  const auto order = sorts_quickly(exec) && simple.num_edges() / num_levels > least_per_level
+                         ? order_by_sorting(exec, simple, ties.view(), found.levels, num_levels)
+                         : on_host(exec, by_queue, simple, ties.view(), found.roots.view());
   const auto apart =
       grouped_vertices(exec, order, parts.labels.data(), static_cast<std::int32_t>(parts.count));
   const std::int32_t* vertices = apart.targets.data();

@@ -83,7 +83,7 @@ page_ranks<Real, typename Graph::space> find_page_ranks(
     const page_rank_options<typename Graph::space>& options) {
   check_square(graph.num_rows, graph.num_columns);
   const double damping = options.damping;
-  if (!(damping >= 0 && damping <= 1))
+  if (std::isnan(damping) || damping < 0 || damping > 1)
     throw invalid_input("the damping must be from 0 to 1, not ", damping);
   if (!(options.tolerance >= 0))
     throw invalid_input("the tolerance must be 0 or more, not ", options.tolerance);

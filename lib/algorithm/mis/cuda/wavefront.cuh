@@ -157,7 +157,7 @@ std::optional<array<std::uint32_t, device_space>> select_by_wavefront(
       });
   auto state = filled(exec, 1, wavefront_state{});
   // Copying an edge to the host and visiting it there takes a few of the GPU's cycles.
-  const auto patience = static_cast<long long>(2'000'000 + 4 * (on.vertices + graph.num_edges()));
+  const auto patience = 2'000'000 + 4 * (on.vertices + static_cast<long long>(graph.num_edges()));
   launch_kernel(exec, run_wavefront<Graph>,
                 {std::size_t{8} * exec.properties().multiprocessors, 256},
                 wavefront<Graph>{graph, k, ranks.table(), order, run_starts.view(), standing.data(),

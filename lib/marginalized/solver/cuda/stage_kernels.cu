@@ -62,7 +62,8 @@ class block_group {
         const int turns = small_quotient(warp_size, width);
         const int turn = small_quotient(lane, width);
         const auto across = of_column(done + lane - turn * width);
-#pragma unroll(sizeof(row) <= 16 ? 4 : 2)
+        constexpr int unrolled = sizeof(row) <= 16 ? 4 : 2;
+#pragma unroll unrolled
         for (int index = turn < turns ? turn : count; index < count; index += turns)
           own += term(row{strip[index]}, across);
       }
