@@ -8,6 +8,7 @@
 #include "algorithm/mis/undirected.hpp"
 #include "algorithm/ordering/periphery.hpp"
 #include "runtime/instantiate.hpp"
+#include "sparsewalk/detail/host/grid.hpp"
 #include "sparsewalk/primitives/sort.hpp"
 
 namespace sparsewalk::detail {
@@ -69,11 +70,7 @@ array<std::int32_t> order_by_queue(const host_executor& exec, const Graph& graph
   std::int32_t* end = std::ranges::copy(roots, order.begin()).out;
   for (const std::int32_t root : roots) is_placed[root] = true;
   for (const std::int32_t* next = order.begin(); next != end; ++next) {
-    constexpr std::ptrdiff_t lookahead = 8;
-    if (end - next > 2 * lookahead) {
-      __builtin_prefetch(&graph.offsets[next[2 * lookahead]]);
-      __builtin_prefetch(graph.targets.data() + graph.offsets[next[lookahead]]);
-    }
+    prefetch_rows(graph.offsets.data(), graph.targets.data(), next, end - next);
     std::int32_t* children = end;
     for (auto edge = graph.offsets[*next], last = graph.offsets[*next + 1]; edge < last; ++edge) {
       if (!std::exchange(is_placed[graph.targets[edge]], true))

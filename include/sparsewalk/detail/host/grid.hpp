@@ -13,6 +13,19 @@
 
 namespace sparsewalk::detail {
 
+/// Starts to load a row that a queue of `length` vertices will soon need. Unless it is inlined, GCC
+/// may find that it has no effect and drop the call.
+template <class Offset, class Index, class Vertex>
+[[gnu::always_inline]] inline void prefetch_rows(const Offset* offsets, const Index* targets,
+                                                 const Vertex* queue, std::size_t length) {
+  constexpr std::size_t lookahead = 8;
+  if (length <= 2 * lookahead) return;
+  __builtin_prefetch(offsets + queue[2 * lookahead]);
+  // Both ends, since even a short row may lie in two cache lines.
+  __builtin_prefetch(targets + offsets[queue[lookahead]]);
+  __builtin_prefetch(targets + offsets[queue[lookahead] + 1]);
+}
+
 struct host_grid_state {
   struct alignas(64) phase_counters {
     std::atomic<std::size_t> taken;
@@ -60,14 +73,10 @@ class host_grid {
     const auto share = std::clamp<std::size_t>(from.size / (32 * size_),
                                                size_ == 1 ? buffer_size : 1, buffer_size);
     return phase(from.size, share, out, [&](std::size_t first, std::size_t last) {
-      constexpr std::size_t lookahead = 8;
       const Offset* offsets = offsets_;
       const Index* targets = targets_;
       for (Visit own = visit; first < last; ++first) {
-        if (first + 2 * lookahead < from.size) {
-          __builtin_prefetch(offsets + from.vertices[first + 2 * lookahead]);
-          __builtin_prefetch(targets + offsets[from.vertices[first + lookahead]]);
-        }
+        prefetch_rows(offsets, targets, from.vertices + first, from.size - first);
         const vertex_id vertex = from.vertices[first];
         const auto context = prepare(vertex);
         for (Offset edge = offsets[vertex], end = offsets[vertex + 1]; edge < end; ++edge) {
