@@ -13,9 +13,7 @@ import numpy as np
 from sparsewalk import _core
 from sparsewalk._checks import choose, indices, numbers, whole_number
 from sparsewalk._libraries import Array, library_of, to_numpy, type_name
-from sparsewalk._matrices import Stored, take_graph
 from sparsewalk._operand import Operand
-from sparsewalk._place import Place
 from sparsewalk.errors import InvalidInputError
 
 _Order = Literal["random", "degree", "degree_then_random", "index"]
@@ -66,20 +64,19 @@ def _priorities(order: Array) -> Array:
 
 
 def _set_call(
-    place: Place,
-    stored: Stored,
+    given: Operand,
     k: int,
     order: _Order | Array,
     seed: int,
     mask: Array,
     one_way: _OneWay,
 ) -> _core.SetCall:
-    size = stored.matrix_shape[0]
+    place, size = given.place, given.stored.matrix_shape[0]
     named = {name: _core.Order[name] for name in get_args(_Order)}
     is_named = isinstance(order, str) or order is None
     return _core.SetCall(
-        place.executor,
-        stored.lend_rows(place, None),
+        given.executor,
+        given.pattern(),
         whole_number("k", k, 0, _LARGEST),
         choose("order", order, named) if is_named else _core.Order.given,
         whole_number("seed", seed, 0, _LARGEST),
@@ -107,9 +104,8 @@ def maximal_independent_set(
     false a vertex is removed. An edge with no reverse is an error, or with "symmetrize" goes both
     ways; "assume_none" saves the check.
     """
-    stored = take_graph(graph)
-    place = Place(stored.library, backend, threads)
-    return place.give(_set_call(place, stored, k, order, seed, mask, one_way).members())
+    given = Operand(graph, backend, threads)
+    return given.place.give(_set_call(given, k, order, seed, mask, one_way).members())
 
 
 def aggregate(
@@ -129,11 +125,10 @@ def aggregate(
 
     Without `keep_isolated`, a vertex with no neighbour is in no aggregate.
     """
-    stored = take_graph(graph)
-    place = Place(stored.library, backend, threads)
+    given = Operand(graph, backend, threads)
     rule = choose("join", join, _core.Join.__members__)
-    call = _set_call(place, stored, k, order, seed, mask, one_way)
-    return Aggregation(*map(place.give, call.aggregates(rule, bool(keep_isolated))))
+    call = _set_call(given, k, order, seed, mask, one_way)
+    return Aggregation(*map(given.place.give, call.aggregates(rule, bool(keep_isolated))))
 
 
 def greedy_coloring(
@@ -149,7 +144,7 @@ def greedy_coloring(
 ) -> Coloring:
     """Gives each vertex, in `order`, the smallest colour that is not used within `k` edges."""
     given = Operand(graph, backend, threads)
-    colors, count = _set_call(given.place, given.stored, k, order, seed, mask, one_way).colors()
+    colors, count = _set_call(given, k, order, seed, mask, one_way).colors()
     return Coloring(given.place.give(colors), count)
 
 
