@@ -14,7 +14,6 @@ from sparsewalk import _core
 from sparsewalk._checks import indices, numbers
 from sparsewalk._core import Format
 from sparsewalk._libraries import Array, library_of, type_name
-from sparsewalk._matrices import take_graph
 from sparsewalk._operand import Operand, exact_type
 from sparsewalk.errors import FileNotice, InvalidInputError
 from sparsewalk.sparse import Coo, Csr
@@ -88,6 +87,12 @@ def transform_edges(
     )
 
 
+def _on_vertices(given: Operand, listed: Array) -> Any:
+    lent = given.place.lend(listed, "int64")
+    kept = _core.induced_subgraph(given.executor, given.moved_rows(), lent)
+    return given.matrix(kept, was_moved=True)
+
+
 def induced_subgraph(
     graph: Any, vertices: Array, *, backend: str = "auto", threads: int | None = None
 ) -> Subgraph:
@@ -102,17 +107,16 @@ def induced_subgraph(
     library = library_of(listed)
     with library.active():
         listed = library.xp.where(listed)[0] if is_mask else indices("vertices", listed)
-    lent = given.place.lend(listed, "int64")
-    kept = _core.induced_subgraph(given.executor, given.moved_rows(), lent)
-    return Subgraph(given.matrix(kept, was_moved=True), given.library.asarray(listed, "int64"))
+    return Subgraph(_on_vertices(given, listed), given.library.asarray(listed, "int64"))
 
 
 def permute(graph: Any, order: Array, *, backend: str = "auto", threads: int | None = None) -> Any:
     """The graph whose vertex `i` is the old vertex `order[i]`, as `graph[order][:, order]`."""
-    listed, size = indices("order", order), take_graph(graph).matrix_shape[0]
+    given = Operand(graph, backend, threads)
+    listed, size = indices("order", order), given.stored.matrix_shape[0]
     if (*listed.shape,) != (size,):
         raise InvalidInputError(f"order must have the shape ({size},), not {(*listed.shape,)}")
-    return induced_subgraph(graph, listed, backend=backend, threads=threads).graph
+    return _on_vertices(given, listed)
 
 
 def convert(
