@@ -121,7 +121,7 @@ def test_a_padded_path(backend):
         (sw.Coo([0], [0], [1, 2]), {}, "values must have the shape"),
         (sw.Coo([-1], [0]), {}, "out of range"),
         (np.eye(2), {"k": -1}, "k must be an integer"),
-        (np.eye(2), {"order": "given"}, "one of random, degree"),
+        (np.eye(2), {"order": "given"}, "random, degree, degree_then_random, index"),
         (np.eye(2), {"order": [1.0]}, r"order must have the shape \(2,\)"),
         (np.eye(2), {"mask": []}, r"mask must have the shape \(2,\)"),
     ],
