@@ -39,8 +39,9 @@ struct neighbour_selection {
       const frontier_view before = waiting;
       budget.spend(before.size);
       waiting = grid.filter(before.size, lists + vertices * (sweep % 2), [=, *this](vertex_id at) {
-        return settle(sweep == 0 ? at : before.vertices[at]);
+        return settle(sweep == 0 ? at : before.vertices[at], sweep);
       });
+      if (sweep < early_sweeps) continue;
       if (earlier - waiting.size < earlier / 64 || budget.is_spent()) return false;
       earlier = before.size;
     }
@@ -48,8 +49,20 @@ struct neighbour_selection {
   }
 
  private:
+  static constexpr std::size_t early_sweeps = 2;
+
+  /// Whether many neighbours can be expected to come first. The early sweeps do not read the edges
+  /// of such a vertex, since another will most likely cover it.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool is_unlikely(vertex_id vertex, std::uint32_t own,
+                                                        std::size_t sweep) const {
+    if (sweep >= early_sweeps) return false;
+    const auto degree =
+        static_cast<std::uint32_t>(graph.offsets[vertex + 1] - graph.offsets[vertex]);
+    return std::uint64_t{~own} * degree >> 32 >= (sweep == 0 ? 3 : 12);
+  }
+
   /// Gives the vertex back if it must wait.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE vertex_id settle(vertex_id vertex) const {
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE vertex_id settle(vertex_id vertex, std::size_t sweep) const {
     const auto comes_first = [cells = standing, order = priority](vertex_id source,
                                                                   vertex_id neighbour) {
       const std::uint32_t own = atomic_ref(cells[source]).peek();
@@ -62,10 +75,12 @@ struct neighbour_selection {
       if (neighbour != member) atomic_ref(cells[neighbour]).poke(0);
       return false;
     };
-    const vertex_id open = atomic_ref(standing[vertex]).peek() != 0 ? vertex : no_vertex;
+    const std::uint32_t own = atomic_ref(standing[vertex]).peek();
+    const bool is_put_off = own != 0 && is_unlikely(vertex, own, sweep);
+    const vertex_id open = own != 0 && !is_put_off ? vertex : no_vertex;
     const bool must_wait = any_neighbour(graph, open, comes_first);
     any_neighbour(graph, must_wait ? no_vertex : open, cover);
-    return must_wait ? vertex : no_vertex;
+    return must_wait || is_put_off ? vertex : no_vertex;
   }
 };
 
