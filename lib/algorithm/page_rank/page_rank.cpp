@@ -101,10 +101,11 @@ page_ranks<Real, typename Graph::space> find_page_ranks(
   const Real* arriving = arrivals.data();
   Real* shares = result.ranks.data();
   const auto set_rank = [=] SPARSEWALK_LAMBDA(std::size_t vertex, double rank) {
-    const Real divisor = leaving[vertex] > 0 ? leaving[vertex] : 1;
+    const Real weight = leaving[vertex];
+    const Real divisor = weight > 0 ? weight : 1;
     const Real before = shares[vertex];
     const Real share = shares[vertex] = static_cast<Real>(rank) / divisor;
-    return step_totals{std::fabs(share - before) * divisor, leaving[vertex] > 0 ? 0 : rank};
+    return step_totals{std::fabs(share - before) * divisor, weight > 0 ? 0 : rank};
   };
   const auto start = [=] SPARSEWALK_LAMBDA(std::size_t vertex) { return set_rank(vertex, even); };
   step_totals last = transform_reduce(exec, count, step_totals{}, plus{}, start);
