@@ -35,6 +35,21 @@ BACKEND_TEST("sparse products follow their definition", "[algorithm][heavy]") {
   }
 }
 
+// Its 144 million terms are more than a GPU of 141 GB lists at once.
+TEST_CASE("a product in several batches of rows is the CPU's", "[algorithm][gpu][heavy][repeats]") {
+  const auto mesh = sw::transform_edges(sw::gallery::grid(sw::host_executor{}, {3000, 3000}),
+                                        [](int source, int target, auto /*none*/) {
+                                          return static_cast<float>(source % 7 + target % 5);
+                                        });
+  const auto expected = sw::multiply(mesh, mesh, sw::plus{}, sw::minimum{});
+  const auto on_gpu = sw::copy_to(sw::cuda_executor{}, mesh);
+  const auto found =
+      sw::copy_to(sw::host_executor{}, sw::multiply(on_gpu, on_gpu, sw::plus{}, sw::minimum{}));
+  CHECK(std::ranges::equal(found.offsets(), expected.offsets()));
+  CHECK(std::ranges::equal(found.targets(), expected.targets()));
+  CHECK(std::ranges::equal(found.payloads(), expected.payloads()));
+}
+
 BACKEND_TEST("a product with a dense matrix is one with each column", "[algorithm]") {
   for (const std::size_t width : {0, 1, 5, 64}) {
     const edge_list list = random_edges(300, 200, 2000, 1, 3);
