@@ -16,7 +16,8 @@
 //                                              targets for which that gives true
 //
 // `take` and `prepare` may be left out. `out` needs room for every vertex, and no vertex may be
-// listed twice in one call.
+// listed twice in one call. A GPU thread overlaps four picks, or N with `filter<N>`; 1 is quicker
+// for a pick that needs many registers.
 
 #include "sparsewalk/detail/host/grid.hpp"
 #include "sparsewalk/graph/validate.hpp"

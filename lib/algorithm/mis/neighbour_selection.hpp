@@ -35,12 +35,14 @@ struct neighbour_selection {
     frontier_view waiting{nullptr, static_cast<std::uint32_t>(vertices)};
     // A sweep's covers may show only in the next, so progress is measured over two.
     std::size_t earlier = 2 * vertices;
-    for (std::size_t sweep = 0; waiting.size > 0; ++sweep) {
+    for (std::uint32_t sweep = 0; waiting.size > 0; ++sweep) {
       const frontier_view before = waiting;
+      const std::uint32_t most_rivals = sweep == 0 ? 3 : sweep < early_sweeps ? 12 : 0;
       budget.spend(before.size);
-      waiting = grid.filter(before.size, lists + vertices * (sweep % 2), [=, *this](vertex_id at) {
-        return settle(sweep == 0 ? at : before.vertices[at], sweep);
-      });
+      waiting = grid.template filter<1>(
+          before.size, lists + vertices * (sweep % 2), [=, *this](vertex_id at) {
+            return settle(sweep == 0 ? at : before.vertices[at], most_rivals);
+          });
       if (sweep < early_sweeps) continue;
       if (earlier - waiting.size < earlier / 64 || budget.is_spent()) return false;
       earlier = before.size;
@@ -51,18 +53,18 @@ struct neighbour_selection {
  private:
   static constexpr std::size_t early_sweeps = 2;
 
-  /// Whether many neighbours can be expected to come first. The early sweeps do not read the edges
-  /// of such a vertex, since another will most likely cover it.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE bool is_unlikely(vertex_id vertex, std::uint32_t own,
-                                                        std::size_t sweep) const {
-    if (sweep >= early_sweeps) return false;
+  /// How many neighbours can be expected to come first.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::uint32_t expected_rivals(vertex_id vertex,
+                                                                     std::uint32_t own) const {
     const auto degree =
         static_cast<std::uint32_t>(graph.offsets[vertex + 1] - graph.offsets[vertex]);
-    return std::uint64_t{~own} * degree >> 32 >= (sweep == 0 ? 3 : 12);
+    return static_cast<std::uint32_t>(std::uint64_t{~own} * degree >> 32);
   }
 
-  /// Gives the vertex back if it must wait.
-  [[nodiscard]] SPARSEWALK_HOST_DEVICE vertex_id settle(vertex_id vertex, std::size_t sweep) const {
+  /// Gives the vertex back if it must wait. With `most_rivals` or more it waits without reading its
+  /// edges, since another will most likely cover it; 0 sets no limit.
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE vertex_id settle(vertex_id vertex,
+                                                        std::uint32_t most_rivals) const {
     const auto comes_first = [cells = standing, order = priority](vertex_id source,
                                                                   vertex_id neighbour) {
       const std::uint32_t own = atomic_ref(cells[source]).peek();
@@ -76,7 +78,8 @@ struct neighbour_selection {
       return false;
     };
     const std::uint32_t own = atomic_ref(standing[vertex]).peek();
-    const bool is_put_off = own != 0 && is_unlikely(vertex, own, sweep);
+    const bool is_put_off =
+        own != 0 && most_rivals != 0 && expected_rivals(vertex, own) >= most_rivals;
     const vertex_id open = own != 0 && !is_put_off ? vertex : no_vertex;
     const bool must_wait = any_neighbour(graph, open, comes_first);
     any_neighbour(graph, must_wait ? no_vertex : open, cover);

@@ -79,23 +79,22 @@ class device_grid {
     barrier();
   }
 
-  template <class Pick, class Take = same_vertex>
+  template <unsigned Depth = 4, class Pick, class Take = same_vertex>
   __device__ frontier_view filter(std::size_t count, vertex_id* out, Pick pick, Take take = {}) {
-    constexpr unsigned depth = 4;
     warp_appender list = begin_phase(out);
     // A short list is spread over all warps, since its time is that of one warp's picks.
-    const bool is_short = count < std::size_t{warps()} * warp_size * depth;
+    const bool is_short = count < std::size_t{warps()} * warp_size * Depth;
     const std::size_t stride = is_short ? warps() * warp_size : warp_size;
-    for (std::size_t first = warp() * warp_size * (is_short ? 1 : depth); first < count;
-         first += warps() * warp_size * depth) {
-      vertex_id picked[depth];
+    for (std::size_t first = warp() * warp_size * (is_short ? 1 : Depth); first < count;
+         first += warps() * warp_size * Depth) {
+      vertex_id picked[Depth];
 #pragma unroll
-      for (unsigned step = 0; step < depth; ++step) {
+      for (unsigned step = 0; step < Depth; ++step) {
         const std::size_t at = first + step * stride;
         picked[step] = is_short && at >= count ? no_vertex : pick(min(at + lane_id(), count - 1));
       }
 #pragma unroll
-      for (unsigned step = 0; step < depth; ++step) {
+      for (unsigned step = 0; step < Depth; ++step) {
         const bool is_taken =
             picked[step] != no_vertex && first + step * stride + lane_id() < count;
         if (is_taken) take(picked[step]);

@@ -53,7 +53,7 @@ class host_grid {
     });
   }
 
-  template <class Pick, class Take = same_vertex>
+  template <unsigned = 0, class Pick, class Take = same_vertex>
   frontier_view filter(std::size_t count, vertex_id* out, Pick pick, Take take = {}) {
     return phase(count, buffer_size, out, [&](std::size_t first, std::size_t last) {
       // Every result is written, since a branch on it would often be mispredicted.
