@@ -55,9 +55,10 @@ if(SPARSEWALK_HAS_CUDA)
   set(cuda_version ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
   sparsewalk_compile_for_gpu(sparsewalk)
   # The solvers take longest to compile, so each kind has a file of its own.
-  foreach(kind IN ITEMS "float, false" "float, true" "double, false" "double, true")
-    sparsewalk_add_generated(sparsewalk "solvers ${kind}" "#include \"marginalized/solver/cuda/solver_kernel.cuh\"
-namespace sparsewalk::detail { template std::vector<compiled_solver> compile_solvers<${kind}>(edge_form); }\n")
+  foreach(kind IN ITEMS "solvers<float, false>" "solvers<float, true>" "solvers<double, false>" "solvers<double, true>"
+                        "directed_solvers<float>" "directed_solvers<double>")
+    sparsewalk_add_generated(sparsewalk "${kind}" "#include \"marginalized/solver/cuda/solver_kernel.cuh\"
+namespace sparsewalk::detail { template std::vector<compiled_solver> compile_${kind}(edge_form); }\n")
   endforeach()
   target_link_libraries(sparsewalk PRIVATE CUDA::cudart_static)
   set_source_files_properties(runtime/cuda/shared_library.cpp
@@ -81,4 +82,4 @@ set_source_files_properties(
   runtime/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
                                  "SPARSEWALK_VERSION=\"${PROJECT_VERSION}\";SPARSEWALK_CUDA_VERSION=\"${cuda_version}\"")
 # What the solver inlines must not depend on its neighbours, and only callers of RDKit should link it.
-sparsewalk_unite_folders(sparsewalk marginalized/solver/host/vector_solver.cpp chem/rdkit.cpp)
+sparsewalk_unite_folders(sparsewalk marginalized/solver/host/vector_solver.cpp marginalized/solver/host/directed_rows.cpp chem/rdkit.cpp)

@@ -70,6 +70,7 @@ kernel_call call_for(const any_backend& backend, const graph_pairing<Space>& pai
     check_has_no_features(job.second.batch.storage.arrays());
   }
   job.output.normalizes = kernel.normalize || wanted == comparison::maximin;
+  job.output.inverse_size_scale = 1 / kernel.size_scale;
   job.output.parameters =
       wants_gradient ? static_cast<std::int32_t>(kernel.free_values().size()) : 0;
   return {backend, job, pairing.kind == pairing_kind::listed ? &pairing.pairs : nullptr, kernel,

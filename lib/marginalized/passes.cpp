@@ -32,6 +32,10 @@ void check_options(const marginalized_kernel& kernel, const solver_options& opti
   if (kernel.lmin != 0 && kernel.lmin != 1) {
     throw invalid_input("lmin must be 0 or 1, but is ", kernel.lmin);
   }
+  if (!(kernel.size_scale >= 1e-300))
+    throw invalid_input("size_scale must be positive, but is ", exact_text(kernel.size_scale));
+  if (std::isfinite(kernel.size_scale) && !kernel.normalize)
+    throw invalid_input("size_scale is a part of the normalisation, so it needs normalize");
   if (options.max_iterations < 1) {
     throw invalid_input("the iteration limit must be at least 1, but is ", options.max_iterations);
   }

@@ -148,18 +148,20 @@ stage_list prepared_kernel::stages(const job_output& output) const {
   const bool is_maximin = output.wanted == comparison::maximin;
   auto kind = columns_.total() > 0 ? stage_list::method::adjoint : stage_list::method::value;
   if (output.level != kernel_level::graph || is_maximin) kind = stage_list::method::nodal;
-  return {kind,      drops_first_term_, columns_, !vertex_.has_one_table(), fills_edge_tables(),
-          is_maximin};
+  const bool is_directed = std::ranges::any_of(
+      storages_, [](const batch_storage* each) { return each->content()->symmetry.is_one_way; });
+  return {kind,       drops_first_term_, columns_, !vertex_.has_one_table(), fills_edge_tables(),
+          is_maximin, is_directed};
 }
 
-oriented_problem prepared_kernel::problem(bool walks_second, bool is_double) {
+oriented_problem prepared_kernel::problem(bool walks_second, bool is_double, bool is_reversed) {
   const int walked = walks_second ? 1 : 0;
   const auto start = [&](int side) { return starts_[side] ? starts_[side]->view : start_view{}; };
   radial_view radial = radial_;
   if (walks_second) std::swap(radial.walked, radial.lane);
   const bool reads_edge_table = form_ != edge_form::uniform || columns_.edge > 0;
-  return {.walked = storages_[walked]->layout(),
-          .lane = storages_[1 - walked]->layout(),
+  return {.walked = storages_[walked]->layout(is_reversed),
+          .lane = storages_[1 - walked]->layout(is_reversed),
           .walked_start = start(walked),
           .lane_start = start(1 - walked),
           .vertex = vertex_.view(walks_second, is_double),
@@ -167,7 +169,8 @@ oriented_problem prepared_kernel::problem(bool walks_second, bool is_double) {
           .radial = radial,
           .mismatch = mismatch_,
           .survival = survival_,
-          .step_weight = survival_ * survival_ * constant_factor_};
+          .step_weight = survival_ * survival_ * constant_factor_,
+          .is_reversed = is_reversed};
 }
 
 record_extent prepared_kernel::extent(const batch_storage& storage, std::int32_t graph) const {

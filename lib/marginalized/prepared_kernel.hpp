@@ -26,7 +26,7 @@ class prepared_kernel {
   [[nodiscard]] stage_list stages(const job_output& output) const;
 
   // What these three point to lasts as long as this object.
-  oriented_problem problem(bool walks_second, bool is_double);
+  oriented_problem problem(bool walks_second, bool is_double, bool is_reversed = false);
   const table_source* vertex_source() { return vertex_.pair_source(); }
   const table_source* edge_source() { return fills_edge_tables() ? edge_->pair_source() : nullptr; }
 

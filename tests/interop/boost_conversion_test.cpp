@@ -171,10 +171,11 @@ BACKEND_TEST("a range of Boost graphs becomes a batch in one call", "[interop]")
   CHECK(relative_error(gram(2, 2), 10.2564102564) < 2e-6);
 }
 
-TEST_CASE("a directed graph in a batch needs both directions", "[interop]") {
+TEST_CASE("a directed graph gives a directed batch", "[interop]") {
   std::vector<weighted> graphs(2, weighted(2));
   add_edge(0, 1, 3.0, graphs[1]);
-  CHECK_REFUSED(invalid_input, "graph 1: edge 0 -> 1 has no reverse", sw::batch_from_boost(graphs));
+  CHECK(sw::batch_from_boost(graphs).is_directed());
+  CHECK(sw::batch_from_boost(graphs).arrays().targets == std::vector{3});
   add_edge(1, 0, 3.0, graphs[1]);
   CHECK(sw::batch_from_boost(graphs, sw::edge_weights(boost::edge_weight)).arrays().weights ==
         std::vector<double>{3, 3});

@@ -22,7 +22,7 @@ std::vector<step> steps_of(const labelled_graph& graph) {
     const double weight = graph.weights.empty() ? 1 : graph.weights[edge];
     if (weight == 0) continue;
     steps.push_back({u, v, edge, weight});
-    if (u != v) steps.push_back({v, u, edge, weight});
+    if (u != v && !graph.directed) steps.push_back({v, u, edge, weight});
   }
   std::vector<double> degrees(graph.num_vertices);
   for (const step& each : steps) degrees[each.from] += each.probability;

@@ -16,10 +16,10 @@
 
 namespace sparsewalk {
 
-/// One undirected graph, written out by hand. Vertices are numbered from 0.
+/// One graph, written out by hand. Vertices are numbered from 0.
 struct labelled_graph {
   std::int32_t num_vertices = 0;
-  /// Each edge once, in either direction. Self loops and parallel edges are allowed.
+  /// Each edge once. Self loops and parallel edges are allowed.
   std::vector<std::pair<std::int32_t, std::int32_t>> edges{};
   /// One for each edge, or none for weights of 1.
   std::vector<double> weights{};
@@ -27,10 +27,12 @@ struct labelled_graph {
   std::vector<feature> edge_features{};
   /// How much the walks from each vertex count, or none for weights of 1.
   std::vector<double> start_weights{};
+  /// Whether an edge leads only from its first vertex to its second.
+  bool directed = false;
 };
 
-/// Many undirected graphs as flat arrays: one CSR graph whose vertices are numbered graph after
-/// graph. Each edge is stored in both directions, and a self loop once.
+/// Many graphs as flat arrays: one CSR graph whose vertices are numbered graph after graph. An
+/// undirected edge is stored in both directions, and a self loop once.
 struct batch_arrays {
   /// Graph `g` has the vertices from `vertex_offsets[g]` up to `vertex_offsets[g + 1]`.
   std::vector<std::int32_t> vertex_offsets{0};
@@ -44,6 +46,8 @@ struct batch_arrays {
   std::vector<feature> graph_features{};
   /// How much the walks from each vertex count, or none for weights of 1.
   std::vector<double> start_weights{};
+  /// Whether an edge may lack its reverse, or differ from it.
+  bool directed = false;
 
   [[nodiscard]] std::size_t num_graphs() const { return vertex_offsets.size() - 1; }
 
@@ -67,7 +71,7 @@ namespace detail {
 class batch_storage;
 }
 
-/// An immutable sequence of undirected graphs, with weights and named features, that is ready for
+/// An immutable sequence of graphs, with weights and named features, that is ready for
 /// graph kernels in one memory space.
 ///
 /// It is a handle: copies and selections share the graphs, and threads may use them at once.
@@ -80,11 +84,15 @@ class graph_batch {
   [[nodiscard]] std::size_t size() const { return members_->size(); }
   [[nodiscard]] bool empty() const { return members_->empty(); }
 
-  /// Vertices and stored edges, in all or in one graph. An edge that is no loop counts twice.
+  /// Vertices and stored edges, in all or in one graph. An undirected edge that is no loop counts
+  /// twice.
   [[nodiscard]] std::size_t num_vertices() const;
   [[nodiscard]] std::size_t num_edges() const;
   [[nodiscard]] std::size_t num_vertices(std::size_t graph) const;
   [[nodiscard]] std::size_t num_edges(std::size_t graph) const;
+
+  /// Whether any graph was given as directed. The others then hold both directions of each edge.
+  [[nodiscard]] bool is_directed() const;
 
   /// The graphs at `indices`, which may repeat. No graph is copied. Throws `invalid_input` for an
   /// index out of range.
@@ -118,8 +126,9 @@ extern template class graph_batch<device_space>;
 
 /// Validates graphs and prepares them for kernels. All must have the same features.
 ///
-/// Throws `invalid_input`, naming the graph and the edge, for a vertex out of range, an edge with
-/// no reverse, and a weight that is negative, not finite or different in the two directions.
+/// Throws `invalid_input`, naming the graph and the edge, for a vertex out of range, a weight that
+/// is negative or not finite, and an undirected edge whose reverse is missing or has another
+/// weight.
 graph_batch<host_space> make_batch(const std::vector<labelled_graph>& graphs);
 
 /// The same from flat arrays, which it takes over.

@@ -21,6 +21,8 @@ struct batch_options {
   std::vector<double> start_weights{};
   /// Whether each edge is stored in both directions, as in a symmetric matrix, or once.
   bool has_both_directions = true;
+  /// Whether each stored edge leads one way. Then `has_both_directions` has no meaning.
+  bool directed = false;
 };
 
 /// A CSR or COO graph whose payloads can be weights.

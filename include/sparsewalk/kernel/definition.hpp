@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "sparsewalk/core/error.hpp"
@@ -30,6 +31,9 @@ struct marginalized_kernel {
   /// It multiplies any starting weights that the graphs have.
   microkernel start{};
   parameter_bounds q_bounds{1e-4, 1 - 1e-4};
+  /// With `normalize`, each value is also multiplied by `exp(-((K(G, G) - K(H, H)) /
+  /// size_scale)^2)`, so that graphs of unlike size stay apart. It is not fitted.
+  double size_scale = std::numeric_limits<double>::infinity();
 
   /// Those of `start`, then q, those of `vertex` and those of `edge`, each from left to right. They
   /// have names such as `q` and `vertex.element.h`.

@@ -76,6 +76,7 @@ batch_arrays flatten(const std::vector<labelled_graph>& graphs) {
     const std::int32_t first = arrays.vertex_offsets.back();
     add_vertices(arrays, graph.num_vertices);
     add_start_weights(arrays, graph.start_weights);
+    arrays.directed = arrays.directed || graph.directed;
     append_features(arrays.vertex_features, first > 0, graph.vertex_features, graph.num_vertices,
                     name + ": vertex");
     append_features(arrays.edge_features, !edges.empty(), graph.edge_features, graph.edges.size(),
@@ -88,7 +89,7 @@ batch_arrays flatten(const std::vector<labelled_graph>& graphs) {
                             graph.num_vertices, " vertices");
       }
       edges.push_back({first + u, first + v, arrays.weights.size()});
-      if (u != v) edges.push_back({first + v, first + u, arrays.weights.size()});
+      if (u != v && !graph.directed) edges.push_back({first + v, first + u, arrays.weights.size()});
       arrays.weights.push_back(graph.weights.empty() ? 1 : graph.weights[edge]);
     }
   }
@@ -99,7 +100,8 @@ batch_arrays flatten(const std::vector<labelled_graph>& graphs) {
 batch_arrays empty_like(const batch_arrays& arrays) {
   return {.vertex_features = empty_like(arrays.vertex_features),
           .edge_features = empty_like(arrays.edge_features),
-          .graph_features = empty_like(arrays.graph_features)};
+          .graph_features = empty_like(arrays.graph_features),
+          .directed = arrays.directed};
 }
 
 void append_graph(batch_arrays& to, const batch_arrays& from, std::size_t graph) {
@@ -107,6 +109,7 @@ void append_graph(batch_arrays& to, const batch_arrays& from, std::size_t graph)
   const std::int32_t last = from.vertex_offsets[graph + 1];
   const std::int32_t shift = to.vertex_offsets.back() - first;
   add_vertices(to, last - first);
+  to.directed = to.directed || from.directed;
   const span<const double> starts(from.start_weights);
   add_start_weights(to, starts.empty() ? starts : starts.subspan(first, last - first));
   for (std::int32_t vertex = first; vertex < last; ++vertex) {

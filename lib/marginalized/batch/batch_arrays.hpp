@@ -42,9 +42,16 @@ void append_graph(batch_arrays& to, const batch_arrays& from, std::size_t graph)
 void check_start_weights(const std::vector<double>& weights, std::size_t vertices,
                          const std::string& owner);
 
+struct edge_symmetry {
+  /// Whether some edge lacks an equal reverse, so that solvers must take the graphs as directed.
+  bool is_one_way = false;
+  /// Each stored edge's reverse, or with `is_one_way` the edge itself.
+  std::vector<std::int64_t> reverse;
+};
+
 /// Checks everything that `make_batch` promises to check, and gives each edge a weight if none has
-/// one. Returns each stored edge's reverse.
-std::vector<std::int64_t> check_undirected(batch_arrays& arrays);
+/// one.
+edge_symmetry check_batch(batch_arrays& arrays);
 
 /// Such as "2 -> 5", with vertices numbered within `graph`.
 std::string edge_text(const batch_arrays& arrays, std::size_t graph, std::int64_t edge);

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "marginalized/batch/batch_arrays.hpp"
 #include "marginalized/batch/feature_table.hpp"
 
 namespace sparsewalk::detail {
 
 batch_content::batch_content(batch_arrays unchecked)
-    : arrays(std::move(unchecked)), reverse_edges(check_undirected(arrays)), unmerged(arrays) {
-  if (auto graphs = merge_graphs(arrays, reverse_edges)) {
+    : arrays(std::move(unchecked)), symmetry(check_batch(arrays)), unmerged(arrays) {
+  if (auto graphs = merge_graphs(arrays, symmetry.reverse)) {
     merged = std::make_unique<const batch_content>(std::move(*graphs), arrays);
   } else {
     make_layout();
@@ -18,7 +17,7 @@ batch_content::batch_content(batch_arrays unchecked)
 
 batch_content::batch_content(merged_graphs graphs, const batch_arrays& original)
     : arrays(std::move(graphs.arrays)),
-      reverse_edges(check_undirected(arrays)),
+      symmetry(check_batch(arrays)),
       unmerged(original),
       origin(std::move(graphs.origin)) {
   make_layout();
@@ -27,7 +26,8 @@ batch_content::batch_content(merged_graphs graphs, const batch_arrays& original)
 const walk_layout& batch_content::make_layout() const {
   const std::scoped_lock lock(mutex_);
   if (!owned_layout_)
-    owned_layout_ = std::make_unique<const walk_layout>(arrays, origin.cell_sizes);
+    owned_layout_ =
+        std::make_unique<const walk_layout>(arrays, origin.cell_sizes, symmetry.is_one_way);
   layout_.store(owned_layout_.get(), std::memory_order_release);
   return *owned_layout_;
 }
@@ -50,12 +50,14 @@ batch_storage::batch_storage(std::shared_ptr<const batch_content> content,
   }
 }
 
-const walk_layout_view& batch_storage::layout() const {
+const walk_layout_view& batch_storage::layout(bool is_reversed) const {
   const std::scoped_lock lock(mutex_);
-  if (layout_) return *layout_;
-  const walk_layout_view made = content_->layout().view(content_->arrays, memory_);
-  memory_.wait();
-  return layout_.emplace(made);
+  if (!layouts_) {
+    const auto made = content_->layout().views(content_->arrays, memory_);
+    memory_.wait();
+    layouts_ = made;
+  }
+  return (*layouts_)[is_reversed ? 1 : 0];
 }
 
 const feature& batch_storage::find(item_kind kind, const std::string& name) const {
@@ -88,7 +90,7 @@ const feature_classes& batch_storage::classes(item_kind kind, const feature_set&
     std::vector<const feature*> columns;
     columns.reserve(names.size());
     for (const std::string& name : names) columns.push_back(&find(kind, name));
-    feature_classes made(arrays(), content_->reverse_edges, kind, columns, memory_.cpu);
+    feature_classes made(arrays(), content_->symmetry.reverse, kind, columns, memory_.cpu);
     made.view = made.view_in(memory_);
     return made;
   });
@@ -104,7 +106,7 @@ const local_classes& batch_storage::classes_by_graph(item_kind kind,
 const real_summary& batch_storage::summary(const feature& column) const {
   const std::scoped_lock lock(mutex_);
   return summaries_
-      .try_emplace(column.name, std::get<feature::reals>(column.values), content_->reverse_edges)
+      .try_emplace(column.name, std::get<feature::reals>(column.values), content_->symmetry.reverse)
       .first->second;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <memory>
@@ -9,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "marginalized/batch/batch_arrays.hpp"
 #include "marginalized/batch/local_classes.hpp"
 #include "marginalized/batch/merged_graphs.hpp"
 #include "marginalized/batch/real_summary.hpp"
@@ -32,7 +34,7 @@ struct batch_content {
   }
 
   batch_arrays arrays;
-  std::vector<std::int64_t> reverse_edges;
+  edge_symmetry symmetry;
   /// The graphs as the user knows them: `arrays`, unless those are merged.
   const batch_arrays& unmerged;
   merge_origin origin;
@@ -70,7 +72,8 @@ class batch_storage {
     return content_->layout().shapes[graph];
   }
   [[nodiscard]] const any_backend& backend() const { return memory_; }
-  [[nodiscard]] const walk_layout_view& layout() const;
+  /// With `is_reversed`, all edges lead the other way.
+  [[nodiscard]] const walk_layout_view& layout(bool is_reversed = false) const;
 
   /// The same graphs with their equivalent vertices merged, or else this storage.
   [[nodiscard]] const batch_storage& merged() const { return merged_ ? *merged_ : *this; }
@@ -105,7 +108,7 @@ class batch_storage {
  private:
   std::shared_ptr<const batch_content> content_;
   mutable arena memory_;
-  mutable std::optional<walk_layout_view> layout_;
+  mutable std::optional<std::array<walk_layout_view, 2>> layouts_;
   std::unique_ptr<const batch_storage> merged_;
 
   template <class Arrays>

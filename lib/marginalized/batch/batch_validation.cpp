@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
@@ -58,31 +59,35 @@ class edge_matcher {
   edge_matcher(const batch_arrays& arrays, std::vector<std::int64_t>& reverse)
       : arrays_(arrays), reverse_(reverse) {}
 
-  // Sources come in ascending order, so each edge's reverse is the next unused one of its target.
-  void match(std::size_t graph) {
+  /// Gives false for a directed graph that is not symmetric, and throws for an undirected one.
+  bool match(std::size_t graph) {
     const std::int32_t first = arrays_.vertex_offsets[graph];
     const std::int32_t last = arrays_.vertex_offsets[graph + 1];
     const auto& offsets = arrays_.edge_offsets;
     sort_by_target(first, last);
     next_.assign(offsets.begin() + first, offsets.begin() + last);
-    const char* const one_way = "has no reverse; graphs must be undirected";
+    const auto fail = [&](std::int64_t edge, const auto&... cause) {
+      if (arrays_.directed) return false;
+      refuse_edge(arrays_, graph, edge, message(cause..., "; if the graph is directed, say so"));
+    };
+    // Sources come in ascending order, so each edge's reverse is the next unused one of its target.
     for (std::int32_t source = first; source < last; ++source) {
       for (auto at = offsets[source]; at < offsets[source + 1]; ++at) {
         const std::int64_t edge = order_[at - offsets[first]];
         const std::int32_t target = arrays_.targets[edge];
-        if (next_[target - first] == offsets[target + 1])
-          refuse_edge(arrays_, graph, edge, one_way);
+        if (next_[target - first] == offsets[target + 1]) return fail(edge, "has no reverse");
         const std::int64_t back = order_[next_[target - first]++ - offsets[first]];
         if (arrays_.targets[back] != source)
-          refuse_edge(arrays_, graph, arrays_.targets[back] < source ? back : edge, one_way);
+          return fail(arrays_.targets[back] < source ? back : edge, "has no reverse");
         if (arrays_.weights[back] != arrays_.weights[edge]) {
-          refuse_edge(arrays_, graph, edge,
-                      message("has the weight ", exact_text(arrays_.weights[edge]),
-                              ", but its reverse has ", exact_text(arrays_.weights[back])));
+          return fail(edge, "has the weight ", exact_text(arrays_.weights[edge]),
+                      ", but its reverse has ", exact_text(arrays_.weights[back]));
         }
+        if (arrays_.directed && compare_items(arrays_.edge_features, edge, back) != 0) return false;
         reverse_[edge] = back;
       }
     }
+    return true;
   }
 
  private:
@@ -130,18 +135,20 @@ std::string edge_text(const batch_arrays& arrays, std::size_t graph, std::int64_
   return message(source - first, " -> ", arrays.targets[edge] - first);
 }
 
-std::vector<std::int64_t> check_undirected(batch_arrays& arrays) {
+edge_symmetry check_batch(batch_arrays& arrays) {
   check_sizes(arrays);
   arrays.weights.resize(arrays.targets.size(), 1);
   std::vector<std::int64_t> reverse(arrays.targets.size());
+  std::atomic<bool> is_symmetric = true;
   graph_runs(arrays).for_each([&](std::size_t /*run*/, std::size_t first, std::size_t last) {
     edge_matcher matcher(arrays, reverse);
     for (std::size_t graph = first; graph < last; ++graph) {
       check_edges(arrays, graph);
-      matcher.match(graph);
+      if (is_symmetric && !matcher.match(graph)) is_symmetric = false;
     }
   });
-  return reverse;
+  if (!is_symmetric) std::iota(reverse.begin(), reverse.end(), 0);
+  return {!is_symmetric, std::move(reverse)};
 }
 
 }  // namespace sparsewalk::detail

@@ -103,6 +103,11 @@ std::size_t graph_batch<Space>::num_edges(std::size_t graph) const {
 }
 
 template <memory_space Space>
+bool graph_batch<Space>::is_directed() const {
+  return storage_->arrays().directed;
+}
+
+template <memory_space Space>
 graph_batch<Space> graph_batch<Space>::select(const std::vector<std::size_t>& indices) const {
   std::vector<std::int32_t> members;
   members.reserve(indices.size());

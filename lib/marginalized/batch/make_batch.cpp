@@ -27,10 +27,12 @@ graph_batch<host_space> joined_edges::finish(batch_options options) {
   arrays.edge_features = std::move(options.edge_features);
   arrays.graph_features = std::move(options.graph_features);
   arrays.start_weights = std::move(options.start_weights);
+  arrays.directed = options.directed;
+  const bool adds_reverses = !options.has_both_directions && !options.directed;
   std::vector<directed_edge> edges;
-  edges.reserve(ends.size() * (options.has_both_directions ? 1 : 2));
+  edges.reserve(ends.size() * (adds_reverses ? 2 : 1));
   for (const auto& [source, target] : ends) edges.push_back({source, target, edges.size()});
-  for (std::size_t item = 0; item < ends.size() && !options.has_both_directions; ++item) {
+  for (std::size_t item = 0; item < ends.size() && adds_reverses; ++item) {
     const auto [source, target] = ends[item];
     if (source != target) edges.push_back({target, source, item});
   }

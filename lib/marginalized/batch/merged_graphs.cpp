@@ -81,6 +81,7 @@ std::optional<merged_graphs> merge_graphs(const batch_arrays& arrays,
   const merge_origin& origin = merged.origin;
   if (origin.vertices.size() == numbers.size()) return std::nullopt;
   add_edges(merged, arrays, numbers);
+  merged.arrays.directed = arrays.directed;
   merged.arrays.vertex_features = gather_items(arrays.vertex_features, origin.vertices);
   merged.arrays.edge_features = gather_items(arrays.edge_features, origin.edges);
   if (!arrays.start_weights.empty()) {

@@ -5,84 +5,14 @@
 #include <cmath>
 #include <numeric>
 
+#include "marginalized/batch/colour_classes.hpp"
 #include "marginalized/batch/graph_runs.hpp"
 
 namespace sparsewalk::detail {
 namespace {
 
-/// One graph of a batch, or its double cover, with nodes numbered from 0.
-class walked_graph {
- public:
-  walked_graph(const batch_arrays& arrays, const graph_shape& shape)
-      : arrays_(arrays),
-        first_(shape.first_vertex),
-        vertices_(shape.vertices),
-        doubled_(shape.rows > shape.vertices) {}
-
-  [[nodiscard]] std::int32_t size() const { return doubled_ ? 2 * vertices_ : vertices_; }
-
-  [[nodiscard]] std::int32_t vertex(std::int32_t node) const {
-    return first_ + (node < vertices_ ? node : node - vertices_);
-  }
-
-  template <class Visit>
-  void for_each_edge(std::int32_t node, Visit visit) const {
-    const std::int32_t other_copy = doubled_ && node < vertices_ ? vertices_ : 0;
-    const std::int32_t source = vertex(node);
-    for (auto edge = arrays_.edge_offsets[source]; edge < arrays_.edge_offsets[source + 1];
-         ++edge) {
-      visit(arrays_.targets[edge] - first_ + other_copy, edge);
-    }
-  }
-
-  /// Prefetches the offsets of node `far`, and the targets of node `near`, which is visited sooner.
-  void expect(std::int32_t far, std::int32_t near) const {
-    __builtin_prefetch(&arrays_.edge_offsets[vertex(far)]);
-    __builtin_prefetch(arrays_.targets.data() + arrays_.edge_offsets[vertex(near)]);
-  }
-
- private:
-  const batch_arrays& arrays_;
-  std::int32_t first_;
-  std::int32_t vertices_;
-  bool doubled_;
-};
-
-// Greedy colouring in breadth-first order gives a bipartite graph two colours, and a molecule with
-// odd rings only a few vertices of a third.
-std::vector<std::vector<std::int32_t>> colour_classes(const walked_graph& graph) {
-  constexpr std::int32_t unseen = -2;
-  constexpr std::int32_t queued = -1;
-  std::vector<std::vector<std::int32_t>> classes;
-  std::vector<std::int32_t> colour(graph.size(), unseen);
-  std::vector<std::int32_t> last_refused_to(graph.size() + 1, -1);
-  std::vector<std::int32_t> queue;
-  std::size_t head = 0;
-  for (std::int32_t root = 0; root < graph.size(); ++root) {
-    if (colour[root] == unseen) queue.push_back(root);
-    for (; head < queue.size(); ++head) {
-      const std::int32_t node = queue[head];
-      graph.for_each_edge(node, [&](std::int32_t other, auto) {
-        if (colour[other] >= 0) last_refused_to[colour[other]] = node;
-        if (colour[other] != unseen) return;
-        colour[other] = queued;
-        queue.push_back(other);
-      });
-      std::int32_t lowest = 0;
-      while (last_refused_to[lowest] == node) ++lowest;
-      colour[node] = lowest;
-      if (std::cmp_equal(lowest, classes.size())) classes.emplace_back();
-      classes[lowest].push_back(node);
-    }
-  }
-  // Solvers eliminate the first colour and do less work on the last, so the largest two go there.
-  std::ranges::stable_sort(classes, std::greater{}, [](const auto& nodes) { return nodes.size(); });
-  if (classes.size() > 2) std::rotate(classes.begin() + 1, classes.begin() + 2, classes.end());
-  return classes;
-}
-
 /// All of a shape that is known before the graph is coloured, but for its places in the arrays.
-graph_shape measure_graph(const batch_arrays& arrays, std::size_t graph) {
+graph_shape measure_graph(const batch_arrays& arrays, std::size_t graph, bool is_directed) {
   graph_shape shape{};
   shape.first_vertex = arrays.vertex_offsets[graph];
   const std::int32_t last = arrays.vertex_offsets[graph + 1];
@@ -94,7 +24,7 @@ graph_shape measure_graph(const batch_arrays& arrays, std::size_t graph) {
   }
   const auto edges = static_cast<std::int32_t>(arrays.edge_offsets[last] -
                                                arrays.edge_offsets[shape.first_vertex]);
-  shape.links = (edges + loops) / 2;
+  shape.links = is_directed ? edges : (edges + loops) / 2;
   shape.rows = shape.vertices * (loops > 0 ? 2 : 1);
   shape.row_edges = edges * (loops > 0 ? 2 : 1);
   return shape;
@@ -107,22 +37,10 @@ struct run_arrays {
 };
 
 /// `place` is that of the graph's first edge between rows.
-void add_rows(walk_layout& layout, run_arrays& run, graph_shape& shape, const walked_graph& graph,
-              std::int64_t place) {
-  const auto classes = colour_classes(graph);
-  shape.first_colour = std::ssize(run.colour_offsets);
-  shape.colours = static_cast<std::int32_t>(classes.size());
-  shape.first_colour_rows = classes.empty() ? 0 : static_cast<std::int32_t>(classes[0].size());
-
-  std::vector<std::int32_t> nodes;
-  run.colour_offsets.push_back(0);
-  for (const auto& members : classes) {
-    nodes.insert(nodes.end(), members.begin(), members.end());
-    run.colour_offsets.push_back(static_cast<std::int32_t>(nodes.size()));
-  }
+void list_row_edges(row_lists& lists, graph_shape& shape, const walked_graph& graph,
+                    const std::vector<std::int32_t>& nodes, std::int64_t place) {
   std::vector<std::int32_t> row_of(nodes.size());
   for (std::int32_t row = 0; row < shape.rows; ++row) row_of[nodes[row]] = row;
-
   for (std::int32_t row = 0; row < shape.rows; ++row) {
     if (shape.rows > 1 << 14 && row + 24 < shape.rows) {  // A graph that outgrows the cache.
       graph.expect(nodes[row + 24], nodes[row + 16]);
@@ -133,17 +51,59 @@ void add_rows(walk_layout& layout, run_arrays& run, graph_shape& shape, const wa
     const auto add_edges = [&](bool lower) {
       graph.for_each_edge(nodes[row], [&](std::int32_t other, std::int64_t edge) {
         if ((row_of[other] < row) != lower) return;
-        layout.row_targets[place] = row_of[other];
-        layout.row_edges[place++] = edge;
+        lists.targets[place] = row_of[other];
+        lists.edges[place++] = edge;
       });
       return static_cast<std::int32_t>(place - first_place);
     };
     const std::int64_t at = shape.first_row + row;
-    layout.lower_degrees[at] = add_edges(true);
+    lists.lower_degrees[at] = add_edges(true);
     shape.max_degree = std::max(shape.max_degree, add_edges(false));
-    layout.row_offsets[at + 1] = place;
-    layout.row_vertices[at] = graph.vertex(nodes[row]);
-    layout.row_is_copy[at] = nodes[row] >= shape.vertices ? 1 : 0;
+    lists.offsets[at + 1] = place;
+  }
+}
+
+void add_rows(walk_layout& layout, run_arrays& run, graph_shape& shape, const batch_arrays& arrays,
+              std::int64_t first_edge) {
+  reversed_edges& back = layout.reversed;
+  const walked_graph graph(arrays, shape);
+  const walked_graph reversed(back.offsets.data(), back.targets.data(), shape);
+  const auto classes =
+      layout.is_directed ? colour_directed(graph, reversed) : colour_undirected(graph);
+  shape.first_colour = std::ssize(run.colour_offsets);
+  shape.colours = static_cast<std::int32_t>(classes.size());
+  shape.first_colour_rows = classes.empty() ? 0 : static_cast<std::int32_t>(classes[0].size());
+
+  std::vector<std::int32_t> nodes;
+  run.colour_offsets.push_back(0);
+  for (const auto& members : classes) {
+    nodes.insert(nodes.end(), members.begin(), members.end());
+    run.colour_offsets.push_back(static_cast<std::int32_t>(nodes.size()));
+  }
+  for (std::int32_t row = 0; row < shape.rows; ++row) {
+    layout.row_vertices[shape.first_row + row] = graph.vertex(nodes[row]);
+    layout.row_is_copy[shape.first_row + row] = nodes[row] >= shape.vertices ? 1 : 0;
+  }
+  list_row_edges(layout.rows, shape, graph, nodes, first_edge);
+  if (!layout.is_directed) return;
+  list_row_edges(back.rows, shape, reversed, nodes, first_edge);
+  for (std::int64_t& edge : std::span(back.rows.edges).subspan(first_edge, shape.row_edges))
+    edge = back.stored[edge];
+}
+
+void reverse_all_edges(reversed_edges& back, const batch_arrays& arrays) {
+  back.offsets.resize(arrays.edge_offsets.size());
+  for (const std::int32_t target : arrays.targets) ++back.offsets[target + 1];
+  std::partial_sum(back.offsets.begin(), back.offsets.end(), back.offsets.begin());
+  back.targets.resize(arrays.targets.size());
+  back.stored.resize(arrays.targets.size());
+  std::vector<std::int64_t> next = back.offsets;
+  for (std::int32_t source = 0; source < arrays.vertex_offsets.back(); ++source) {
+    for (auto edge = arrays.edge_offsets[source]; edge < arrays.edge_offsets[source + 1]; ++edge) {
+      const std::int64_t place = next[arrays.targets[edge]]++;
+      back.targets[place] = source;
+      back.stored[place] = edge;
+    }
   }
 }
 
@@ -155,10 +115,11 @@ void add_links(walk_layout& layout, run_arrays& run, graph_shape& shape,
   for (std::int32_t source = 0; source < shape.vertices; ++source) {
     for (auto edge = offsets[source]; edge < offsets[source + 1]; ++edge) {
       const std::int32_t target = arrays.targets[edge] - shape.first_vertex;
-      if (source <= target) *next++ = {source, target, edge};
+      if (source <= target || layout.is_directed) *next++ = {source, target, edge};
     }
   }
-  if (shape.max_degree > most_star_links) shape.stars = add_stars(run.stars, shape.vertices, links);
+  if (shape.max_degree > most_star_links && !layout.is_directed)
+    shape.stars = add_stars(run.stars, shape.vertices, links);
 }
 
 // Kernel values do not depend on the scale of a graph's weights, so it is divided out here, where
@@ -207,6 +168,29 @@ void scale_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& 
   shape.degree_spread = all > 0 ? static_cast<float>(std::sqrt(squared_shares / all)) : 1;
 }
 
+/// No scaling makes a directed graph symmetric, so its weights become the steps' probabilities.
+void scale_directed_weights(walk_layout& layout, graph_shape& shape, const batch_arrays& arrays,
+                            const std::vector<std::int32_t>& cell_sizes) {
+  double sizes = 0;
+  double squared_sizes = 0;
+  for (auto vertex = shape.first_vertex; vertex < shape.first_vertex + shape.vertices; ++vertex) {
+    const double size = layout.plain_shares[vertex] = cell_sizes.empty() ? 1 : cell_sizes[vertex];
+    layout.root_degrees[vertex] = 1;
+    sizes += size;
+    squared_sizes += size * size;
+    const std::int64_t first = arrays.edge_offsets[vertex];
+    const auto weights =
+        std::span(arrays.weights).subspan(first, arrays.edge_offsets[vertex + 1] - first);
+    const double heaviest = weights.empty() ? 0 : std::ranges::max(weights);
+    if (heaviest == 0) continue;
+    double degree = 0;
+    for (const double weight : weights) degree += weight / heaviest;
+    std::ranges::transform(weights, layout.scaled_weights.begin() + first,
+                           [&](double weight) { return weight / heaviest / degree; });
+  }
+  shape.degree_spread = sizes > 0 ? static_cast<float>(std::sqrt(squared_sizes / sizes)) : 1;
+}
+
 /// Gives each graph its places, and the arrays their sizes. Returns the places of each graph's
 /// first edge between rows.
 std::vector<std::int64_t> make_room(walk_layout& layout, const batch_arrays& arrays,
@@ -222,14 +206,14 @@ std::vector<std::int64_t> make_room(walk_layout& layout, const batch_arrays& arr
   // Touching new pages takes much of the time, so each array has a thread.
   const std::function<void()> resizes[]{
       [&] { layout.links.resize(links); },
-      [&] { layout.row_edges.resize(first_edges.back()); },
+      [&] { layout.rows.edges.resize(first_edges.back()); },
       [&] { layout.scaled_weights.resize(arrays.targets.size()); },
-      [&] { layout.row_targets.resize(first_edges.back()); },
+      [&] { layout.rows.targets.resize(first_edges.back()); },
       [&] { layout.root_degrees.resize(arrays.vertex_offsets.back()); },
       [&] { layout.plain_shares.resize(arrays.vertex_offsets.back()); },
-      [&] { layout.row_offsets.resize(rows + 1); },
+      [&] { layout.rows.offsets.resize(rows + 1); },
       [&] { layout.row_vertices.resize(rows); },
-      [&] { layout.lower_degrees.resize(rows); },
+      [&] { layout.rows.lower_degrees.resize(rows); },
       [&] { layout.row_is_copy.resize(rows); }};
   run_tasks(host_executor({.threads = is_large ? 0 : 1}), std::size(resizes),
             [&](std::size_t at) { resizes[at](); });
@@ -238,20 +222,25 @@ std::vector<std::int64_t> make_room(walk_layout& layout, const batch_arrays& arr
 
 }  // namespace
 
-walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes)
-    : shapes(arrays.num_graphs()) {
+walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes,
+                         bool has_one_way_edges)
+    : is_directed(has_one_way_edges), shapes(arrays.num_graphs()) {
   const graph_runs runs(arrays);
   runs.for_each([&](std::size_t /*run*/, std::size_t first, std::size_t last) {
     for (std::size_t graph = first; graph < last; ++graph)
-      shapes[graph] = measure_graph(arrays, graph);
+      shapes[graph] = measure_graph(arrays, graph, is_directed);
   });
   const std::vector<std::int64_t> first_edges = make_room(*this, arrays, runs.size() > 1);
+  if (is_directed) {
+    reverse_all_edges(reversed, arrays);
+    reversed.rows = rows;
+  }
   std::vector<run_arrays> parts(runs.size());
   runs.for_each([&](std::size_t run, std::size_t first, std::size_t last) {
     for (std::size_t graph = first; graph < last; ++graph) {
       graph_shape& shape = shapes[graph];
-      scale_weights(*this, shape, arrays, cell_sizes);
-      add_rows(*this, parts[run], shape, walked_graph(arrays, shape), first_edges[graph]);
+      (is_directed ? scale_directed_weights : scale_weights)(*this, shape, arrays, cell_sizes);
+      add_rows(*this, parts[run], shape, arrays, first_edges[graph]);
       add_links(*this, parts[run], shape, arrays);
     }
   });
@@ -270,22 +259,34 @@ walk_layout::walk_layout(const batch_arrays& arrays, const std::vector<std::int3
   });
 }
 
-walk_layout_view walk_layout::view(const batch_arrays& arrays, arena& memory) const {
-  return {.shapes = memory.share(shapes),
-          .links = memory.share(links),
-          .stars = memory.share(stars),
-          .edge_offsets = memory.share(arrays.edge_offsets),
-          .targets = memory.share(arrays.targets),
-          .scaled_weights = memory.share(scaled_weights),
-          .root_degrees = memory.share(root_degrees),
-          .plain_shares = memory.share(plain_shares),
-          .colour_offsets = memory.share(colour_offsets),
-          .row_vertices = memory.share(row_vertices),
-          .row_is_copy = memory.share(row_is_copy),
-          .row_offsets = memory.share(row_offsets),
-          .lower_degrees = memory.share(lower_degrees),
-          .row_targets = memory.share(row_targets),
-          .row_edges = memory.share(row_edges)};
+std::array<walk_layout_view, 2> walk_layout::views(const batch_arrays& arrays,
+                                                   arena& memory) const {
+  const auto with_rows = [&](walk_layout_view view, const row_lists& lists) {
+    view.row_offsets = memory.share(lists.offsets);
+    view.lower_degrees = memory.share(lists.lower_degrees);
+    view.row_targets = memory.share(lists.targets);
+    view.row_edges = memory.share(lists.edges);
+    return view;
+  };
+  const walk_layout_view forward = with_rows({.is_directed = is_directed,
+                                              .shapes = memory.share(shapes),
+                                              .links = memory.share(links),
+                                              .stars = memory.share(stars),
+                                              .edge_offsets = memory.share(arrays.edge_offsets),
+                                              .targets = memory.share(arrays.targets),
+                                              .scaled_weights = memory.share(scaled_weights),
+                                              .root_degrees = memory.share(root_degrees),
+                                              .plain_shares = memory.share(plain_shares),
+                                              .colour_offsets = memory.share(colour_offsets),
+                                              .row_vertices = memory.share(row_vertices),
+                                              .row_is_copy = memory.share(row_is_copy)},
+                                             rows);
+  if (!is_directed) return {forward, forward};
+  walk_layout_view backward = with_rows(forward, reversed.rows);
+  backward.edge_offsets = memory.share(reversed.offsets);
+  backward.targets = memory.share(reversed.targets);
+  backward.stored_edges = memory.share(reversed.stored);
+  return {forward, backward};
 }
 
 }  // namespace sparsewalk::detail

@@ -9,7 +9,11 @@
 //
 // A self loop would tie a row to itself. A graph that has one is walked as its bipartite double
 // cover, which has the same random walks and no loops: each vertex makes two rows.
+//
+// A gradient follows walks backwards too, so directed graphs have a second view with their edges
+// reversed.
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -30,6 +34,7 @@ struct graph_shape {
   std::int32_t row_edges;
   std::int32_t colours;
   std::int32_t first_colour_rows;
+  /// Of the edges that leave a vertex, or of those that arrive.
   std::int32_t max_degree;
   /// sqrt(mean degree x mean inverse degree): 1 for a regular graph, more as degrees differ.
   float degree_spread;
@@ -37,6 +42,7 @@ struct graph_shape {
 };
 
 struct walk_layout_view {
+  bool is_directed;
   const graph_shape* shapes;
   const edge_link* links;
   const link_star* stars;
@@ -44,7 +50,10 @@ struct walk_layout_view {
   // By vertex and by stored edge, numbered as in the batch.
   const std::int64_t* edge_offsets;
   const std::int32_t* targets;
-  /// w / sqrt(d d'), for an edge of weight w between vertices of weighted degrees d and d'.
+  /// Null, except where `targets` lists reversed edges: the stored edge that each stands for.
+  const std::int64_t* stored_edges = nullptr;
+  /// w / sqrt(d d'), for an edge of weight w between vertices of weighted degrees d and d'. For a
+  /// directed graph it is w / d, and all degrees below count as 1.
   const double* scaled_weights;
   /// sqrt(d), scaled so that the mean degree of each graph is 1.
   const double* root_degrees;
@@ -58,20 +67,43 @@ struct walk_layout_view {
   const std::int32_t* row_vertices;
   /// 1 for the second row of a vertex, which repeats the first and counts for nothing.
   const std::uint8_t* row_is_copy;
-  const std::int64_t* row_offsets;
+  const std::int64_t* row_offsets = nullptr;
   /// How many of a row's edges lead to earlier rows. They come first.
-  const std::int32_t* lower_degrees;
-  const std::int32_t* row_targets;
+  const std::int32_t* lower_degrees = nullptr;
+  const std::int32_t* row_targets = nullptr;
   /// The stored edge that an edge between rows stands for.
-  const std::int64_t* row_edges;
+  const std::int64_t* row_edges = nullptr;
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int64_t stored_edge(std::int64_t edge) const {
+    return stored_edges == nullptr ? edge : stored_edges[edge];
+  }
+};
+
+/// The edges between rows, in CSR form.
+struct row_lists {
+  std::vector<std::int64_t> offsets{0};
+  std::vector<std::int32_t> lower_degrees;
+  std::vector<std::int32_t> targets;
+  std::vector<std::int64_t> edges;
+};
+
+struct reversed_edges {
+  std::vector<std::int64_t> offsets;
+  std::vector<std::int32_t> targets;
+  std::vector<std::int64_t> stored;
+  row_lists rows;
 };
 
 struct walk_layout {
   /// `cell_sizes` is empty unless the graphs are merged.
-  walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes);
+  walk_layout(const batch_arrays& arrays, const std::vector<std::int32_t>& cell_sizes,
+              bool has_one_way_edges);
 
-  [[nodiscard]] walk_layout_view view(const batch_arrays& arrays, arena& memory) const;
+  /// The graphs as they are, and reversed.
+  [[nodiscard]] std::array<walk_layout_view, 2> views(const batch_arrays& arrays,
+                                                      arena& memory) const;
 
+  bool is_directed;
   std::vector<graph_shape> shapes;
   std::vector<edge_link> links;
   std::vector<link_star> stars;
@@ -81,10 +113,9 @@ struct walk_layout {
   std::vector<std::int32_t> colour_offsets;
   std::vector<std::int32_t> row_vertices;
   std::vector<std::uint8_t> row_is_copy;
-  std::vector<std::int64_t> row_offsets{0};
-  std::vector<std::int32_t> lower_degrees;
-  std::vector<std::int32_t> row_targets;
-  std::vector<std::int64_t> row_edges;
+  row_lists rows;
+  /// Empty unless the graphs are directed.
+  reversed_edges reversed;
 };
 
 }  // namespace sparsewalk::detail

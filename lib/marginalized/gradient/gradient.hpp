@@ -1,7 +1,7 @@
 #pragma once
 
 // The gradient of a pair's value K = c . y, where y = V (b + W y). With the solution of the adjoint
-// system l = V (c + W l),
+// system l = V (c + W^T l),
 //
 //   dK = dc . y  +  sum (l / V) dV (y / V)  +  l . dW y
 
@@ -132,7 +132,7 @@ class adjoint_gradient {
     });
   }
 
-  /// An undirected edge, with where its ends are in a vector.
+  /// An edge, with where its ends are in a vector.
   template <class Offset>
   struct located_link {
     Offset source;
@@ -143,8 +143,9 @@ class adjoint_gradient {
   /// Two undirected edges stand for four couplings, of which a loop has only half.
   template <class Offset>
   SPARSEWALK_HOST_DEVICE static located_link<Offset> locate(const edge_link& link, Offset stride,
-                                                            typename coupling_slope<T>::side edge) {
-    if (link.source == link.target) edge.weight /= 2;
+                                                            typename coupling_slope<T>::side edge,
+                                                            bool is_undirected) {
+    if (link.source == link.target && is_undirected) edge.weight /= 2;
     return {link.source * stride, link.target * stride, edge};
   }
 
@@ -154,29 +155,44 @@ class adjoint_gradient {
     const edge_link* lane = pair_.problem.lane.links + pair_.lane().first_link;
     const T* y = pair_.neighbour_sum<T>(0);
     const T* l = adjoint_;
-    return group_.sum(
-        pair_.walked().links, pair_.lane().links,
-        [&](std::int32_t m) {
-          return locate<std::int64_t>(walked[m], terms_.columns,
-                                      slope.walked(walked[m].stored_edge));
-        },
-        [&](std::int32_t n) {
-          return locate<std::int32_t>(lane[n], 1, slope.lane(lane[n].stored_edge));
-        },
-        [&](const auto& a, const auto& b) {
-          const auto both_ways = [&](std::int32_t from, std::int32_t to) {
-            return (l + from)[a.source] * (y + to)[a.target] +
-                   (l + to)[a.target] * (y + from)[a.source];
-          };
-          return slope(a.edge, b.edge) *
-                 (both_ways(b.source, b.target) + both_ways(b.target, b.source));
-        });
+    const bool walks_back = !pair_.problem.walked.is_directed;
+    const bool lane_leads_back = !pair_.problem.lane.is_directed;
+    const auto over_links = [&](auto couplings) {
+      return group_.sum(
+          pair_.walked().links, pair_.lane().links,
+          [&](std::int32_t m) {
+            return locate<std::int64_t>(walked[m], terms_.columns,
+                                        slope.walked(walked[m].stored_edge), walks_back);
+          },
+          [&](std::int32_t n) {
+            return locate<std::int32_t>(lane[n], 1, slope.lane(lane[n].stored_edge),
+                                        lane_leads_back);
+          },
+          [&](const auto& a, const auto& b) {
+            const auto forth = [&](std::int32_t from, std::int32_t to) {
+              return (l + from)[a.source] * (y + to)[a.target];
+            };
+            const auto back = [&](std::int32_t from, std::int32_t to) {
+              return (l + to)[a.target] * (y + from)[a.source];
+            };
+            return slope(a.edge, b.edge) * couplings(forth, back, b.source, b.target);
+          });
+    };
+    if (!pair_.stages.is_directed) {
+      return over_links([](auto forth, auto back, std::int32_t from, std::int32_t to) {
+        return (forth(from, to) + back(from, to)) + (forth(to, from) + back(to, from));
+      });
+    }
+    return over_links([&](auto forth, auto back, std::int32_t from, std::int32_t to) {
+      return forth(from, to) + (lane_leads_back ? forth(to, from) : 0) +
+             (walks_back ? back(to, from) : 0);
+    });
   }
 
   const solver_pair& pair_;
   const pair_terms<T> terms_;
   Group& group_;
-  /// It holds W l at first, and l for `by_edge`.
+  /// It holds W^T l at first, and l for `by_edge`.
   T* adjoint_;
 };
 

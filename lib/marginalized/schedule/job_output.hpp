@@ -62,6 +62,7 @@ struct job_output {
   vertex_pair* witnesses = nullptr;
   output_side first{};
   output_side second{};
+  double inverse_size_scale = 0;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE bool needs_selves() const {
     return normalizes || wanted != comparison::similarity;
@@ -86,12 +87,21 @@ struct entry_scale {
   bool is_same;
   self_similarity a;
   self_similarity b;
+  double inverse_size_scale;
+
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double size_gap() const {
+    return (a.value - b.value) * inverse_size_scale;
+  }
+  [[nodiscard]] SPARSEWALK_HOST_DEVICE double scaled(double raw) const {
+    const double cosine = raw / (sqrt(a.value) * sqrt(b.value));
+    return inverse_size_scale == 0 ? cosine : cosine * exp(-size_gap() * size_gap());
+  }
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double value(double raw) const {
     if (!normalizes) return raw;
     if (std::isnan(a.value + b.value + raw)) return NAN;
     if (a.value <= 0 || b.value <= 0) return 0;
-    return is_same ? 1 : raw / (sqrt(a.value) * sqrt(b.value));
+    return is_same ? 1 : scaled(raw);
   }
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double slope(std::int32_t column, double raw,
@@ -100,7 +110,9 @@ struct entry_scale {
     if (std::isnan(a.value + b.value + raw)) return NAN;
     if (a.value <= 0 || b.value <= 0 || is_same) return 0;
     const double growth = a.slopes[column] / a.value + b.slopes[column] / b.value;
-    return (raw_slope - raw * growth / 2) / (sqrt(a.value) * sqrt(b.value));
+    const double widening =
+        2 * size_gap() * (a.slopes[column] - b.slopes[column]) * inverse_size_scale;
+    return scaled(raw_slope - raw * (growth / 2 + widening));
   }
 
   /// The squared distance is this, less twice the value.

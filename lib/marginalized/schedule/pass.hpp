@@ -69,6 +69,8 @@ struct pass {
         budget(within),
         stages(prepared.stages(pairs.output)),
         problems{prepared.problem(false, in_double), prepared.problem(true, in_double)},
+        reversed_problems{prepared.problem(false, in_double, true),
+                          prepared.problem(true, in_double, true)},
         vertex_source(prepared.vertex_source()),
         edge_source(prepared.edge_source()) {}
 
@@ -80,6 +82,7 @@ struct pass {
   stage_list stages;
   /// With the first batch walked, and with the second.
   oriented_problem problems[2];
+  oriented_problem reversed_problems[2];
   /// Each is null unless pairs have tables of their own, and no circuit fills those.
   const table_source* vertex_source;
   const table_source* edge_source;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <map>
 
+#include "marginalized/solver/directed_iteration.hpp"
 #include "sparsewalk/detail/host/tasks.hpp"
 
 namespace sparsewalk::detail {
@@ -56,14 +57,16 @@ graph_extent measure(const batch_storage& storage, std::int32_t graph, const pas
                      const schedule_policy& policy) {
   const graph_shape& shape = storage.shape(graph);
   const std::int64_t kept_rows = shape.rows - shape.first_colour_rows;
+  const std::int64_t vector_rows =
+      work.stages.is_directed ? std::int64_t{directed_vectors} * shape.rows
+                              : shape.rows + (work.stages.keeps_sums() ? 3 : 2) * kept_rows;
   const record_extent own = work.kernel.extent(storage, graph);
   return {.vertices = shape.vertices,
           .rows = shape.rows,
           .row_edges = shape.row_edges,
           .colours = shape.colours,
           .max_degree = shape.max_degree,
-          .vector_rows =
-              shape.rows + (work.stages.keeps_sums() ? 3 : 2) * kept_rows + own.vertex_classes,
+          .vector_rows = vector_rows + own.vertex_classes,
           .vertex_classes = own.vertex_classes,
           .edge_classes = own.edge_classes,
           .lanes = policy.shape_lanes(storage, graph)};

@@ -60,12 +60,13 @@ struct pair_result {
 };
 
 template <class T>
-class conjugate_gradient {
-  static constexpr bool is_single = std::is_same_v<T, float>;
-  static constexpr T roundoff = (is_single ? FLT_EPSILON : DBL_EPSILON) / 2;
-  /// Sums of squares below this have lost digits to underflow.
-  static constexpr T noise_floor = (is_single ? FLT_MIN : DBL_MIN) / roundoff;
+inline constexpr T roundoff = (std::is_same_v<T, float> ? FLT_EPSILON : DBL_EPSILON) / 2;
+/// Sums of squares below this have lost digits to underflow.
+template <class T>
+inline constexpr T noise_floor = (std::is_same_v<T, float> ? FLT_MIN : DBL_MIN) / roundoff<T>;
 
+template <class T>
+class conjugate_gradient {
  public:
   /// `eliminated` and `remaining` are rz over the first colour and over the rest. `longest_sum` is
   /// the most terms of the kernel value that are added in precision T.
@@ -86,16 +87,16 @@ class conjugate_gradient {
 
     // Rounding perturbs each coupling by a few units, and more where many are summed.
     const T units = 12 + static_cast<T>(walked.max_degree + lane.max_degree) / 2;
-    const T allowed = static_cast<T>(settings.rounding_limit) / roundoff - longest_sum / T{4};
+    const T allowed = static_cast<T>(settings.rounding_limit) / roundoff<T> - longest_sum / T{4};
     max_amplification_ = allowed / units;
 
     if (!(first_rz >= 0)) {
       end_ = outcome::not_a_number;
-    } else if (tolerance * tolerance < noise_floor ||
-               (target_rz_ < noise_floor && settings.refuses_tiny)) {
+    } else if (tolerance * tolerance < noise_floor<T> ||
+               (target_rz_ < noise_floor<T> && settings.refuses_tiny)) {
       end_ = outcome::imprecise;
     } else {
-      target_rz_ = target_rz_ < noise_floor ? noise_floor : target_rz_;
+      target_rz_ = target_rz_ < noise_floor<T> ? noise_floor<T> : target_rz_;
       judge(true);
     }
   }

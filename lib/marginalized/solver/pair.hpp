@@ -117,8 +117,8 @@ struct solver_pair {
       return self_similarity{side.selves[index], side.self_slopes + index * output.parameters};
     };
     return {output.normalizes, is_one_graph() && first_vertex == second_vertex,
-            self(output.first, first(), first_vertex),
-            self(output.second, second(), second_vertex)};
+            self(output.first, first(), first_vertex), self(output.second, second(), second_vertex),
+            output.inverse_size_scale};
   }
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE double start_scale() const {

@@ -91,6 +91,8 @@ struct oriented_problem {
   double survival;
   /// (1 - q)^2, times any constant factor of the edge kernel.
   double step_weight;
+  /// Whether both layouts have their edges reversed, as for the adjoint system.
+  bool is_reversed;
 };
 
 }  // namespace sparsewalk::detail

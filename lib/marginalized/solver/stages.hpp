@@ -61,6 +61,8 @@ struct stage_list {
   bool fills_edge_tables = false;
   /// The maximin distance needs room for each vertex's best match.
   bool matches_vertices = false;
+  /// Whether W is not symmetric, since a batch has one-way edges.
+  bool is_directed = false;
 
   [[nodiscard]] SPARSEWALK_HOST_DEVICE bool keeps_sums() const { return kind != method::value; }
   [[nodiscard]] bool fills_tables() const { return fills_vertex_tables || fills_edge_tables; }
@@ -69,6 +71,8 @@ struct stage_list {
   [[nodiscard]] std::int32_t first_solves() const {
     return kind == method::adjoint && columns.in_system() > 0 ? 2 : 1;
   }
+  /// Whether the second of them needs a problem of its own, with W transposed.
+  [[nodiscard]] bool reverses_edges() const { return is_directed && first_solves() == 2; }
   [[nodiscard]] SPARSEWALK_HOST_DEVICE std::int32_t tangent_solves() const {
     return kind == method::nodal ? columns.in_system() : 0;
   }

@@ -102,8 +102,8 @@ auto edge_weights(Source source) {
 /// Makes a batch of a range of Boost graphs and some of their properties, in the executor's memory
 /// space. Waits.
 ///
-/// Vertices are numbered as by `from_boost`. A directed graph must hold both directions of each
-/// edge. Throws what `make_batch` throws.
+/// Vertices are numbered as by `from_boost`. The graphs are directed if their type is.
+/// Throws what `make_batch` throws.
 template <executor Executor, std::ranges::forward_range Graphs, class... Columns>
 graph_batch<typename Executor::space> batch_from_boost(const Executor& exec, const Graphs& graphs,
                                                        const Columns&... columns) {
@@ -111,6 +111,7 @@ graph_batch<typename Executor::space> batch_from_boost(const Executor& exec, con
                 "a batch has one set of weights");
   using graph_type = std::ranges::range_value_t<Graphs>;
   batch_arrays arrays;
+  arrays.directed = boost::is_directed_graph<graph_type>::value;
   for (const graph_type& graph : graphs) {
     const boost_numbering numbers(graph);
     const std::size_t first = arrays.vertex_offsets.back();

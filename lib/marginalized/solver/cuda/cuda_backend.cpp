@@ -50,6 +50,9 @@ class side_streams {
 
 std::vector<compiled_solver> solvers_for(const pass& work) {
   const edge_form form = work.kernel.form();
+  if (work.stages.is_directed)
+    return work.is_double ? compile_directed_solvers<double>(form)
+                          : compile_directed_solvers<float>(form);
   if (work.stages.keeps_sums()) {
     return work.is_double ? compile_solvers<double, true>(form)
                           : compile_solvers<float, true>(form);
@@ -82,7 +85,14 @@ void queue_chunk(const pass& work, const planned_launch& launch, stage_launch st
   if (work.vertex_source != nullptr)
     queue_pair_tables(stage, item_kind::vertex, *work.vertex_source);
   if (work.edge_source != nullptr) queue_pair_tables(stage, item_kind::edge, *work.edge_source);
-  solve(0, work.stages.first_solves());
+  if (work.stages.reverses_edges()) {
+    solve(0, 1);
+    std::ranges::copy(work.reversed_problems, arguments.problems);
+    solve(1, 1);
+    std::ranges::copy(work.problems, arguments.problems);
+  } else {
+    solve(0, work.stages.first_solves());
+  }
   if (work.stages.tangent_solves() > 0) {
     queue_tangent_sources(stage);
     solve(1, work.stages.tangent_solves());

@@ -148,5 +148,7 @@ struct compiled_solver {
 /// whole graph, the fastest first.
 template <class T, bool KeepsSums>
 std::vector<compiled_solver> compile_solvers(edge_form form);
+template <class T>
+std::vector<compiled_solver> compile_directed_solvers(edge_form form);
 
 }  // namespace sparsewalk::detail

@@ -24,7 +24,7 @@ __device__ __forceinline__ float scaled(const delta_coupling<float>& coupling,
 /// A column for any graph, with its edges in registers and its neighbours' entries read from t.
 ///
 /// If it is `split` or `spilled`, edges that do not fit are read from global memory.
-template <class T, class Coupling, lane_kind Kind, int Slots>
+template <class T, class Coupling, lane_kind Kind, int Slots, bool IsDirected = false>
 class slot_column : public column_vertex<T> {
   static constexpr bool splits = Kind == lane_kind::split;
   static constexpr bool overflows = splits || Kind == lane_kind::spilled;
@@ -100,8 +100,9 @@ class slot_column : public column_vertex<T> {
  private:
   __device__ __forceinline__ slot load(int number) const {
     const std::int64_t edge = first_edge_ + number;
-    return {coupling_.lane_key(edge), t_ + this->index_of(layout_.targets[edge]),
-            static_cast<T>(layout_.scaled_weights[edge])};
+    const std::int64_t stored = IsDirected ? layout_.stored_edge(edge) : edge;
+    return {coupling_.lane_key(stored), t_ + this->index_of(layout_.targets[edge]),
+            static_cast<T>(layout_.scaled_weights[stored])};
   }
 
   __device__ __forceinline__ T term(const typename space::edge& edge, const slot& own) const {

@@ -56,11 +56,11 @@ struct workspace {
 
   __device__ __forceinline__ workspace(std::byte* memory, std::byte* own_warp_scratch,
                                        const graph_shape& walked, std::int32_t row_pitch,
-                                       std::int32_t first_column, bool keeps_solution,
-                                       bool goes_in_order)
+                                       std::int32_t first_column, bool eliminates,
+                                       int solution_vectors, bool goes_in_order)
       : warp_scratch(own_warp_scratch),
         pitch(row_pitch),
-        eliminated(walked.first_colour_rows),
+        eliminated(eliminates ? walked.first_colour_rows : 0),
         colours(goes_in_order ? min(walked.colours, 2) : walked.colours),
         has_joined_colours(colours < walked.colours) {
     const workspace_layout layout({sizeof(T), sizeof(half_row), sizeof(edge)}, walked.row_edges,
@@ -72,7 +72,7 @@ struct workspace {
     t = reinterpret_cast<T*>(kept + (walked.rows - eliminated) * pitch) + first_column;
     kept += first_column;
     solution = t + walked.rows * pitch;
-    similarity = solution + (keeps_solution ? (walked.rows - eliminated) * pitch : 0);
+    similarity = solution + solution_vectors * (walked.rows - eliminated) * pitch;
   }
 
   /// Copies the walked graph in. The caller puts barriers around it.
@@ -113,7 +113,7 @@ struct workspace {
 
   std::byte* warp_scratch;
   offset pitch;
-  /// The rows of the first colour, which have no z or s.
+  /// The rows of the first colour, which have no z or s; or none for directed graphs.
   std::int32_t eliminated;
   std::int32_t colours;
   /// A warp that takes all rows in order needs no colours, so those after the first count as one.

@@ -21,7 +21,8 @@ class threaded_pass {
   threaded_pass(const host_executor& exec, const pass& work)
       : work_(work),
         instructions_(exec.instructions()),
-        solver_(find_vector_solver<T>(exec.instructions())) {
+        solver_((work.stages.is_directed ? find_directed_solver<T>
+                                         : find_vector_solver<T>)(exec.instructions())) {
     // Every row goes through all the lane graph's slots, which a hub pads to whole vectors.
     const auto cost = [lanes = static_cast<std::int64_t>(solver_.lanes)](const graph_extent& walked,
                                                                          const graph_extent& lane) {
@@ -54,14 +55,17 @@ class threaded_pass {
  private:
   using clock = std::chrono::steady_clock;
 
+  /// A thread's memory. The second system has the edges reversed.
+  using system_pair = system_builder<T, Coupling>[2];
+
   void work_until_done(bool reports) {
-    system_builder<T, Coupling> system(instructions_, solver_.lanes);
+    system_pair systems{{instructions_, solver_.lanes}, {instructions_, solver_.lanes}};
     aligned_scratch<std::byte> record;
     pass_totals own;
     auto next_report = clock::now();
     for (std::int64_t item = next_item_++; item < items_; item = next_item_++) {
       const auto before = own.pairs;
-      solve_item(item, system, record, own);
+      solve_item(item, systems, record, own);
       pairs_done_ += own.pairs - before;
       if (reports && clock::now() >= next_report) {
         work_.progress(pairs_done_);
@@ -72,35 +76,44 @@ class threaded_pass {
     totals_.add(own);
   }
 
-  void solve_item(std::int64_t number, system_builder<T, Coupling>& system,
-                  aligned_scratch<std::byte>& record, pass_totals& totals) {
+  void solve_item(std::int64_t number, system_pair& systems, aligned_scratch<std::byte>& record,
+                  pass_totals& totals) {
     const segment& owner = find_segment(segments_.data(), std::ssize(segments_), number);
     const work_item item = owner.item(number);
-    const oriented_problem& problem = work_.problems[owner.walks_second ? 1 : 0];
+    const int side = owner.walks_second ? 1 : 0;
     bool has_walked = false;
     for (std::int64_t lane = item.first_lane; lane < item.last_lane; ++lane) {
-      const solver_pair pair{problem,
-                             work_.stages,
-                             owner.record,
-                             work_.job.output,
-                             members_[item.walked],
-                             members_[lane],
-                             owner.walks_second,
-                             record.reserve(owner.record.bytes)};
+      const auto pair_in = [&](const oriented_problem& problem) {
+        return solver_pair{problem,
+                           work_.stages,
+                           owner.record,
+                           work_.job.output,
+                           members_[item.walked],
+                           members_[lane],
+                           owner.walks_second,
+                           record.reserve(owner.record.bytes)};
+      };
+      const solver_pair pairs[]{pair_in(work_.problems[side]),
+                                pair_in(work_.reversed_problems[side])};
+      const solver_pair& pair = pairs[0];
       if (!pair.is_due(work_.settings)) continue;
       pair_result result;
       if (pair.has_vertices()) {
         fill_pair_tables(pair, work_);
-        if (!std::exchange(has_walked, true)) system.set_walked(pair);
-        system.set_lane(pair, lane);
-        result = solve_pair(pair, system);
+        for (int way = 0; way < (work_.stages.reverses_edges() ? 2 : 1); ++way) {
+          if (!has_walked) systems[way].set_walked(pairs[way]);
+          systems[way].set_lane(pairs[way], lane);
+        }
+        has_walked = true;
+        result = solve_pair(pair, systems);
       }
       totals.add(pair, finish_pair<T>(pair, work_.settings, result));
     }
   }
 
-  pair_result solve_pair(const solver_pair& pair, pair_system<T>& system) const {
-    pair_result result = solver_.solve(system, work_.settings, pair.vectors<T>(0));
+  pair_result solve_pair(const solver_pair& pair, system_pair& systems) const {
+    pair_result result = solver_.solve(systems[0], work_.settings, pair.vectors<T>(0));
+    pair_system<T>& system = systems[pair.stages.reverses_edges() ? 1 : 0];
     const std::int32_t solves = pair.stages.first_solves() + pair.stages.tangent_solves();
     for (std::int32_t solve = 1; solve < solves && result.end == outcome::converged; ++solve) {
       if (solve == pair.stages.first_solves()) make_pair_sources<T>(pair);

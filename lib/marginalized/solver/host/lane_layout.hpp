@@ -83,8 +83,8 @@ class lane_layouts {
       for (auto edge = graphs.edge_offsets[vertex]; edge < graphs.edge_offsets[vertex + 1];
            ++edge, slot += lanes_) {
         own.slot_columns[slot] = column_of_[graphs.targets[edge] - first_vertex];
-        own.slot_weights[slot] = static_cast<T>(graphs.scaled_weights[edge]);
-        own.slot_keys[slot] = coupling.lane_key(edge);
+        own.slot_weights[slot] = static_cast<T>(graphs.scaled_weights[graphs.stored_edge(edge)]);
+        own.slot_keys[slot] = coupling.lane_key(graphs.stored_edge(edge));
       }
     }
   }

@@ -79,6 +79,7 @@ struct pair_system {
 
   // The walked graph.
   graph_shape walked{};
+  bool is_reversed = false;
   const std::int32_t* colour_offsets = nullptr;
   std::vector<row> rows;
   std::vector<run> runs;
@@ -100,6 +101,8 @@ struct pair_system {
   T* s = nullptr;
   /// Nor has y, which exists only if neighbour sums are kept.
   T* y = nullptr;
+  /// Directed graphs have all rows in those three, and here two more vectors and a row.
+  T* more = nullptr;
   /// Scratch of one row each.
   T* run_sum = nullptr;
   T* product = nullptr;
@@ -118,5 +121,7 @@ struct vector_solver {
 
 template <class T>
 vector_solver<T> find_vector_solver(instruction_set instructions);
+template <class T>
+vector_solver<T> find_directed_solver(instruction_set instructions);
 
 }  // namespace sparsewalk::detail

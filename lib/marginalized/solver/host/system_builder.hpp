@@ -26,6 +26,7 @@ class system_builder final : public pair_system<T> {
     const walk_layout_view& layout = problem.walked;
     const graph_shape& shape = this->walked = pair.walked();
     this->colour_offsets = layout.colour_offsets + shape.first_colour;
+    this->is_reversed = problem.is_reversed;
     this->rows.clear();
     this->runs.clear();
     this->edges.clear();
@@ -123,8 +124,10 @@ class system_builder final : public pair_system<T> {
     const std::size_t pitch = this->slices * lanes_;
     const std::size_t classes = vertex_kernel.walked.local.counts[pair.walked_member.graph];
     const std::size_t rows = this->walked.rows;
-    const std::size_t kept_rows = rows - this->walked.first_colour_rows;
-    T* next = vectors_.reserve((4 + classes + rows + 3 * kept_rows) * pitch);
+    const std::size_t kept_rows =
+        rows - (pair.stages.is_directed ? 0 : this->walked.first_colour_rows);
+    const std::size_t more_rows = pair.stages.is_directed ? 2 * rows + 1 : 0;
+    T* next = vectors_.reserve((4 + classes + rows + 3 * kept_rows + more_rows) * pitch);
     const auto take = [&](std::size_t count) { return std::exchange(next, next + count * pitch); };
     this->column_roots = take(1);
     this->column_shares = take(1);
@@ -136,6 +139,7 @@ class system_builder final : public pair_system<T> {
     this->z = take(kept_rows);
     this->s = take(kept_rows);
     this->y = take(kept_rows);
+    this->more = take(more_rows);
 
     const std::int32_t* vertices = layout_->column_vertices.data();
     const std::int32_t first_vertex = this->lane.first_vertex;
