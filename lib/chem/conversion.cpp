@@ -121,7 +121,8 @@ molecule_graphs convert_records(const molecule_toolkit& toolkit, molecule_record
       fault = failure.what();
     }
     if (!fault.empty()) continue;
-    if (const char* remark = remark_on(found, request)) remarks[remark].push_back(at + 1);
+    if (const char* remark = remark_on(found, request))
+      remarks[remark].push_back(records[at].number + 1);
     if (!request.wants_positions) kept.push_back(std::move(found));
   }
   molecule_graphs converted{

@@ -69,38 +69,41 @@ void read_sdf_record(line_list lines, molecule_record& record) {
   read_fields(last + 1, lines.end(), record);
 }
 
-molecule_records split_sdf(line_list lines) {
-  molecule_records records;
+void split_sdf(line_list lines, const record_taker& take) {
   for (std::size_t first = 0; first < lines.size();) {
     const line_list rest = lines.subspan(first);
     const auto end = std::ranges::find(rest, "$$$$", trimmed);
     if (end == rest.end() && std::ranges::none_of(rest, is_filled)) break;
-    read_sdf_record({rest.begin(), end}, records.emplace_back(molecule_record{.line = first + 1}));
+    molecule_record record{.line = first + 1};
+    read_sdf_record({rest.begin(), end}, record);
+    take(std::move(record));
     first += end - rest.begin() + 1;
   }
-  return records;
 }
 
-molecule_records split_mol2(line_list lines) {
-  molecule_records records;
+void split_mol2(line_list lines, const record_taker& take) {
+  molecule_record record;
+  const auto finish = [&] {
+    // RDKit takes a block that ends with its last bond to be cut short.
+    record.text += '\n';
+    if (record.line > 0) take(std::move(record));
+  };
   for (std::size_t at = 0; at < lines.size(); ++at) {
     const std::string_view line = trimmed(lines[at]);
     if (line == "@<TRIPOS>MOLECULE") {
-      records.push_back({.text = "@<TRIPOS>MOLECULE\nunnamed\n", .line = at + 1});
-      if (++at < lines.size()) records.back().title = trimmed(lines[at]);
+      finish();
+      record = {.text = "@<TRIPOS>MOLECULE\nunnamed\n", .line = at + 1};
+      if (++at < lines.size()) record.title = trimmed(lines[at]);
     } else if (!line.empty() && line[0] != '#') {
-      if (records.empty())
-        records.push_back({.line = at + 1, .fault = "it does not begin with @<TRIPOS>MOLECULE"});
-      (records.back().text += line) += '\n';
+      if (record.line == 0)
+        record = {.line = at + 1, .fault = "it does not begin with @<TRIPOS>MOLECULE"};
+      (record.text += line) += '\n';
     }
   }
-  // RDKit takes a block that ends with its last bond to be cut short.
-  for (molecule_record& record : records) record.text += '\n';
-  return records;
+  finish();
 }
 
-molecule_records split_smiles(line_list lines) {
-  molecule_records records;
+void split_smiles(line_list lines, const record_taker& take) {
   for (std::size_t at = 0; at < lines.size(); ++at) {
     const std::string_view line = trimmed(lines[at]);
     if (line.empty() || line[0] == '#') continue;
@@ -110,9 +113,8 @@ molecule_records split_smiles(line_list lines) {
       end = std::min(line.find('|', end + 2), line.size() - 1) + 1;
     const std::string_view name = trimmed(line.substr(std::min(end + 1, line.size())));
     const std::string smiles(line.substr(0, end));
-    records.push_back({smiles, name.empty() ? smiles : std::string(name), at + 1});
+    take({smiles, name.empty() ? smiles : std::string(name), at + 1});
   }
-  return records;
 }
 
 }  // namespace
@@ -123,9 +125,9 @@ bool names_a_version(std::string_view line) {
          text.find_first_of("0123456789") == 0;
 }
 
-molecule_records split_records(line_list lines, molecule_notation written_in) {
-  if (written_in == molecule_notation::molfile) return split_sdf(lines);
-  return written_in == molecule_notation::mol2 ? split_mol2(lines) : split_smiles(lines);
+void split_records(line_list lines, molecule_notation written_in, const record_taker& take) {
+  if (written_in == molecule_notation::molfile) return split_sdf(lines, take);
+  written_in == molecule_notation::mol2 ? split_mol2(lines, take) : split_smiles(lines, take);
 }
 
 }  // namespace sparsewalk::detail

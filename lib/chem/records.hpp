@@ -19,6 +19,8 @@ struct molecule_record {
   std::map<std::string, std::string> properties{};
   /// Why it cannot be read, if that is so.
   std::string fault{};
+  /// Its place among the records, from 0.
+  std::size_t number = 0;
 };
 
 using molecule_records = std::vector<molecule_record>;
@@ -26,9 +28,11 @@ using molecule_records = std::vector<molecule_record>;
 /// Whether it is the line of counts in a molfile.
 bool names_a_version(std::string_view line);
 
-/// The records of an SDF, MOL2 or `.smi` file.
-molecule_records split_records(std::span<const std::string_view> lines,
-                               molecule_notation written_in);
+using record_taker = std::function<void(molecule_record&&)>;
+
+/// Gives each record of an SDF, MOL2 or `.smi` file in turn.
+void split_records(std::span<const std::string_view> lines, molecule_notation written_in,
+                   const record_taker& take);
 
 struct molecule_graphs {
   graph_batch<host_space> graphs;

@@ -74,14 +74,17 @@ std::optional<graph_file> parse_folder(const fs::path& path, const graph_read_op
     }
   }
   const bool is_tu = options.format == tu || (options.format == automatic && detail::is_tu(path));
-  return is_tu ? std::optional(detail::parse_tu(path)) : std::nullopt;
+  return is_tu ? std::optional(detail::parse_tu(path, options.directed)) : std::nullopt;
+}
+
+bool holds_molecules(file_format format) {
+  return format == sdf || format == mol2 || format == smiles || format == table;
 }
 
 graph_file parse_graphs(const molecule_toolkit& toolkit, text_reader& file, file_format format,
                         const graph_read_options& options) {
   if (format == xyz) return detail::parse_xyz(file, options.distances);
-  if (format == sdf || format == mol2 || format == smiles || format == table)
-    return detail::parse_molecules(toolkit, file, format, options);
+  if (holds_molecules(format)) return detail::parse_molecules(toolkit, file, format, options);
   if (format == graphml) return detail::graphs_of(detail::parse_graphml(file), file);
   refuse_format(file.content().name, format,
                 "labelled graphs (molecules, XYZ, a TU data set or GraphML)");
@@ -161,6 +164,18 @@ graph_file read_graphs_with(const molecule_toolkit& toolkit, const fs::path& pat
     if (auto found = parse_folder(path, options)) return std::move(*found);
     text_reader file(path);
     return parse_graphs(toolkit, file, format_of(file, options.format), options);
+  });
+}
+
+std::variant<std::unique_ptr<const detail::molecule_file>, graph_file> detail::open_graphs(
+    const fs::path& path, const graph_read_options& options) {
+  return reading(path, [&]() -> decltype(open_graphs(path, options)) {
+    if (auto found = parse_folder(path, options)) return std::move(*found);
+    text_reader file(path);
+    const file_format format = format_of(file, options.format);
+    if (holds_molecules(format))
+      return std::make_unique<const molecule_file>(file, format, options);
+    return parse_graphs({}, file, format, options);
   });
 }
 

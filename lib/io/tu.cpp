@@ -106,7 +106,8 @@ class tu_reader {
     return all;
   }
 
-  graph_file read() {
+  graph_file read(bool is_directed) {
+    arrays_.directed = is_directed;
     const number_rows<std::int64_t> edges(edge_file_, ',', 2);
     separator_ = edges.separator;
     read_vertices();
@@ -236,10 +237,11 @@ class tu_reader {
       };
       const std::size_t copies = count(ends(edge));
       if (copies > 1) ++parallel;
-      if (count(std::pair(edge.target, edge.source)) >= copies) continue;
+      if (arrays_.directed || count(std::pair(edge.target, edge.source)) >= copies) continue;
       const std::int64_t* written = &list.values[2 * edge.item];
       list.refuse(edge.item, "edge ", written[0], ", ", written[1], " of graph ",
-                  graph_of_[written[0] - 1], " has no reverse; graphs must be undirected");
+                  graph_of_[written[0] - 1],
+                  " has no reverse; if the graphs are directed, give --directed");
     }
     if (parallel > 0) {
       notices_.push_back(message("kept ", parallel, " parallel edges whose features differ"));
@@ -265,7 +267,9 @@ bool detail::is_tu(const fs::path& path) {
          (is_directory(path, failure) || (!failure && plain_name(path).ends_with(edge_suffix)));
 }
 
-graph_file detail::parse_tu(const fs::path& path) { return tu_reader(path).read(); }
+graph_file detail::parse_tu(const fs::path& path, bool is_directed) {
+  return tu_reader(path).read(is_directed);
+}
 
 std::vector<fs::path> files_of_input(const fs::path& path) {
   if (path == "-") return {"/dev/stdin"};

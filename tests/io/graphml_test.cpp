@@ -67,8 +67,7 @@ TEST_CASE("a missing GraphML number is an error only where it is used", "[io]") 
                 sw::gram_matrix(file.graphs, {sw::product("size")}));
 }
 
-TEST_CASE("a directed GraphML graph is a matrix, or undirected if every edge has its reverse",
-          "[io]") {
+TEST_CASE("a directed GraphML graph is a matrix, or a directed batch", "[io]") {
   const std::string nodes =
       "<node id='b'/><node id='a'/><node id='lone'/>\n<edge source='b' target='a'/>";
   const scratch_folder folder;
@@ -79,9 +78,10 @@ TEST_CASE("a directed GraphML graph is a matrix, or undirected if every edge has
   CHECK(matrix.metadata.names == std::vector<std::string>{"b", "a", "lone"});
   CHECK(edges_of(matrix.graph) == edge_list{3, 3, {{0, 1}, {1, 2}, {2, 1}}});
   CHECK(std::holds_alternative<sw::matrix_file>(sw::read_any_file(path)));
-  CHECK_REFUSED(io_error, "line 4: the edge 'b' -> 'a' has no reverse", sw::read_graphs(path));
+  CHECK(sw::read_graphs(path).graphs.is_directed());
+  CHECK(sw::read_graphs(path).graphs.arrays().targets == std::vector{1, 2, 1});
   CHECK(graphml_of(document("", nodes + "<edge source='a' target='b'/>", "directed"))
-            .graphs.arrays() == graphml_of(document("", nodes)).graphs.arrays());
+            .graphs.fingerprint() == graphml_of(document("", nodes)).graphs.fingerprint());
 
   const fs::path two = folder.write(
       "two.xml", "\n<?xml version='1.0'?>" +

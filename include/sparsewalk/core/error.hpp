@@ -22,6 +22,17 @@ class invalid_input : public error {
   using error::error;
 };
 
+/// A row's molecule, label, weight or features are not acceptable. Rows count from 0.
+class invalid_row : public invalid_input {
+ public:
+  invalid_row(const std::string& text, std::size_t row) : invalid_input(text), row_(row) {}
+
+  [[nodiscard]] std::size_t row() const { return row_; }
+
+ private:
+  std::size_t row_;
+};
+
 /// A file cannot be opened, understood or written. The message names the file and the line.
 class io_error : public error {
  public:

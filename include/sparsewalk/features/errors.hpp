@@ -9,17 +9,6 @@
 
 namespace sparsewalk {
 
-/// A row's label, code, weight or features are not acceptable.
-class invalid_row : public invalid_input {
- public:
-  invalid_row(const std::string& text, std::size_t row) : invalid_input(text), row_(row) {}
-
-  [[nodiscard]] std::size_t row() const { return row_; }
-
- private:
-  std::size_t row_;
-};
-
 /// Why a value of a feature is refused.
 enum class entry_fault { not_finite, negative, above_one, not_a_category, unseen_category };
 

@@ -36,13 +36,6 @@ struct graph_file {
   std::vector<graph_description> descriptions{};
   /// The places in the file, from 0, of the records that were skipped.
   std::vector<std::size_t> skipped{};
-  /// What the file says of each of those.
-  std::vector<graph_description> skipped_descriptions{};
-  /// Of a table or a `.smi` file: each record's SMILES, whether it was skipped or not.
-  std::vector<std::string> smiles{};
-  /// Of a table: its columns' names in their order, and which of those has the SMILES.
-  std::vector<std::string> columns{};
-  std::string smiles_column{};
 };
 
 struct graph_read_options {
@@ -59,6 +52,8 @@ struct graph_read_options {
   table_options table{};
   /// For molecules; 0 takes every core.
   int threads = 0;
+  /// Whether the edges of a TU data set lead one way. The other formats say so themselves.
+  bool directed = false;
 };
 
 /// `read_graphs` with another toolkit. A program that calls only these does not load RDKit.

@@ -37,28 +37,12 @@ std::vector<feature> features_of(const graphml_attributes& attributes, const std
   return features;
 }
 
-void check_is_undirected(const graphml_document& document, const std::vector<double>& weights,
-                         text_reader& file) {
-  const auto weight_of = [&](const graphml_edge& edge) {
-    return weights.empty() ? 1 : weights[&edge - document.edges.data()];
-  };
-  std::map<std::tuple<std::int32_t, std::int32_t, double>, std::size_t> arcs;
-  for (const graphml_edge& edge : document.edges) {
-    file.point_at(edge.line);
-    const double weight = weight_of(edge);
-    if (!std::isfinite(weight) || weight < 0)
-      file.refuse("a weight must be finite and not negative, but is ", weight);
-    if (edge.is_directed) ++arcs[{edge.source, edge.target, weight}];
-  }
-  for (const graphml_edge& edge : document.edges) {
-    const double weight = weight_of(edge);
-    if (!edge.is_directed ||
-        arcs[{edge.source, edge.target, weight}] <= arcs[{edge.target, edge.source, weight}])
-      continue;
-    file.point_at(edge.line);
-    file.refuse("the edge ", excerpt(document.node_ids[edge.source]), " -> ",
-                excerpt(document.node_ids[edge.target]),
-                " has no reverse of the same weight; graphs must be undirected");
+void check_edge_weights(const graphml_document& document, const std::vector<double>& weights,
+                        text_reader& file) {
+  for (std::size_t edge = 0; edge < weights.size(); ++edge) {
+    if (std::isfinite(weights[edge]) && weights[edge] >= 0) continue;
+    file.point_at(document.edges[edge].line);
+    file.refuse("a weight must be finite and not negative, but is ", weights[edge]);
   }
 }
 
@@ -82,9 +66,9 @@ graph_file graphs_of(const graphml_document& document, text_reader& file) {
       .vertex_offsets = document.node_offsets,
       .weights = weights_of(document, weights, file),
       .vertex_features = features_of(document.of_nodes, "node", document.node_ids.size(), "", file),
-      .edge_features =
-          features_of(document.of_edges, "edge", document.edges.size(), weights, file)};
-  check_is_undirected(document, arrays.weights, file);
+      .edge_features = features_of(document.of_edges, "edge", document.edges.size(), weights, file),
+      .directed = std::ranges::any_of(document.edges, &graphml_edge::is_directed)};
+  check_edge_weights(document, arrays.weights, file);
   set_edges(arrays, directions(document));
   graph_file found{make_batch(std::move(arrays)), file_format::graphml, {}, document.graphs};
   file.add_notes(found.notices);

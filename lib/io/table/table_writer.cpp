@@ -71,13 +71,18 @@ std::string quoted_if_needed(std::string_view cell) {
 
 }  // namespace sparsewalk::detail
 
-std::vector<std::string> sparsewalk::write_table(
-    const std::filesystem::path& path, const std::vector<std::vector<std::string>>& rows) {
-  detail::table_writer table(path);
-  for (const std::vector<std::string>& row : rows) {
-    if (row.empty()) throw invalid_input("a table's row needs a cell");
-    for (const std::string& cell : row) table.add_text(cell);
-    table.end_row();
-  }
-  return table.commit();
+namespace sparsewalk {
+
+table_file::table_file(const std::filesystem::path& path)
+    : writer_(std::make_unique<detail::table_writer>(path)) {}
+table_file::~table_file() = default;
+
+void table_file::add_row(const std::vector<std::string>& cells) {
+  if (cells.empty()) throw invalid_input("a table's row needs a cell");
+  for (const std::string& cell : cells) writer_->add_text(cell);
+  writer_->end_row();
 }
+
+std::vector<std::string> table_file::commit() { return writer_->commit(); }
+
+}  // namespace sparsewalk
