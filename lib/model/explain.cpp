@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "model/likelihood.hpp"
+#include "model/matrices.hpp"
 #include "model/model.hpp"
 #include "sparsewalk/kernel/evaluate.hpp"
 

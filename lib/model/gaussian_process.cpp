@@ -1,76 +1,27 @@
-#include "model/conversion.hpp"
 #include "model/model.hpp"
 #include "sparsewalk/kernel/presets.hpp"
+#include "sparsewalk/model/landmark_fit.hpp"
 
 namespace sparsewalk {
-namespace detail {
-namespace {
-
-item_sets items_of(const model_state& model, const std::vector<model_input>& inputs,
-                   const row_list& rows) {
-  item_sets items(inputs.size());
-  for (std::size_t at = 0; at < inputs.size(); ++at)
-    items[at] = input_items::of(model.backend, model.recipe.inputs[at], inputs[at], rows,
-                                model.toolkit, {});
-  return items;
-}
-
-std::string contents_text(bool has_graphs, std::size_t width) {
-  return has_graphs ? "graphs" : message(width, width == 1 ? " number" : " numbers", " a row");
-}
-
-}  // namespace
-
-std::vector<model_input> matched_inputs(const model_state& model,
-                                        const std::vector<model_input>& given) {
-  const model_recipe& recipe = model.recipe;
-  std::vector<model_input> inputs;
-  for (const input_recipe& wanted : recipe.inputs) {
-    const bool is_only = recipe.inputs.size() == 1 && given.size() == 1;
-    const auto found =
-        is_only ? given.begin() : std::ranges::find(given, wanted.name, &model_input::name);
-    if (found == given.end())
-      throw invalid_input("the model needs the input ", excerpt(wanted.name), ", and was given ",
-                          given.empty() ? "none" : joined(given, &model_input::name));
-    const std::string has = contents_text(found->graphs.has_value(), found->width);
-    if (const std::string needs = contents_text(wanted.has_graphs(), wanted.width); has != needs)
-      throw invalid_input("the input ", excerpt(wanted.name), " has ", has,
-                          ", but the model was fitted on ", needs);
-    if (found->graphs)
-      check_made_alike(wanted, model.reading,
-                       model.items[inputs.size()].graphs_on(model.backend.cpu), *found->graphs);
-    inputs.push_back(*found);
-  }
-  return inputs;
-}
-
-query_rows::query_rows(const model_state& model, const std::vector<model_input>& inputs,
-                       const row_list& rows)
-    : items(items_of(model, inputs, rows)),
-      tables(model.backend, model.recipe, items, model.items, {}) {
-  tables.set_scalings(model.scalings);
-}
-
-}  // namespace detail
 
 gaussian_process::gaussian_process(const any_executor& exec, const std::vector<model_input>& inputs,
                                    const std::vector<model_target>& targets,
+                                   const gaussian_process_options& options)
+    : gaussian_process(exec, rows_of(inputs), targets, options) {}
+
+gaussian_process::gaussian_process(const any_executor& exec, const row_source& rows,
+                                   const std::vector<model_target>& targets,
                                    const gaussian_process_options& options) {
   using namespace detail;
-  const auto model = std::make_shared<model_state>(
-      model_state{{exec, inputs, targets, options}, {}, {}, options.reading, options.descriptors});
-  const row_list rows = all_rows(model->rows.size());
-  for (std::size_t at = 0; at < inputs.size(); ++at) {
-    if (inputs[at].graphs)
-      model->reading = reading_as_shown(model->reading, model->recipe.inputs[at].kind,
-                                        model->items[at].graphs_on(model->backend.cpu));
+  check_targets(targets, rows.count);
+  if (landmarks_for(exec, targets, options) > 0) {
+    const landmark_fit fit(exec, rows, targets, options);
+    *this = fit.finish(rows, fit.sums_of(rows, 0, rows.count, options.progress), options.progress);
+    return;
   }
-  if (options.fit_kernels) fit_kernels(*model, rows, options.progress);
-  pair_tables tables(model->backend, model->recipe, model->items, model->items, options.progress);
-  model->scalings = model->scalings_for(rows);
-  tables.set_scalings(model->scalings);
-  for (const model_target& target : model->targets)
-    model->fitted.emplace_back(target, rows).fit(tables, options.progress);
+  const auto model = std::make_shared<model_state>(
+      training_set(exec, rows, measured_rows(targets, 0, rows.count), targets, options), options);
+  model->fit_exactly(options.progress);
   state_ = model;
 }
 
@@ -79,17 +30,13 @@ std::vector<prediction> gaussian_process::predict(const std::vector<model_input>
   using namespace detail;
   const std::vector<model_input> matched = matched_inputs(*state_, inputs);
   const row_list rows = all_rows(count_rows(matched));
-  // Rows go in blocks, which bounds the tables' memory, and the time between two reports.
-  const std::size_t block = divide_up(state_->backend.gpu ? 1 << 24 : 1 << 18, state_->rows.size());
   std::vector<prediction> found(state_->fitted.size());
-  for (std::size_t first = 0; first < rows.size(); first += block) {
-    if (progress) progress("rows", first, rows.size());
-    const row_list part(rows.data() + first, rows.data() + std::min(first + block, rows.size()));
-    const query_rows query(*state_, matched, part);
+  for_each_block(rows, state_->block_rows(), progress, [&](const row_list& block) {
+    const query_rows query(*state_, matched, block);
     for (std::size_t target = 0; target < found.size(); ++target)
       place_rows(found[target], rows.size(),
-                 state_->fitted[target].predict(query.tables, all_rows(part.size())), part);
-  }
+                 state_->fitted[target].predict(query.tables, query.places), block);
+  });
   return found;
 }
 
@@ -102,6 +49,7 @@ prediction gaussian_process::predict(const graph_batch<host_space>& graphs) cons
 }
 
 std::vector<prediction> gaussian_process::leave_one_out() const {
+  if (state_->streamed) return state_->streamed->left_out;
   std::vector<prediction> found;
   for (const detail::target_model& target : state_->fitted) {
     detail::row_list given = target.rows;
@@ -119,15 +67,10 @@ std::vector<model_input> gaussian_process::inputs() const {
   return inputs;
 }
 
-std::vector<model_target> gaussian_process::targets() const {
-  std::vector<model_target> targets = state_->targets;
-  for (model_target& target : targets) {
-    const std::vector<double> kept =
-        std::exchange(target.values, std::vector<double>(state_->given_rows, NAN));
-    for (std::size_t row = 0; row < kept.size(); ++row)
-      target.values[state_->rows[row]] = kept[row];
-  }
-  return targets;
+std::vector<model_target> gaussian_process::targets() const { return state_->given_targets(); }
+
+std::size_t gaussian_process::landmarks() const {
+  return state_->streamed ? state_->rows.size() : 0;
 }
 
 graph_batch<host_space> gaussian_process::training_graphs(
@@ -141,7 +84,7 @@ graph_batch<host_space> gaussian_process::training_graphs(
   for (const std::size_t row : rows) {
     const auto place = std::ranges::lower_bound(state_->rows, row);
     if (place == state_->rows.end() || *place != row)
-      throw invalid_input("the model was not fitted on row ", row);
+      throw invalid_input("the model does not hold the graph of row ", row);
     chosen.push_back(items.item_of[place - state_->rows.begin()]);
   }
   return items.graphs_on(state_->backend.cpu).select(chosen);
@@ -152,6 +95,12 @@ const graph_read_options& gaussian_process::reading() const { return state_->rea
 std::vector<std::string> gaussian_process::description() const {
   const detail::model_recipe& recipe = state_->recipe;
   std::vector<std::string> lines{"covariance: " + recipe.form.text};
+  if (state_->streamed) {
+    const auto measured = detail::measured_rows(state_->streamed->targets, 0, state_->given_rows);
+    lines.push_back(
+        text::message("landmarks: ", landmarks(), " of the ", measured.size(),
+                      " rows; the model learns from all rows through these, and so is not exact"));
+  }
   for (std::size_t at = 0; at < recipe.inputs.size(); ++at) {
     const detail::input_recipe& input = recipe.inputs[at];
     if (!input.has_graphs()) continue;

@@ -1,11 +1,12 @@
 #include "model/items.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <unordered_map>
 
+#include "runtime/hash.hpp"
 #include "sparsewalk/core/view_of.hpp"
-#include "sparsewalk/features/errors.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -52,7 +53,7 @@ std::vector<double> describe_graphs(const host_executor& exec, const input_recip
                                     const model_progress& progress) {
   if (recipe.width == 0) return {};
   if (!recipe.needs_toolkit()) return sizes_of(graphs.arrays());
-  constexpr std::size_t part = 1024;
+  constexpr std::size_t part = 8192;
   std::vector<double> numbers;
   for (std::size_t first = 0; first < graphs.size(); first += part) {
     if (progress) progress("molecules", first, graphs.size());
@@ -73,13 +74,8 @@ input_items input_items::of(const any_backend& backend, const input_recipe& reci
   if (!input.graphs) {
     for (const std::size_t row : rows) {
       items.item_of.push_back(static_cast<std::int32_t>(items.count++));
-      for (const double value : std::span(input.numbers).subspan(row * input.width, input.width)) {
-        if (!(std::abs(value) < 1e150))
-          throw invalid_row(message("row ", row, " has the value ", value, " for ",
-                                    excerpt(input.name), ", which must be finite and within 1e150"),
-                            row);
-        items.numbers.push_back(value);
-      }
+      std::copy_n(&input.numbers[row * input.width], input.width,
+                  std::back_inserter(items.numbers));
     }
     return items;
   }
@@ -110,6 +106,20 @@ input_items input_items::repeated(const any_backend& backend, const input_recipe
                 std::back_inserter(items.numbers));
   }
   if (recipe.has_graphs()) items.set_graphs(backend, recipe, graphs_on(backend.cpu).select(chosen));
+  return items;
+}
+
+input_items input_items::followed_by(const any_backend& backend, const input_recipe& recipe,
+                                     const input_items& later) const {
+  input_items items = *this;
+  for (const std::int32_t item : later.item_of)
+    items.item_of.push_back(static_cast<std::int32_t>(count) + item);
+  items.count += later.count;
+  std::ranges::copy(later.numbers, std::back_inserter(items.numbers));
+  std::ranges::copy(later.selves, std::back_inserter(items.selves));
+  if (recipe.has_graphs())
+    items.set_graphs(backend, recipe,
+                     concatenate(graphs_on(backend.cpu), later.graphs_on(backend.cpu)));
   return items;
 }
 
@@ -156,22 +166,24 @@ std::vector<double> input_scaling::standardized(const input_items& items) const 
   return points;
 }
 
-std::size_t count_rows(const std::vector<model_input>& inputs) {
-  if (inputs.empty()) throw invalid_input("a model needs an input");
-  std::optional<std::size_t> rows;
-  for (const model_input& input : inputs) {
-    if (input.graphs ? !input.numbers.empty()
-                     : input.width == 0 || input.numbers.size() % input.width != 0)
-      throw invalid_input("the input ", excerpt(input.name),
-                          " must have either graphs, or `width` numbers for each row");
-    const std::size_t own =
-        input.graphs ? input.graphs->size() : input.numbers.size() / input.width;
-    if (own != rows.value_or(own))
-      throw invalid_input("the input ", excerpt(input.name), " has ", own, " rows, but ",
-                          excerpt(inputs[0].name), " has ", rows.value_or(0));
-    rows = own;
+std::vector<std::uint64_t> row_keys(const host_executor& exec, const model_recipe& recipe,
+                                    const std::vector<input_items>& items) {
+  std::vector<std::uint64_t> keys(items[0].item_of.size());
+  for (std::size_t input = 0; input < items.size(); ++input) {
+    const input_items& own = items[input];
+    const std::size_t width = recipe.inputs[input].width;
+    std::vector<std::uint64_t> hashes(own.count);
+    if (recipe.inputs[input].has_graphs()) {
+      hashes = content_hashes(exec, own.graphs_on(exec).arrays());
+    } else {
+      for (std::size_t at = 0; at < own.numbers.size(); ++at)
+        hashes[at / width] =
+            hash_step(hashes[at / width], std::bit_cast<std::uint64_t>(own.numbers[at] + 0.0));
+    }
+    for (std::size_t row = 0; row < keys.size(); ++row)
+      keys[row] = hash_step(keys[row], hashes[own.item_of[row]]);
   }
-  return rows.value_or(0);
+  return keys;
 }
 
 }  // namespace sparsewalk::detail

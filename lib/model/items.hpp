@@ -4,14 +4,13 @@
 
 #include "model/recipe.hpp"
 #include "model/refinement.hpp"
+#include "model/rows.hpp"
 #include "runtime/arena.hpp"
 
 namespace sparsewalk::detail {
 
-using row_list = std::vector<std::size_t>;
-
 struct input_items {
-  /// Takes some rows of an input. Throws `invalid_row` for a number that is not finite.
+  /// Takes some rows of an input.
   static input_items of(const any_backend& backend, const input_recipe& recipe,
                         const model_input& input, const row_list& rows,
                         const descriptor_toolkit& toolkit, const model_progress& progress);
@@ -19,6 +18,10 @@ struct input_items {
   /// Some rows, each as an item of its own.
   [[nodiscard]] input_items repeated(const any_backend& backend, const input_recipe& recipe,
                                      const row_list& rows) const;
+
+  /// Its rows and then the others, with no item in common.
+  [[nodiscard]] input_items followed_by(const any_backend& backend, const input_recipe& recipe,
+                                        const input_items& later) const;
 
   /// Sets the graphs, with all that follows from them at little cost.
   void set_graphs(const any_backend& backend, const input_recipe& recipe,
@@ -40,6 +43,8 @@ struct input_items {
   subtree_lists subtrees;
   /// The kernel between each graph and itself, once that has been solved.
   std::vector<double> selves;
+  /// The kernel among its first graphs, as a packed triangle. An exact model keeps it for updates.
+  std::vector<double> solved_pairs;
 };
 
 /// `recipe.width` numbers for each graph.
@@ -64,7 +69,8 @@ struct input_scaling {
   double mean_self = 1;
 };
 
-/// The number of rows that all inputs have. Throws `invalid_input` if they differ.
-std::size_t count_rows(const std::vector<model_input>& inputs);
+/// A hash of each row's inputs.
+std::vector<std::uint64_t> row_keys(const host_executor& exec, const model_recipe& recipe,
+                                    const std::vector<input_items>& items);
 
 }  // namespace sparsewalk::detail

@@ -69,6 +69,18 @@ void solve_rows(const host_executor& exec, const double* factor, std::size_t siz
               factor, &order, rows, &order, 1UL, 1UL, 1UL, 1UL);
 }
 
+void add_products(const host_executor& exec, products_of which, const double* matrix,
+                  std::size_t rows, std::size_t columns, double sign, double* square) {
+  const blas_threads threads(exec);
+  const bool of_rows = which == products_of::rows;
+  const auto order = static_cast<int>(of_rows ? rows : columns);
+  const auto length = static_cast<int>(of_rows ? columns : rows);
+  const auto stride = static_cast<int>(columns);
+  const double one = 1;
+  call_lapack("dsyrk_", "U", of_rows ? "T" : "N", &order, &length, &sign, matrix, &stride, &one,
+              square, &order, 1UL, 1UL);
+}
+
 void invert_factored(const host_executor& exec, double* factor, std::size_t size) {
   const blas_threads threads(exec);
   const auto order = static_cast<int>(size);

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "model/numerics.hpp"
+#include "model/matrices.hpp"
 #include "sparsewalk/model/likelihood.hpp"
 
 namespace sparsewalk {
@@ -15,10 +15,6 @@ constexpr double prior_deviation = 2.5;
 constexpr double first_noise = 0.05;
 /// The search ends when two steps gain less than this for each row.
 constexpr double gain_a_row = 1e-4;
-
-bool factorize_on(const any_backend& backend, double* square, std::size_t size) {
-  return backend.visit([&](const auto& exec) { return factorize(backend_of(exec), square, size); });
-}
 
 /// Gives minus the log likelihood, or infinity. It leaves the covariance's inverse in its place.
 double invert_covariance(const any_backend& backend, double* square, std::size_t size,
@@ -47,13 +43,6 @@ void inverse_to_slopes(const any_backend& backend, double* inverse, std::size_t 
 }
 
 }  // namespace
-
-void solve_factored(const any_backend& backend, const double* factor, std::size_t size,
-                    double* rows, std::size_t count) {
-  for (const solve_by which : {solve_by::factor, solve_by::transpose})
-    backend.visit(
-        [&](const auto& exec) { solve_rows(backend_of(exec), factor, size, which, rows, count); });
-}
 
 target_loss::target_loss(const pair_tables& tables, const target_model& target)
     : tables_(tables),

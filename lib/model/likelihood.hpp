@@ -4,10 +4,6 @@
 
 namespace sparsewalk::detail {
 
-/// Replaces each of `count` rows by the covariance's inverse times it.
-void solve_factored(const any_backend& backend, const double* factor, std::size_t size,
-                    double* rows, std::size_t count);
-
 /// What fitting minimises: minus the logarithm of a target's marginal likelihood, and of its
 /// parameters' priors (Rasmussen and Williams, 2006, section 5.4). A point has the parameters'
 /// logarithms.

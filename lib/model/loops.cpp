@@ -71,9 +71,46 @@ void fill_covariance(const executor_for<Space>& exec, const covariance_fill& job
 }
 
 template <class Space>
-void fill_identity(const executor_for<Space>& exec, double* out, std::size_t size) {
+void fill_diagonal(const executor_for<Space>& exec, double* out, std::size_t size, double value) {
   for_each(exec, size * size,
-           [=] SPARSEWALK_LAMBDA(std::size_t at) { out[at] = at % (size + 1) == 0 ? 1 : 0; });
+           [=] SPARSEWALK_LAMBDA(std::size_t at) { out[at] = at % (size + 1) == 0 ? value : 0; });
+}
+
+template <class Space>
+std::vector<double> packed_triangle(const executor_for<Space>& exec, const double* square,
+                                    std::size_t size) {
+  array<double, Space> packed(exec, triangle_size(size));
+  for_each(exec, size * size, [=, out = packed.data()] SPARSEWALK_LAMBDA(std::size_t at) {
+    if (at % size <= at / size) out[triangle_size(at / size) + at % size] = square[at];
+  });
+  return to_vector(packed);
+}
+
+template <class Space>
+void unpack_triangle(const executor_for<Space>& exec, const double* triangle, std::size_t size,
+                     double ridge, bool mirrors, double* square) {
+  for_each(exec, size * size, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    const std::size_t row = at / size;
+    const std::size_t column = at % size;
+    square[at] = column > row && !mirrors
+                     ? 0
+                     : triangle[triangle_size(max(row, column)) + min(row, column)] +
+                           (row == column ? ridge : 0);
+  });
+}
+
+template <class Space>
+void scale_and_add_rows(const executor_for<Space>& exec, double* matrix, std::size_t rows,
+                        std::size_t width, const double* scales, const double* shares,
+                        std::size_t count, double* sums) {
+  for_each(exec, rows * width,
+           [=] SPARSEWALK_LAMBDA(std::size_t at) { matrix[at] *= scales[at / width]; });
+  for_each(exec, count * width, [=] SPARSEWALK_LAMBDA(std::size_t at) {
+    double sum = 0;
+    for (std::size_t row = 0; row < rows; ++row)
+      sum += shares[row * count + at / width] * matrix[row * width + at % width];
+    sums[at] += sum;
+  });
 }
 
 template <class Space>
@@ -151,7 +188,10 @@ void add_kernel_slopes(const executor_for<Space>& exec, const covariance_view& v
 
 SPARSEWALK_INSTANTIATE(fill_pair_table)
 SPARSEWALK_INSTANTIATE(fill_covariance)
-SPARSEWALK_INSTANTIATE(fill_identity)
+SPARSEWALK_INSTANTIATE(fill_diagonal)
+SPARSEWALK_INSTANTIATE(packed_triangle)
+SPARSEWALK_INSTANTIATE(unpack_triangle)
+SPARSEWALK_INSTANTIATE(scale_and_add_rows)
 SPARSEWALK_INSTANTIATE(diagonal_of)
 SPARSEWALK_INSTANTIATE(row_products)
 SPARSEWALK_INSTANTIATE(turn_to_slopes)

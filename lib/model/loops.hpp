@@ -38,8 +38,26 @@ template <class Space>
 void fill_pair_table(const executor_for<Space>& exec, const table_fill& job);
 template <class Space>
 void fill_covariance(const executor_for<Space>& exec, const covariance_fill& job);
+/// All else becomes 0.
 template <class Space>
-void fill_identity(const executor_for<Space>& exec, double* out, std::size_t size);
+void fill_diagonal(const executor_for<Space>& exec, double* out, std::size_t size, double value);
+
+/// A lower triangle with no gaps, row after row, on the host. Waits.
+template <class Space>
+std::vector<double> packed_triangle(const executor_for<Space>& exec, const double* square,
+                                    std::size_t size);
+/// The reverse, with `ridge` added to the diagonal. Above that it writes zeros, unless it
+/// `mirrors`.
+template <class Space>
+void unpack_triangle(const executor_for<Space>& exec, const double* triangle, std::size_t size,
+                     double ridge, bool mirrors, double* square);
+
+/// Multiplies each row by its scale, and adds each of `count` combinations of the new rows to a row
+/// of `sums`. `shares` has `count` numbers for each row.
+template <class Space>
+void scale_and_add_rows(const executor_for<Space>& exec, double* matrix, std::size_t rows,
+                        std::size_t width, const double* scales, const double* shares,
+                        std::size_t count, double* sums);
 
 /// On the host. Waits.
 template <class Space>
@@ -70,6 +88,10 @@ double parameter_slope(const executor_for<Space>& exec, const covariance_view& v
 template <class Space>
 void add_kernel_slopes(const executor_for<Space>& exec, const covariance_view& view,
                        const double* slopes, int input, const double* values, double* out);
+
+SPARSEWALK_HOST_DEVICE constexpr std::size_t triangle_size(std::size_t rows) {
+  return rows * (rows + 1) / 2;
+}
 
 /// Calls `function<Space>(exec, arguments...)` on whichever backend.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name

@@ -1,6 +1,6 @@
-// A model file is the line "sparsewalk model 1", a portable binary archive of cereal's, and the
+// A model file is the line "sparsewalk model 2", a portable binary archive of cereal's, and the
 // CRC-32 of both in four bytes, lowest first. The functions here list the archive's fields in their
-// order, so a change to one of them needs a new version.
+// order, so a change to one of them needs a new version. Version 1 has fewer of them.
 
 #include <zlib.h>
 
@@ -14,6 +14,7 @@
 
 #include "io/output/output_file.hpp"
 #include "marginalized/microkernel/syntax.hpp"
+#include "model/matrices.hpp"
 #include "model/model.hpp"
 
 namespace sparsewalk {
@@ -31,6 +32,10 @@ void serialize(Archive& archive, batch_arrays& each) {
 template <class Archive>
 void serialize(Archive& archive, model_target& each) {
   archive(each.name, each.values, each.classes);
+}
+template <class Archive>
+void serialize(Archive& archive, prediction& each) {
+  archive(each.values, each.deviations, each.probabilities);
 }
 template <class Archive>
 void serialize(Archive& archive, graph_read_options& each) {
@@ -59,11 +64,15 @@ template <class Archive>
 void serialize(Archive& archive, input_scaling& each) {
   archive(each.means, each.inverse_deviations, each.median_distance, each.mean_self);
 }
+template <class Archive>
+void serialize(Archive& archive, streamed_rows& each) {
+  archive(each.targets, each.keys, each.left_out);
+}
 
 namespace {
 
 constexpr std::string_view model_banner = "sparsewalk model ";
-constexpr std::string_view model_header = "sparsewalk model 1\n";
+constexpr int model_version = 2;
 
 std::string checksum_of(std::string_view bytes) {
   const uLong sum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
@@ -75,27 +84,34 @@ void require_fit(bool holds, const char* what) {
   if (!holds) throw invalid_input(what, " do not fit together");
 }
 
+/// The fields that version 2 adds, for reading or writing.
+template <class Archive, class Model>
+void take_later_fields(Archive& archive, Model& model) {
+  archive(model.reading.directed, model.streamed);
+  for (auto& input : model.recipe.inputs) archive(input.kernel.size_scale);
+  for (auto& items : model.items) archive(items.solved_pairs);
+  for (auto& target : model.fitted) archive(target.offsets, target.spread, target.variance_scale);
+}
+
 void write_model(cereal::PortableBinaryOutputArchive& archive, const model_state& model) {
   archive(model.recipe.inputs, model.recipe.form.text, model.targets, model.rows, model.given_rows,
           model.scalings, model.reading, model.toolkit.version);
   for (std::size_t at = 0; at < model.items.size(); ++at) {
     const input_items& items = model.items[at];
     archive(items.item_of, items.numbers, items.selves);
-    if (model.recipe.inputs[at].has_graphs()) archive(items.graphs_on(model.backend.cpu).arrays());
+    if (!model.recipe.inputs[at].has_graphs()) continue;
+    const batch_arrays arrays = items.graphs_on(model.backend.cpu).arrays();
+    archive(arrays, arrays.directed);
   }
   for (const target_model& target : model.fitted) {
-    const std::size_t size = target.rows.size();
-    const std::vector<double> square = model.backend.read(target.factor, size * size);
-    std::vector<double> triangle;
-    triangle.reserve(size * (size + 1) / 2);
-    for (std::size_t row = 0; row < size; ++row)
-      triangle.insert(triangle.end(), &square[row * size], &square[row * size + row] + 1);
-    archive(target.parameters, target.weights, target.precisions, target.calibration, triangle);
+    archive(target.parameters, target.weights, target.precisions, target.calibration,
+            SPARSEWALK_ON(model.backend, packed_triangle, target.factor, target.rows.size()));
   }
+  take_later_fields(archive, model);
 }
 
 input_items read_items(cereal::PortableBinaryInputArchive& archive, const model_state& model,
-                       std::size_t input) {
+                       std::size_t input, int version) {
   const input_recipe& recipe = model.recipe.inputs[input];
   input_items items;
   archive(items.item_of, items.numbers, items.selves);
@@ -107,6 +123,7 @@ input_items read_items(cereal::PortableBinaryInputArchive& archive, const model_
   if (recipe.has_graphs()) {
     batch_arrays arrays;
     archive(arrays);
+    if (version > 1) archive(arrays.directed);
     items.set_graphs(model.backend, recipe, make_batch(std::move(arrays)));
   }
   const input_scaling& scaling = model.scalings[input];
@@ -131,18 +148,32 @@ target_model read_target(cereal::PortableBinaryInputArchive& archive, const mode
   require_fit(
       target.parameters.size() == model.recipe.form.parameter_names.size() &&
           target.weights.size() == size * target.outputs() && target.precisions.size() == size &&
-          triangle.size() == size * (size + 1) / 2 &&
+          triangle.size() == triangle_size(size) &&
           target.calibration.size() == (given.classes.empty() ? 0 : given.classes.size() + 1),
       "a target's arrays");
-  std::vector<double> square(size * size);
-  for (std::size_t row = 0; row < size; ++row)
-    std::copy_n(&triangle[row * (row + 1) / 2], row + 1, &square[row * size]);
   target.memory = std::make_shared<arena>(model.backend);
-  target.factor = target.memory->keep(square);
+  target.factor = square_on(*target.memory, triangle, size);
   return target;
 }
 
-void read_model(cereal::PortableBinaryInputArchive& archive, model_state& model) {
+void check_later_fields(const model_state& model) {
+  for (const input_items& items : model.items)
+    require_fit(
+        items.solved_pairs.empty() || items.solved_pairs.size() == triangle_size(items.count),
+        "its graphs and pairs");
+  for (const target_model& target : model.fitted)
+    require_fit(target.offsets.size() == target.outputs(), "a target's arrays");
+  if (!model.streamed) return;
+  const auto& [targets, keys, left_out] = *model.streamed;
+  // An unfinished fit has no keys yet.
+  require_fit(targets.size() == model.targets.size() &&
+                  keys.size() == (left_out.empty() ? 0 : model.given_rows) &&
+                  left_out.size() == (keys.empty() ? 0 : targets.size()),
+              "its landmarks and rows");
+  for (const model_target& target : targets) check_values(target, model.given_rows);
+}
+
+void read_model(cereal::PortableBinaryInputArchive& archive, model_state& model, int version) {
   std::string covariance;
   archive(model.recipe.inputs, covariance, model.targets, model.rows, model.given_rows,
           model.scalings, model.reading, model.toolkit.version);
@@ -152,9 +183,12 @@ void read_model(cereal::PortableBinaryInputArchive& archive, model_state& model)
       "its parts");
   model.recipe.set_covariance(covariance);
   for (std::size_t input = 0; input < model.scalings.size(); ++input)
-    model.items.push_back(read_items(archive, model, input));
+    model.items.push_back(read_items(archive, model, input, version));
   for (const model_target& target : model.targets)
     model.fitted.push_back(read_target(archive, model, target));
+  if (version == 1) return;
+  take_later_fields(archive, model);
+  check_later_fields(model);
 }
 
 /// Another version of RDKit must give the training molecules their descriptors again. Versions
@@ -192,45 +226,58 @@ void check_descriptors(const model_state& model, std::size_t input,
   }
 }
 
-std::string_view archive_in(std::string_view bytes) {
-  if (!bytes.starts_with(model_banner)) throw io_error("it is no model file of sparsewalk's");
-  const std::size_t end = bytes.size() - 4;
-  if (end < model_header.size() || checksum_of(bytes.substr(0, end)) != bytes.substr(end))
+/// Lets a stream read bytes in place, since a model may take gigabytes.
+struct bytes_buffer : std::streambuf {
+  explicit bytes_buffer(std::string_view bytes) {
+    char* first = const_cast<char*>(bytes.data());
+    setg(first, first, first + bytes.size());
+  }
+};
+
+/// The version, and the archive.
+std::pair<int, std::string_view> archive_in(std::string_view bytes, std::string_view banner) {
+  if (!bytes.starts_with(banner)) throw io_error("it is no model file of sparsewalk's");
+  const std::string_view body = bytes.substr(0, bytes.size() - 4);
+  if (body.size() < banner.size() || checksum_of(body) != bytes.substr(body.size()))
     throw io_error("it is damaged or cut short: its checksum is wrong");
-  if (!bytes.starts_with(model_header))
-    throw io_error("it has the format ",
-                   excerpt(bytes.substr(0, bytes.find('\n')).substr(model_banner.size())),
-                   " of a later release; upgrade sparsewalk");
-  return bytes.substr(model_header.size(), end - model_header.size());
+  const std::string_view rest = body.substr(banner.size());
+  for (int version = 1; version <= model_version; ++version) {
+    if (const std::string line = message(version, '\n'); rest.starts_with(line))
+      return {version, rest.substr(line.size())};
+  }
+  throw io_error("it has the format ", excerpt(rest.substr(0, rest.find('\n'))),
+                 " of a later release; upgrade sparsewalk");
 }
 
 }  // namespace
-}  // namespace detail
 
-std::string gaussian_process::to_bytes() const {
-  for (const detail::input_recipe& input : state_->recipe.inputs) {
+std::string model_to_bytes(const model_state& model, std::string_view banner) {
+  for (const input_recipe& input : model.recipe.inputs) {
     for (const microkernel* part : {&input.kernel.vertex, &input.kernel.edge}) {
-      if (detail::holds(detail::microkernel_access::postfix(*part), detail::operation::custom))
-        throw invalid_input("the kernel of ", text::excerpt(input.name),
+      if (holds(microkernel_access::postfix(*part), operation::custom))
+        throw invalid_input("the kernel of ", excerpt(input.name),
                             " holds a callable, and a model file holds no code");
     }
   }
   std::ostringstream stream;
-  stream << detail::model_header;
+  stream << banner << model_version << '\n';
   cereal::PortableBinaryOutputArchive archive(stream);
-  detail::write_model(archive, *state_);
-  stream << detail::checksum_of(stream.view());
+  write_model(archive, model);
+  stream << checksum_of(stream.view());
   return std::move(stream).str();
 }
 
-gaussian_process::gaussian_process(const any_executor& exec, std::string_view bytes,
-                                   const descriptor_toolkit& descriptors) {
-  const auto model = std::make_shared<detail::model_state>();
-  model->backend = detail::any_backend::of(exec);
-  std::istringstream stream(std::string(detail::archive_in(bytes)));
+std::shared_ptr<const model_state> model_from_bytes(const any_executor& exec,
+                                                    std::string_view bytes, std::string_view banner,
+                                                    const descriptor_toolkit& descriptors) {
+  const auto model = std::make_shared<model_state>();
+  model->backend = any_backend::of(exec);
+  const auto [version, content] = archive_in(bytes, banner);
+  bytes_buffer buffer(content);
+  std::istream stream(&buffer);
   try {
     cereal::PortableBinaryInputArchive archive(stream);
-    detail::read_model(archive, *model);
+    read_model(archive, *model, version);
   } catch (const device_error&) {
     throw;
   } catch (const out_of_memory&) {
@@ -239,10 +286,20 @@ gaussian_process::gaussian_process(const any_executor& exec, std::string_view by
     throw io_error("it is damaged: ", fault.what());
   }
   for (std::size_t input = 0; input < model->items.size(); ++input)
-    detail::check_descriptors(*model, input, descriptors);
+    check_descriptors(*model, input, descriptors);
   model->toolkit.describe = descriptors.describe;
-  state_ = model;
+  return model;
 }
+
+}  // namespace detail
+
+std::string gaussian_process::to_bytes() const {
+  return detail::model_to_bytes(*state_, detail::model_banner);
+}
+
+gaussian_process::gaussian_process(const any_executor& exec, std::string_view bytes,
+                                   const descriptor_toolkit& descriptors)
+    : state_(detail::model_from_bytes(exec, bytes, detail::model_banner, descriptors)) {}
 
 void gaussian_process::save(const std::filesystem::path& path) const {
   detail::output_file file(path);

@@ -28,6 +28,14 @@ void solve_rows(const cuda_executor& exec, const double* factor, std::size_t siz
 void invert_factored(const host_executor& exec, double* factor, std::size_t size);
 void invert_factored(const cuda_executor& exec, double* factor, std::size_t size);
 
+enum class products_of { rows, columns };
+
+/// Adds `sign` times the dot products of all pairs of a matrix's rows, or columns, to `square`.
+void add_products(const host_executor& exec, products_of which, const double* matrix,
+                  std::size_t rows, std::size_t columns, double sign, double* square);
+void add_products(const cuda_executor& exec, products_of which, const double* matrix,
+                  std::size_t rows, std::size_t columns, double sign, double* square);
+
 /// Gives the loss at a point, and sets its gradient. Where the loss is not finite, the search steps
 /// back.
 using objective =

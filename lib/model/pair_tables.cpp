@@ -3,6 +3,26 @@
 #include "sparsewalk/kernel/marginalized.hpp"
 
 namespace sparsewalk::detail {
+namespace {
+
+/// Extends the kernel among the first graphs, as a packed triangle, to all of them.
+template <class Executor, class Graphs>
+std::vector<double> with_later_pairs(const Executor& exec, const Graphs& graphs,
+                                     const marginalized_kernel& kernel,
+                                     std::vector<double> triangle, const solver_options& options) {
+  const auto known = static_cast<std::size_t>(std::sqrt(2 * triangle.size()));
+  const Graphs later = graphs.slice(known, graphs.size());
+  const auto across = to_vector(
+      cross_matrix(exec, later, graphs.slice(0, known), kernel, options).values.elements());
+  const auto among = to_vector(gram_matrix(exec, later, kernel, options).values.elements());
+  for (std::size_t row = 0; row < later.size(); ++row) {
+    std::copy_n(&across[row * known], known, std::back_inserter(triangle));
+    std::copy_n(&among[row * later.size()], row + 1, std::back_inserter(triangle));
+  }
+  return triangle;
+}
+
+}  // namespace
 
 pair_tables::pair_tables(const any_backend& backend, const model_recipe& recipe, item_sets& rows,
                          const item_sets& columns, const model_progress& progress)
@@ -55,7 +75,13 @@ void pair_tables::solve_kernel(std::size_t input, input_items& rows,
     const matrix_view<double, space> out(table.out, table.rows, table.columns);
     const auto& graphs = rows.graphs_on(exec);
     if (&rows_ == &columns_) {
-      gram_matrix_into(exec, graphs, kernel, out, options);
+      if (rows.solved_pairs.empty()) {
+        gram_matrix_into(exec, graphs, kernel, out, options);
+      } else {
+        arena scratch(exec);
+        const auto all = with_later_pairs(exec, graphs, kernel, rows.solved_pairs, options);
+        unpack_triangle<space>(exec, scratch.share(all), table.rows, 0, true, table.out);
+      }
       rows.selves = diagonal_of<space>(exec, table.out, table.rows);
     } else {
       cross_matrix_into(exec, graphs, columns_[input].graphs_on(exec), kernel, out, options);

@@ -14,17 +14,6 @@ bool has_features(const std::vector<feature>& table, const microkernel& reader) 
   });
 }
 
-input_kind kind_of_graphs(const batch_arrays& arrays) {
-  const auto suits = [&](const marginalized_kernel& preset) {
-    return has_features(arrays.vertex_features, preset.vertex) &&
-           has_features(arrays.edge_features, preset.edge);
-  };
-  if (suits(presets::molecules_2d())) return input_kind::molecules;
-  const bool has_no_others = arrays.vertex_features.size() == 1 && arrays.edge_features.size() == 1;
-  return has_no_others && suits(presets::molecules_3d()) ? input_kind::structures
-                                                         : input_kind::graphs;
-}
-
 /// The root of the mean squared distance of a real feature's values from their mean, to three
 /// digits.
 double typical_distance(const feature& column) {
@@ -37,26 +26,6 @@ double typical_distance(const feature& column) {
     variance += std::pow(values[at] - means[at % column.width], 2) / count;
   if (!std::isnormal(variance)) return 1;
   return parse_real(message(std::setprecision(3), std::sqrt(variance))).value_or(1);
-}
-
-/// Labels match or not, and measurements by how close they are. Records need a kernel of the user's
-/// own.
-microkernel compare_all(const std::vector<feature>& table) {
-  std::optional<microkernel> product;
-  for (const feature& column : table) {
-    if (column.record_bytes > 0)
-      throw invalid_input("the feature ", excerpt(column.name),
-                          " holds records, so the model needs a kernel that compares them");
-    // Many labels, such as those of a one-hot code, must not take every similarity to 0.
-    const double mismatch = std::max(0.5, 1 - 2 / static_cast<double>(table.size()));
-    const double length = column.is_integer() ? 0 : typical_distance(column);
-    microkernel factor =
-        column.is_integer() ? kronecker_delta(column.name, mismatch)
-                            : square_exponential(column.name, length, {length / 100, length * 100});
-    if (column.is_list()) factor = normalize(convolution(factor));
-    product = product ? *product * factor : factor;
-  }
-  return product.value_or(1);
 }
 
 /// A preset, times a comparison of the features that it does not read.
@@ -129,6 +98,35 @@ std::string default_covariance(const std::vector<input_recipe>& inputs) {
 }
 
 }  // namespace
+
+input_kind kind_of_graphs(const batch_arrays& arrays) {
+  const auto suits = [&](const marginalized_kernel& preset) {
+    return has_features(arrays.vertex_features, preset.vertex) &&
+           has_features(arrays.edge_features, preset.edge);
+  };
+  if (suits(presets::molecules_2d())) return input_kind::molecules;
+  const bool has_no_others = arrays.vertex_features.size() == 1 && arrays.edge_features.size() == 1;
+  return has_no_others && suits(presets::molecules_3d()) ? input_kind::structures
+                                                         : input_kind::graphs;
+}
+
+microkernel compare_all(const std::vector<feature>& table, double least_mismatch) {
+  std::optional<microkernel> product;
+  for (const feature& column : table) {
+    if (column.record_bytes > 0)
+      throw invalid_input("the feature ", excerpt(column.name),
+                          " holds records, so it needs a kernel that compares them");
+    // Many labels, such as those of a one-hot code, must not take every similarity to 0.
+    const double mismatch = std::max(least_mismatch, 1 - 2 / static_cast<double>(table.size()));
+    const double length = column.is_integer() ? 0 : typical_distance(column);
+    microkernel factor =
+        column.is_integer() ? kronecker_delta(column.name, mismatch)
+                            : square_exponential(column.name, length, {length / 100, length * 100});
+    if (column.is_list()) factor = normalize(convolution(factor));
+    product = product ? *product * factor : factor;
+  }
+  return product.value_or(1);
+}
 
 model_recipe::model_recipe(const std::vector<model_input>& given,
                            const gaussian_process_options& options) {

@@ -16,6 +16,11 @@ inline const char* to_string(input_kind kind) {
   return names[static_cast<int>(kind)];
 }
 
+input_kind kind_of_graphs(const batch_arrays& arrays);
+
+/// Labels match or not, and measurements by how close they are. Throws `invalid_input` for records.
+microkernel compare_all(const std::vector<feature>& table, double least_mismatch = 0.5);
+
 struct input_recipe {
   std::string name;
   input_kind kind = input_kind::numbers;

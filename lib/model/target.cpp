@@ -1,7 +1,7 @@
 #include "model/target.hpp"
 
 #include "model/likelihood.hpp"
-#include "model/numerics.hpp"
+#include "model/matrices.hpp"
 
 namespace sparsewalk::detail {
 namespace {
@@ -14,9 +14,9 @@ void softmax(std::span<double> logits) {
   for (double& each : logits) each /= total;
 }
 
-double raw_output(const target_model& target, std::size_t output, std::size_t row) {
-  if (target.classes.empty()) return target.values[row];
-  return target.values[row] == static_cast<double>(target.outputs() > 1 ? output : 1) ? 1 : 0;
+double raw_output(const target_model& target, std::size_t output, double value) {
+  if (target.classes.empty()) return value;
+  return value == static_cast<double>(target.outputs() > 1 ? output : 1) ? 1 : 0;
 }
 
 }  // namespace
@@ -39,9 +39,10 @@ target_model::target_model(const model_target& target, const row_list& among)
   for (std::size_t output = 0; output < outputs(); ++output) {
     for (std::size_t row = 0; row < rows.size(); ++row)
       offsets[output] +=
-          (raw_output(*this, output, row) - offsets[output]) / static_cast<double>(row + 1);
+          (raw_output(*this, output, values[row]) - offsets[output]) / static_cast<double>(row + 1);
     for (std::size_t row = 0; row < rows.size(); ++row)
-      largest = std::max(largest, std::abs(raw_output(*this, output, row) - offsets[output]));
+      largest =
+          std::max(largest, std::abs(raw_output(*this, output, values[row]) - offsets[output]));
   }
   if (largest == 0) return;
   spread = largest;
@@ -49,11 +50,14 @@ target_model::target_model(const model_target& target, const row_list& among)
   spread *= std::sqrt(squares / count / static_cast<double>(outputs()));
 }
 
+double target_model::standardized(double value, std::size_t output) const {
+  return (raw_output(*this, output, value) - offsets[output]) / spread;
+}
+
 std::vector<double> target_model::standardized() const {
   std::vector<double> all(outputs() * rows.size());
   for (std::size_t at = 0; at < all.size(); ++at)
-    all[at] = (raw_output(*this, at / rows.size(), at % rows.size()) - offsets[at / rows.size()]) /
-              spread;
+    all[at] = standardized(values[at % rows.size()], at / rows.size());
   return all;
 }
 
@@ -66,7 +70,7 @@ double target_model::score(const double* of_outputs, std::size_t which) const {
 void target_model::fit(const pair_tables& tables, const model_progress& progress) {
   target_loss loss(tables, *this);
   loss.settle(loss.search(progress), *this);
-  if (!classes.empty()) calibrate();
+  if (!classes.empty()) calibrate(left_out_outputs(), values);
 }
 
 // Rasmussen and Williams (2006), equation 5.12.
@@ -82,8 +86,7 @@ std::vector<double> target_model::left_out_outputs() const {
 
 // Platt's (1999) scaling, on the scores that rows get when they are left out. Weak priors keep it
 // from certainty where those separate the classes.
-void target_model::calibrate() {
-  const std::vector<double> means = left_out_outputs();
+void target_model::calibrate(const std::vector<double>& means, const std::vector<double>& truths) {
   const std::size_t count = classes.size();
   std::vector<double> centre(1 + count);
   centre[0] = 1;
@@ -93,12 +96,12 @@ void target_model::calibrate() {
       total += std::pow(gradient[at] = point[at] - centre[at], 2) / 2;
     const double slope = std::exp(point[0]);
     std::vector<double> chances(count);
-    for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t row = 0; row < truths.size(); ++row) {
       const double* own = &means[row * outputs()];
       for (std::size_t which = 0; which < count; ++which)
         chances[which] = slope * score(own, which) + point[1 + which];
       softmax(chances);
-      const auto truth = static_cast<std::size_t>(values[row]);
+      const auto truth = static_cast<std::size_t>(truths[row]);
       total -= std::log(chances[truth]--);
       for (std::size_t which = 0; which < count; ++which) {
         gradient[0] += chances[which] * slope * score(own, which);
@@ -119,7 +122,7 @@ prediction target_model::from_outputs(const std::vector<double>& means,
     const double* own = &means[row * outputs()];
     if (classes.empty()) {
       found.values.push_back(score(own, 0));
-      found.deviations.push_back(spread * std::sqrt(variances[row]));
+      found.deviations.push_back(spread * std::sqrt(variance_scale * variances[row]));
       continue;
     }
     for (std::size_t which = 0; which < chances.size(); ++which)
@@ -139,24 +142,36 @@ prediction target_model::leave_one_out() const {
 }
 
 prediction target_model::predict(const pair_tables& tables, const row_list& chosen) const {
-  arena scratch(tables.backend());
-  covariance_view view = tables.view(scratch, chosen, rows);
-  view.parameters = scratch.share(parameters);
-  auto* between = scratch.allocate<double>(checked_product(chosen.size(), rows.size()));
-  SPARSEWALK_ON(scratch, fill_covariance, {view, 0, view.terms, between});
-  const auto means = SPARSEWALK_ON(scratch, row_products, between, chosen.size(), rows.size(),
-                                   scratch.share(weights), outputs());
-  std::vector<double> variances(chosen.size());
-  if (!classes.empty()) return from_outputs(means, variances);
-  scratch.visit([&](const auto& exec) {
-    solve_rows(backend_of(exec), factor, rows.size(), solve_by::factor, between, chosen.size());
-  });
+  posterior found(*this, tables, chosen, classes.empty());
+  for (double& each : found.variances) each += parameters.back();
+  return from_outputs(found.means, found.variances);
+}
+
+posterior::posterior(const target_model& target, const pair_tables& tables, const row_list& chosen,
+                     bool wants_variances)
+    : scratch(tables.backend()), variances(chosen.size()) {
+  const std::size_t size = target.rows.size();
+  double* between = covariances_on(scratch, tables, target.parameters, chosen, target.rows);
+  means = SPARSEWALK_ON(scratch, row_products, between, chosen.size(), size,
+                        scratch.share(target.weights), target.outputs());
+  if (!wants_variances) return;
+  whitened = between;
+  solve_rows_on(scratch, target.factor, size, solve_by::factor, whitened, chosen.size());
   const auto explained =
-      SPARSEWALK_ON(scratch, row_products, between, chosen.size(), rows.size(), nullptr, 1);
+      SPARSEWALK_ON(scratch, row_products, whitened, chosen.size(), size, nullptr, 1);
   for (std::size_t at = 0; at < chosen.size(); ++at)
-    variances[at] = std::max(tables.prior_variance(parameters, chosen[at]) - explained[at], 0.0) +
-                    parameters.back();
-  return from_outputs(means, variances);
+    variances[at] =
+        std::max(tables.prior_variance(target.parameters, chosen[at]) - explained[at], 0.0);
+}
+
+double* covariances_on(arena& memory, const pair_tables& tables,
+                       const std::vector<double>& parameters, const row_list& rows,
+                       const row_list& columns, std::optional<double> noise) {
+  covariance_view view = tables.view(memory, rows, columns);
+  view.parameters = memory.share(parameters);
+  auto* out = memory.allocate<double>(checked_product(rows.size(), columns.size()));
+  SPARSEWALK_ON(memory, fill_covariance, {view, 0, view.terms, out, noise});
+  return out;
 }
 
 void place_rows(prediction& whole, std::size_t count, const prediction& part, const row_list& at) {

@@ -35,7 +35,8 @@ BACKEND_TEST("a gap leaves a row out of that target alone", "[model]") {
   const measured_graphs first(30);
   const sw::gaussian_process shorter(exec, first.inputs(), {first.target()});
   check_close(gappy.predict(all.inputs())[0], shorter.predict(all.inputs())[0], 1e-9);
-  CHECK_REFUSED(invalid_input, "not fitted on row 35", gappy.training_graphs("g", {35}));
+  CHECK_REFUSED(invalid_input, "does not hold the graph of row 35",
+                gappy.training_graphs("g", {35}));
 
   const sw::gaussian_process both(exec, all.inputs(), {part.target(), {"whole", all.values}});
   CHECK(assess(all.target(), both.leave_one_out()[0]).rows == 30);
@@ -175,8 +176,9 @@ BACKEND_TEST("a model names what is wrong with its data", "[model]") {
 
   std::vector<double> many(1'000'000);
   std::iota(many.begin(), many.end(), 0);
-  CHECK_REFUSED(out_of_memory, "a model of 1000000 rows needs",
-                sw::gaussian_process(exec, {{"x", {}, many}}, {{"y", many}}));
+  CHECK_REFUSED(
+      out_of_memory, "a model of 1000000 rows needs",
+      sw::gaussian_process(exec, {{"x", {}, many}}, {{"y", many}}, {.landmarks = many.size()}));
 }
 
 BACKEND_TEST("an exception from the progress stops a fit", "[model]") {

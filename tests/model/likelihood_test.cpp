@@ -9,7 +9,8 @@ using namespace sw::test;
 BACKEND_TEST("the loss's gradient agrees with central differences", "[model]") {
   using namespace sw::detail;
   const measured_graphs rows(20);
-  training_set data(exec, rows.inputs(), {rows.target(), rows.classes()},
+  training_set data(exec, rows_of(rows.inputs()), all_rows(rows.values.size()),
+                    {rows.target(), rows.classes()},
                     {.covariance = "(similarity(g) + gaussian(t))^2 + graph(g) * matern(g) + "
                                    "subtrees(g) * linear(t) + 1"});
   pair_tables tables(data.backend, data.recipe, data.items, data.items, {});

@@ -2,6 +2,7 @@
 
 // What a model takes and gives. All of it is in host memory, and rows count from 0.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,16 @@ struct model_input {
   std::vector<double> numbers{};
   std::size_t width = 1;
 };
+
+/// Rows whose inputs are made when they are needed, so that they need not all fit in memory.
+struct row_source {
+  std::size_t count;
+  /// Gives the inputs of some rows, which ascend. A row may be asked for more than once.
+  std::function<std::vector<model_input>(const std::vector<std::size_t>& rows)> read;
+};
+
+/// Of inputs that are in memory. Throws `invalid_input` if their numbers of rows differ.
+row_source rows_of(const std::vector<model_input>& inputs);
 
 /// What is to be predicted.
 struct model_target {

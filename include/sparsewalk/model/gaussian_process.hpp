@@ -1,7 +1,8 @@
 #pragma once
 
 // Gaussian processes on graphs and numbers; docs/models.md has the method. Fitting takes time cubic
-// in the rows, and memory for about seven matrices over them. All calls wait. They throw
+// in the rows, and memory for about seven matrices over them; many rows go through landmarks, which
+// then take their place in that. All calls wait. They throw
 // `invalid_input` for data or options that do not fit, and `out_of_memory` before they start on a
 // matrix that is too large.
 
@@ -13,6 +14,7 @@
 #include "sparsewalk/io/graph_file.hpp"
 #include "sparsewalk/kernel/definition.hpp"
 #include "sparsewalk/model/data.hpp"
+#include "sparsewalk/model/suggestion.hpp"
 
 namespace sparsewalk {
 
@@ -36,6 +38,9 @@ struct gaussian_process_options {
   graph_read_options reading{};
   descriptor_toolkit descriptors = rdkit_descriptors();
   model_progress progress{};
+  /// How many rows to take as landmarks; with no more rows than this, the model is exact. By
+  /// default it follows from the backend and its memory.
+  std::optional<std::size_t> landmarks{};
 };
 
 namespace detail {
@@ -47,6 +52,11 @@ class gaussian_process {
  public:
   /// Fits each target on the rows that have it.
   gaussian_process(const any_executor& exec, const std::vector<model_input>& inputs,
+                   const std::vector<model_target>& targets,
+                   const gaussian_process_options& options = gaussian_process_options());
+
+  /// The same, reading only a block of rows at a time if it uses landmarks.
+  gaussian_process(const any_executor& exec, const row_source& rows,
                    const std::vector<model_target>& targets,
                    const gaussian_process_options& options = gaussian_process_options());
 
@@ -64,6 +74,7 @@ class gaussian_process {
   [[nodiscard]] prediction predict(const graph_batch<host_space>& graphs) const;
 
   /// For each target, what each training row would get if it were left out. It costs nothing.
+  /// With landmarks, only a sample of the rows is predicted.
   [[nodiscard]] std::vector<prediction> leave_one_out() const;
 
   /// For each row, with its `most_rows` weightiest training rows.
@@ -71,11 +82,31 @@ class gaussian_process {
                                                  std::size_t target = 0,
                                                  std::size_t most_rows = 5) const;
 
+  /// Up to `count` rows to measure next, the best first. Each is chosen as if those before it had
+  /// been measured. None equals another, or a row that the model was fitted on.
+  [[nodiscard]] std::vector<std::size_t> suggest(const std::vector<model_input>& pool,
+                                                 std::size_t count,
+                                                 const suggestion_options& options = {},
+                                                 const model_progress& progress = {}) const;
+  /// Its first step, for `shortlist`.
+  [[nodiscard]] std::vector<rating> rate(const std::vector<model_input>& pool,
+                                         const suggestion_options& options = {},
+                                         const model_progress& progress = {}) const;
+
+  /// The model with more rows, which are numbered after its own. Only their pairs are solved.
+  /// Targets are matched as inputs are, and one that is missing has gaps. An exact model fits its
+  /// covariance again; one with landmarks keeps it, and takes the new rows as landmarks too.
+  [[nodiscard]] gaussian_process updated(const std::vector<model_input>& inputs,
+                                         const std::vector<model_target>& targets,
+                                         const model_progress& progress = {}) const;
+
+  /// How many it has, or 0 if it is exact.
+  [[nodiscard]] std::size_t landmarks() const;
   /// The inputs' names and widths, with no rows. Those of graphs have an empty batch.
   [[nodiscard]] std::vector<model_input> inputs() const;
   /// What it was fitted on.
   [[nodiscard]] std::vector<model_target> targets() const;
-  /// The graphs of one input in some training rows.
+  /// The graphs of one input in some training rows, which must be landmarks if it has any.
   [[nodiscard]] graph_batch<host_space> training_graphs(const std::string& input,
                                                         const std::vector<std::size_t>& rows) const;
   [[nodiscard]] const graph_read_options& reading() const;
@@ -91,6 +122,10 @@ class gaussian_process {
   void save(const std::filesystem::path& path) const;
 
  private:
+  friend class landmark_fit;
+  explicit gaussian_process(std::shared_ptr<const detail::model_state> state)
+      : state_(std::move(state)) {}
+
   std::shared_ptr<const detail::model_state> state_;
 };
 
@@ -126,11 +161,18 @@ enum class fold_split {
 };
 
 /// For each target, what each row gets from a model that was fitted on the other folds. The kernel
-/// between the graphs is solved once, unless its hyperparameters are fitted.
+/// between the graphs is solved once, unless its hyperparameters are fitted or a fold needs
+/// landmarks.
 std::vector<prediction> cross_validate(
     const any_executor& exec, const std::vector<model_input>& inputs,
     const std::vector<model_target>& targets, std::size_t folds,
     fold_split split = fold_split::rows,
+    const gaussian_process_options& options = gaussian_process_options());
+
+/// The same for rows that are read when they are needed.
+std::vector<prediction> cross_validate(
+    const any_executor& exec, const row_source& rows, const std::vector<model_target>& targets,
+    std::size_t folds, fold_split split = fold_split::rows,
     const gaussian_process_options& options = gaussian_process_options());
 
 }  // namespace sparsewalk

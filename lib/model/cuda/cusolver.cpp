@@ -78,20 +78,27 @@ void solve_rows(const cuda_executor& exec, const double* factor, std::size_t siz
   });
 }
 
+void add_products(const cuda_executor& exec, products_of which, const double* matrix,
+                  std::size_t rows, std::size_t columns, double sign, double* square) {
+  const bool of_rows = which == products_of::rows;
+  const auto order = static_cast<int>(of_rows ? rows : columns);
+  const double one = 1;
+  with_cublas(exec, [&](cublasHandle_t handle) {
+    check_cublas(cublas().syrk(handle, CUBLAS_FILL_MODE_UPPER, of_rows ? CUBLAS_OP_T : CUBLAS_OP_N,
+                               order, static_cast<int>(of_rows ? columns : rows), &sign, matrix,
+                               static_cast<int>(columns), &one, square, order),
+                 "multiply two matrices");
+  });
+}
+
 // It takes the inverse of L, and multiplies that by its transpose. cuSOLVER's own routine has no
 // form for more than 2^31 entries.
 void invert_factored(const cuda_executor& exec, double* factor, std::size_t size) {
   array<double, device_space> inverse(exec, size * size);
-  fill_identity<device_space>(exec, inverse.data(), size);
+  fill_diagonal<device_space>(exec, inverse.data(), size, 1);
   solve_rows(exec, factor, size, solve_by::factor, inverse.data(), size);
-  const auto order = static_cast<int>(size);
-  const double one = 1;
-  const double zero = 0;
-  with_cublas(exec, [&](cublasHandle_t handle) {
-    check_cublas(cublas().syrk(handle, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_T, order, order, &one,
-                               inverse.data(), order, &zero, factor, order),
-                 "invert a matrix");
-  });
+  fill_diagonal<device_space>(exec, factor, size, 0);
+  add_products(exec, products_of::rows, inverse.data(), size, size, 1, factor);
 }
 
 }  // namespace sparsewalk::detail
