@@ -64,6 +64,7 @@ struct fit_request : table_request {
   std::size_t folds = 0;
   fold_split split = fold_split::rows;
   std::string predictions;
+  std::optional<std::size_t> landmarks;
 };
 
 void run_fit(const fit_request& request, const backend_flags& backend);
@@ -73,6 +74,34 @@ struct predict_request : table_request {
 };
 
 void run_predict(const predict_request& request, const backend_flags& backend);
+
+struct update_request : predict_request {
+  std::vector<std::string> targets;
+};
+
+void run_update(const update_request& request, const backend_flags& backend);
+
+struct suggest_request : predict_request {
+  std::size_t count = 20;
+  std::string target;
+  suggestion_options options;
+};
+
+void run_suggest(const suggest_request& request, const backend_flags& backend);
+
+struct nearest_request {
+  std::string library;
+  std::string query;
+  std::string output;
+  graph_read_options reading;
+  std::string query_smiles;
+  std::size_t k = 10;
+  bool titles = false;
+  /// With neither microkernel, the library's features choose one.
+  marginalized_kernel kernel;
+};
+
+void run_nearest(const nearest_request& request, const backend_flags& backend);
 
 struct matrix_request {
   std::string input;

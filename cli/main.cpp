@@ -90,6 +90,12 @@ int run(int argc, char** argv) {
   offer(add_fit, training, run_fit);
   predict_request unseen;
   offer(add_predict, unseen, run_predict);
+  suggest_request pool;
+  offer(add_suggest, pool, run_suggest);
+  update_request measured;
+  offer(add_update, measured, run_update);
+  nearest_request search;
+  offer(add_nearest, search, run_nearest);
   gram_request request;
   offer(add_gram, request, run_gram);
   analysis_request analysis;
@@ -122,8 +128,10 @@ int run(int argc, char** argv) {
     say(fault.what() + suggest(app, {argv + 1, argv + argc}) + " (see --help)");
     return wrong_call;
   }
-  training.reading.threads = unseen.reading.threads = request.reading.threads =
-      described.graphs.threads = backend.threads;
+  for (graph_read_options* reading :
+       {&training.reading, &unseen.reading, &pool.reading, &measured.reading, &search.reading,
+        &request.reading, &described.graphs})
+    reading->threads = backend.threads;
   jobs.at(app.get_subcommands().front())();
   if (!std::cout.flush()) throw io_error("cannot write to standard output");
   return 0;

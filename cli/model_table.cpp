@@ -1,6 +1,7 @@
 #include "model_table.hpp"
 
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "cells.hpp"
@@ -15,15 +16,6 @@ using text::message;
 bool is_gap(std::string_view cell) {
   static const std::set<std::string> gaps{"", "na", "n/a", "#n/a", "nan", "null", "-", "?"};
   return gaps.contains(text::lower_case(text::trimmed(cell)));
-}
-
-/// The records that gave a file's graphs.
-std::vector<std::size_t> records_read(const graph_file& file) {
-  std::vector<std::size_t> records;
-  for (std::size_t record = 0; records.size() < file.graphs.size(); ++record) {
-    if (!std::ranges::binary_search(file.skipped, record)) records.push_back(record);
-  }
-  return records;
 }
 
 /// Classes ascend as numbers if all are numbers, and otherwise by their bytes. Each keeps its first
@@ -49,132 +41,117 @@ model_target classes_of(const std::string& name, const std::vector<std::string>&
   return target;
 }
 
-std::string number_cell(double value) { return std::isnan(value) ? "" : text::exact_text(value); }
-
 }  // namespace
 
-model_table::model_table(const table_request& request) : path_(shown_name(request.input)) {
+model_table::model_table(const table_request& request, std::vector<std::string> names)
+    : path_(shown_name(request.input)), may_skip_(request.reading.skip_bad_records) {
   if (request.input == "-" && request.smiles.size() > 1)
     throw invalid_input("standard input can have only one column of SMILES");
-  std::vector<graph_file> files;
   for (const std::string& column :
        request.smiles.empty() ? std::vector<std::string>{"smiles"} : request.smiles) {
     graph_read_options reading = request.reading;
     reading.smiles_column = column;
-    const graph_file& file = files.emplace_back(read_graphs(request.input, reading));
-    say_all(request.input, file.notices);
-    if (files.size() > 1 && file.columns.empty())
+    const graph_table& own = files_.emplace_back(request.input, reading);
+    say_all(request.input, own.notices());
+    if (own.size() == 0) throw io_error(path_ + " has no graphs");
+    if (files_.size() > 1 && own.smiles_column().empty())
       throw invalid_input(path_, " is no table, so it has only one graph a row");
+    names_.push_back(own.smiles_column().empty() ? "graphs" : own.smiles_column());
   }
-  take_cells(files[0]);
-  if (cells_.empty()) throw io_error(path_ + " has no graphs");
-  usable_ = records_read(files[0]);
-  for (const graph_file& file : files)
-    std::erase_if(usable_, [&](std::size_t record) {
-      return std::ranges::binary_search(file.skipped, record);
-    });
   for (const std::string& name : request.conditions)
-    drop_rows_without(find_column(name, "--condition"), request.reading.skip_bad_records);
+    names_.push_back(file().columns()[conditions_.emplace_back(find_column(name, "--condition"))]);
+  if (!names.empty()) names_ = std::move(names);
+}
 
-  for (const graph_file& file : files) {
-    std::vector<std::size_t> graphs = usable_;
-    for (std::size_t& record : graphs)
-      record -= std::ranges::lower_bound(file.skipped, record) - file.skipped.begin();
-    inputs.push_back(
-        {file.columns.empty() ? "graphs" : file.smiles_column, file.graphs.select(graphs)});
-  }
-  for (const std::string& name : request.conditions) {
-    const std::size_t column = find_column(name, "--condition");
-    model_input& input = inputs.emplace_back(model_input{header_[column]});
-    for (const std::size_t record : usable_)
-      input.numbers.push_back(finite_number(cells_[record][column]).value_or(NAN));
+void model_table::for_each_block(const block_taker& take) const {
+  // Their graphs take about 20 kB a molecule.
+  constexpr std::size_t block_records = 1 << 14;
+  progress_bar bar;
+  for (std::size_t first = 0; first < file().size(); first += block_records) {
+    record_list records(std::min(block_records, file().size() - first));
+    std::iota(records.begin(), records.end(), first);
+    const model_progress draw = [&](std::string_view /*unit*/, std::uint64_t done,
+                                    std::uint64_t total) {
+      if (progress_bar::is_wanted())
+        bar.update("rows", first + done * records.size() / total, file().size());
+    };
+    draw("", 0, 1);
+    take(records, read(records, true), draw);
   }
 }
 
-void model_table::take_cells(const graph_file& file) {
-  const std::vector<std::size_t> records = records_read(file);
-  cells_.resize(records.size() + file.skipped.size());
-  titles_.resize(cells_.size());
-  header_ = file.columns;
-  std::map<std::string, std::size_t> columns;
-  for (const std::string& name : header_) columns.emplace(name, columns.size());
-  const auto set_cell = [&](std::size_t record, const std::string& name, const std::string& cell) {
-    const auto [found, is_new] = columns.emplace(name, header_.size());
-    if (is_new) header_.push_back(name);
-    cells_[record].resize(header_.size());
-    cells_[record][found->second] = cell;
-  };
-  for (std::size_t record = 0; record < file.smiles.size(); ++record)
-    set_cell(record, file.columns.empty() ? "smiles" : file.smiles_column, file.smiles[record]);
-  const auto describe = [&](std::size_t record, const graph_description& each) {
-    titles_[record] = each.title;
-    if (file.smiles.empty() || (file.columns.empty() && each.title != file.smiles[record]))
-      set_cell(record, "title", each.title);
-    for (const auto& [name, cell] : each.properties) set_cell(record, name, cell);
-  };
-  for (std::size_t at = 0; at < file.descriptions.size(); ++at)
-    describe(records[at], file.descriptions[at]);
-  for (std::size_t at = 0; at < file.skipped.size(); ++at)
-    describe(file.skipped[at], file.skipped_descriptions[at]);
-  if (file.descriptions.empty()) {
-    for (const std::size_t record : records) set_cell(record, "graph", std::to_string(record));
+std::vector<model_input> model_table::inputs_of(const record_list& records) const {
+  return read(records, false).inputs;
+}
+
+table_block model_table::read(record_list records, bool says_notices) const {
+  table_block block{records, {}};
+  std::vector<graph_file> parts;
+  for (const graph_table& own : files_) {
+    const graph_file& part = parts.emplace_back(own.graphs(records));
+    if (says_notices) say_all(path_, part.notices);
+    std::erase_if(block.usable, [&](std::size_t record) {
+      return std::ranges::binary_search(part.skipped, record);
+    });
   }
-  const batch_arrays arrays = file.graphs.arrays();
-  for (const feature& column : arrays.graph_features) {
-    for (std::size_t at = 0;
-         !column.is_list() && !column.is_text && at < records.size() * column.width; ++at) {
-      const auto cell = column.is_integer()
-                            ? std::to_string(std::get<feature::integers>(column.values)[at])
-                            : number_cell(std::get<feature::reals>(column.values)[at]);
-      set_cell(records[at / column.width],
-               column.width == 1 ? column.name : message(column.name, at % column.width), cell);
+  for (const std::size_t column : conditions_)
+    std::erase_if(block.usable, [&](std::size_t record) { return !has_condition(record, column); });
+
+  for (const graph_file& part : parts) {
+    record_list places;
+    for (std::size_t at = 0, graph = 0; at < records.size(); ++at) {
+      if (places.size() < block.usable.size() && records[at] == block.usable[places.size()])
+        places.push_back(graph);
+      graph += std::ranges::binary_search(part.skipped, records[at]) ? 0 : 1;
     }
+    block.inputs.push_back({names_[block.inputs.size()], part.graphs.select(places)});
   }
-  for (std::vector<std::string>& row : cells_) row.resize(header_.size());
+  for (const std::size_t column : conditions_) {
+    model_input& input = block.inputs.emplace_back(model_input{names_[block.inputs.size()]});
+    for (const std::size_t record : block.usable)
+      input.numbers.push_back(finite_number(file().record(record).cells[column]).value_or(NAN));
+  }
+  return block;
 }
 
 std::size_t model_table::find_column(const std::string& name, const char* flag) const {
-  const auto found = std::ranges::find(header_, spelled_as(name, header_));
-  if (found != header_.end()) return found - header_.begin();
+  const std::vector<std::string>& header = file().columns();
+  const auto found = std::ranges::find(header, spelled_as(name, header));
+  if (found != header.end()) return found - header.begin();
   throw invalid_input(path_, " has no column ", excerpt(name), " for ", flag, "; it has ",
-                      text::joined(header_ | std::views::take(30), excerpt),
-                      header_.size() > 30 ? ", ..." : "", text::suggestion(name, header_));
+                      text::joined(header | std::views::take(30), excerpt),
+                      header.size() > 30 ? ", ..." : "", text::suggestion(name, header));
 }
 
-void model_table::drop_rows_without(std::size_t column, bool may_skip) {
-  std::vector<std::size_t> kept;
-  for (std::size_t row = 0; row < usable_.size(); ++row) {
-    const std::string& cell = cells_[usable_[row]][column];
-    if (finite_number(cell)) {
-      kept.push_back(usable_[row]);
-      continue;
-    }
-    check_commas(cell, "condition");
-    const std::string cause =
-        message(row_text(row), ": its ", excerpt(header_[column]), " is ",
-                is_gap(cell) ? "missing" : excerpt(cell) + ", which is no number");
-    if (!may_skip) throw invalid_input(path_, ": ", cause);
-    say(path_ + ": skipped " + cause);
-  }
-  usable_ = kept;
+bool model_table::has_condition(std::size_t record, std::size_t column) const {
+  const std::string cell = file().record(record).cells[column];
+  if (finite_number(cell)) return true;
+  check_commas(cell, "condition");
+  const std::string cause =
+      message(record_text(record), ": its ", excerpt(file().columns()[column]), " is ",
+              is_gap(cell) ? "missing" : excerpt(cell) + ", which is no number");
+  if (!may_skip_) throw invalid_input(path_, ": ", cause);
+  say(path_ + ": skipped " + cause);
+  return false;
 }
 
-std::string model_table::row_text(std::size_t row) const {
-  const std::string& title = titles_[usable_[row]];
-  return message("record ", usable_[row] + 1, title.empty() ? "" : ", " + excerpt(title));
+std::string model_table::record_text(std::size_t record) const {
+  const std::string title = file().record(record).title;
+  return message("record ", record + 1, title.empty() ? "" : ", " + excerpt(title));
 }
 
-model_target model_table::target(const std::string& name, const std::string& task) const {
+model_target model_table::target(const std::string& name, const std::string& task,
+                                 const record_list& usable) const {
   const std::size_t column = find_column(name, "--target");
-  if (std::ranges::count(inputs, header_[column], &model_input::name) > 0)
-    throw invalid_input(excerpt(header_[column]), " cannot be both an input and a target");
-  model_target numbers{header_[column], {}};
-  std::vector<std::string> cells;
+  model_target numbers{file().columns()[column], std::vector<double>(file().size(), NAN)};
+  if (std::ranges::count(names_, numbers.name) > 0)
+    throw invalid_input(excerpt(numbers.name), " cannot be both an input and a target");
+  std::vector<std::string> cells(file().size());
   std::optional<std::size_t> first_word;
-  for (const std::size_t record : usable_) {
-    const std::string& cell = cells.emplace_back(text::trimmed(cells_[record][column]));
-    if (!first_word && !finite_number(cell) && !is_gap(cell)) first_word = numbers.values.size();
-    numbers.values.push_back(finite_number(cell).value_or(NAN));
+  for (const std::size_t record : usable) {
+    const std::string& cell = cells[record] = text::trimmed(file().record(record).cells[column]);
+    if (!first_word && !finite_number(cell) && !is_gap(cell)) first_word = record;
+    numbers.values[record] = finite_number(cell).value_or(NAN);
   }
   model_target classes = classes_of(numbers.name, cells, !first_word);
   if (task == "classification") return classes;
@@ -184,50 +161,12 @@ model_target model_table::target(const std::string& name, const std::string& tas
   const bool has_numbers =
       !std::ranges::all_of(numbers.values, [](double value) { return std::isnan(value); });
   if (task.empty() && !has_numbers &&
-      classes.classes.size() <= std::max<std::size_t>(20, cells.size() / 2))
+      classes.classes.size() <= std::max<std::size_t>(20, usable.size() / 2))
     return classes;
-  throw invalid_input(path_, ": ", row_text(*first_word), ": its ", excerpt(numbers.name), " is ",
-                      excerpt(cells[*first_word]),
+  throw invalid_input(path_, ": ", record_text(*first_word), ": its ", excerpt(numbers.name),
+                      " is ", excerpt(cells[*first_word]),
                       ", which is no number; correct it, or give --task classification to take "
                       "each value as a class");
-}
-
-void model_table::write(const std::string& path, const std::vector<model_target>& targets,
-                        const std::vector<prediction>& found) const {
-  std::vector<std::vector<std::string>> rows{header_};
-  rows.insert(rows.end(), cells_.begin(), cells_.end());
-  const auto add_column = [&](std::string name, auto cell_of) {
-    // The input may be an earlier output, and a reader would take the first of two equal titles.
-    if (const auto old = std::ranges::find(rows[0], name); old != rows[0].end()) {
-      say(message("the input's column ", excerpt(name), " is written as ",
-                  excerpt(name + "_input")));
-      *old += "_input";
-    }
-    for (std::vector<std::string>& row : rows) row.emplace_back();
-    rows[0].back() = std::move(name);
-    for (std::size_t row = 0; row < usable_.size(); ++row)
-      rows[usable_[row] + 1].back() = cell_of(row);
-  };
-  for (std::size_t at = 0; at < targets.size(); ++at) {
-    const std::string& name = targets[at].name;
-    const std::vector<std::string>& classes = targets[at].classes;
-    const prediction& own = found[at];
-    add_column(name + "_prediction", [&](std::size_t row) {
-      return classes.empty() || std::isnan(own.values[row])
-                 ? number_cell(own.values[row])
-                 : classes[static_cast<std::size_t>(own.values[row])];
-    });
-    if (classes.empty())
-      add_column(name + "_deviation",
-                 [&](std::size_t row) { return number_cell(own.deviations[row]); });
-    for (std::size_t which = classes.size() == 2 ? 1 : 0; which < classes.size(); ++which) {
-      add_column(name + "_probability" + (classes.size() == 2 ? "" : '_' + classes[which]),
-                 [&](std::size_t row) {
-                   return number_cell(own.probabilities[row * classes.size() + which]);
-                 });
-    }
-  }
-  say_all(path, write_table(path, rows));
 }
 
 }  // namespace sparsewalk::cli

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <utility>
 
 #include "sparsewalk/core/text.hpp"
 
@@ -12,18 +13,23 @@ namespace {
 constexpr std::string_view wipe_line = "\r\x1b[K";
 constexpr std::uint64_t bar_width = 24;
 
+bool is_bar_drawn = false;
+
 }  // namespace
 
 std::string shown_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-void say(std::string_view text) { std::cerr << "sparsewalk: " << text::printable(text) << '\n'; }
+void say(std::string_view text) {
+  std::cerr << (std::exchange(is_bar_drawn, false) ? wipe_line : "")
+            << "sparsewalk: " << text::printable(text) << '\n';
+}
 
 void say_all(const std::string& path, const std::vector<std::string>& notices) {
   for (const std::string& notice : notices) say(shown_name(path).append(": ").append(notice));
 }
 
 progress_bar::~progress_bar() {
-  if (is_drawn_) std::cerr << wipe_line;
+  if (std::exchange(is_bar_drawn, false)) std::cerr << wipe_line;
 }
 
 bool progress_bar::is_wanted() { return isatty(STDERR_FILENO) != 0; }
@@ -34,7 +40,7 @@ void progress_bar::update(std::string_view unit, std::uint64_t done, std::uint64
   std::cerr << wipe_line << '[' << std::string(filled, '#') << std::string(bar_width - filled, '.')
             << "] " << done * 100 / total << "% of " << total << ' ' << unit << ", "
             << std::chrono::duration_cast<std::chrono::seconds>(elapsed).count() << " s";
-  is_drawn_ = true;
+  is_bar_drawn = true;
 }
 
 }  // namespace sparsewalk::cli

@@ -31,7 +31,6 @@ class progress_bar {
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  bool is_drawn_ = false;
 };
 
 }  // namespace sparsewalk::cli

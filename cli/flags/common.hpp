@@ -70,8 +70,9 @@ inline void add_record_flags(CLI::App& command, graph_read_options& reading,
   add_table_flags(command, reading.table);
 }
 
-/// How molecules become graphs.
+/// How records become graphs.
 inline void add_molecule_flags(CLI::App& command, graph_read_options& reading) {
+  command.add_flag("--directed", reading.directed, "The edges of a TU data set lead one way");
   command.add_flag("--explicit-hydrogens", reading.explicit_hydrogens,
                    "Make hydrogens vertices, and not counts on their atoms");
   command.add_flag("--geometry", reading.geometry,

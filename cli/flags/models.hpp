@@ -1,6 +1,6 @@
 #pragma once
 
-// The flags of fit and predict.
+// The flags of fit, predict, suggest and update.
 
 #include "flags/common.hpp"
 
@@ -49,6 +49,11 @@ inline CLI::App& add_fit(CLI::App& app, fit_request& request) {
       ->type_name("EXPRESSION");
   fit.add_flag("--fit-kernel", request.fit_kernels,
                "Fit the graph kernel's own hyperparameters too, which is slow");
+  fit.add_option_function<std::size_t>(
+         "--landmarks", [&](std::size_t count) { request.landmarks = count; },
+         "Learn through this many rows; as many as there are make it exact (default: by the "
+         "backend)")
+      ->check(CLI::Range(2, INT32_MAX));
   add_molecule_flags(fit, request.reading);
   fit.final_callback(
       [&] { check_files({request.input}, request.output, "--predictions", request.predictions); });
@@ -58,20 +63,68 @@ inline CLI::App& add_fit(CLI::App& app, fit_request& request) {
   return fit;
 }
 
+/// A model, the rows that it is used on, and an output.
+inline void add_model_input(CLI::App& command, predict_request& request, const std::string& output,
+                            void (*check_output)(const std::filesystem::path&)) {
+  command.add_option("MODEL", request.model, "A model's file")->required();
+  add_table_input(command, request);
+  command.add_option("-o,--output", request.output, output)
+      ->required()
+      ->check(writable(check_output));
+  command.final_callback([&] { check_files({request.model, request.input}, request.output); });
+}
+
 inline CLI::App& add_predict(CLI::App& app, predict_request& request) {
   CLI::App& predict = *app.add_subcommand("predict", "Predict each row by a model of fit");
-  predict.add_option("MODEL", request.model, "A model's file")->required();
-  add_table_input(predict, request);
-  predict
-      .add_option("-o,--output", request.output,
-                  "A .csv or .tsv file, with a row for each of INPUT")
-      ->required()
-      ->check(writable(check_vertices_output));
-  predict.final_callback([&] { check_files({request.model, request.input}, request.output); });
+  add_model_input(predict, request, "A .csv or .tsv file, with a row for each of INPUT",
+                  check_vertices_output);
   predict.footer(R"(Example:
   printf 'smiles,bp\nCO,65\nCCO,78\nCCCO,97\nCCCCO,118\n' | sparsewalk fit - --target bp -o bp.model
   printf 'smiles\nCCCCCO\n' | sparsewalk predict bp.model - -o predicted.csv)");
   return predict;
+}
+
+inline CLI::App& add_suggest(CLI::App& app, suggest_request& request) {
+  CLI::App& suggest = *app.add_subcommand("suggest", "Choose the next rows of a pool to measure");
+  add_model_input(suggest, request, "A .csv or .tsv file, with the best row first",
+                  check_vertices_output);
+  suggestion_options& options = request.options;
+  suggest.add_option("-n", request.count, "How many")
+      ->check(CLI::Range(1, INT32_MAX))
+      ->capture_default_str();
+  auto* high = suggest.add_flag_callback(
+      "--maximize", [&] { options.maximize = true; }, "High values are good");
+  suggest.add_flag_callback(
+             "--minimize", [&] { options.maximize = false; }, "Low values are good")
+      ->excludes(high);
+  suggest
+      .add_option_function<std::string>(
+          "--strategy", [&](const std::string& name) { options.by = parse_strategy(name); },
+          "By default upper-bound with one of those two flags, and otherwise variance")
+      ->check(CLI::IsMember({"variance", "value", "upper-bound", "expected-improvement"}));
+  suggest
+      .add_option("--exploration", options.exploration, "The deviations that an upper bound adds")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+  suggest.add_option("--target", request.target, "Which, if the model has several");
+  suggest.footer(R"(Example:
+  printf 'smiles,bp\nCO,65\nCCO,78\nCCCO,97\nCCCCO,118\n' | sparsewalk fit - --target bp -o bp.model
+  printf 'smiles\nCCO\nCC(C)O\nCCCCCO\n' | sparsewalk suggest bp.model - -n 1 --maximize -o next.csv)");
+  return suggest;
+}
+
+inline CLI::App& add_update(CLI::App& app, update_request& request) {
+  CLI::App& update =
+      *app.add_subcommand("update", "Add measurements to a model, and solve only their pairs");
+  add_model_input(update, request, "The new model's file", check_model_output);
+  update
+      .add_option("--target", request.targets,
+                  "The columns that were measured (default: all the model's)")
+      ->allow_extra_args(false);
+  update.footer(R"(Example:
+  printf 'smiles,bp\nCO,65\nCCO,78\nCCCO,97\nCCCCO,118\n' | sparsewalk fit - --target bp -o bp.model
+  printf 'smiles,bp\nCCCCCO,138\n' | sparsewalk update bp.model - -o better.model)");
+  return update;
 }
 
 }  // namespace sparsewalk::cli

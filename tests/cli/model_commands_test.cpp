@@ -121,3 +121,70 @@ BACKEND_TEST("fit learns from labelled graphs, and from atoms in 3D", "[cli]") {
       "accuracy 100%");
   CHECK(cells_of(folder.path / "out.csv")[3][2] == "-1");
 }
+
+TEST_CASE("suggest, update and nearest name rows as their files do", "[rdkit]") {
+  const command_runner folder;
+  folder.write("known.csv", alcohols);
+  check_contains(folder.run("fit known.csv --target bp --landmarks 4", 0),
+                 "landmarks: 4 of the 6 rows");
+  folder.run("fit known.csv --target bp -o m.model", 0);
+  folder.write("pool.smi",
+               "OCCCCCCCC known\nC1CC bad\nCC(C)O light\nCCCCCCCCCO heavy\nOCCCCCCCCC again\n");
+  check_contains(folder.run("suggest m.model pool.smi --maximize -o next.csv", 1), "line 2");
+  CHECK_FALSE(exists(folder.path / "next.csv"));
+  check_contains(
+      folder.run("suggest m.model pool.smi --maximize --skip-bad-records -o next.csv", 0),
+      "only 2 rows");
+  cell_rows rows = cells_of(folder.path / "next.csv");
+  REQUIRE(rows.size() == 3);
+  CHECK(rows[0] ==
+        std::vector<std::string>{"smiles", "title", "row", "bp_prediction", "bp_deviation"});
+  CHECK((rows[1][1] == "heavy" && rows[1][2] == "3" && rows[2][2] == "2"));
+
+  folder.write("measured.csv", "smiles,boils\nCCCCCCCCCO,214\n");
+  check_contains(folder.run("update m.model measured.csv --target boils -o m.model", 2),
+                 "would replace");
+  check_contains(folder.run("update m.model measured.csv --target boils -o n.model", 0),
+                 "7 distinct");
+  folder.run("suggest n.model pool.smi --maximize --skip-bad-records -o next.csv", 0);
+  CHECK(cells_of(folder.path / "next.csv").size() == 2);
+  check_contains(folder.run("suggest n.model known.csv -o next.csv", 0), "only 0 rows");
+
+  folder.write("query.smi", "C(\nOC(C)C\n");
+  check_contains(
+      folder.run("nearest pool.smi --query query.smi -k 9 --titles --skip-bad-records -o hits.csv",
+                 0),
+      "only 4 graphs");
+  rows = cells_of(folder.path / "hits.csv");
+  REQUIRE(rows.size() == 5);
+  CHECK(rows[0] == std::vector<std::string>{"query", "rank", "match", "similarity", "query_title",
+                                            "match_title"});
+  CHECK((rows[1][0] == "1" && rows[1][1] == "0" && rows[1][2] == "2" && rows[1][5] == "light"));
+  CHECK(std::abs(std::stod(rows[1][3]) - 1) < 1e-6);
+  CHECK(std::stod(rows[2][3]) < 0.7);
+  folder.write("none.smi", "");
+  check_contains(folder.run("nearest none.smi --query pool.smi -o hits.csv", 1), "has no graphs");
+}
+
+TEST_CASE("rows beyond one block keep their places", "[rdkit]") {
+  const command_runner folder;
+  std::string table = "smiles,y\n";
+  for (int row = 0; row < 17'000; ++row)
+    table += row % 2 == 0 ? "C,1.5\n" : (row % 4 == 1 ? "O,2.5\n" : "O,2.7\n");
+  folder.write("long.csv", table + "C1,0\nN,\n");
+  check_contains(
+      folder.run("fit long.csv --target y --landmarks 8 --skip-bad-records -o m.model", 0),
+      "8 of the 17000 rows");
+  check_contains(folder.run("predict m.model long.csv -o out.csv", 1), "line 17002");
+  CHECK_FALSE(exists(folder.path / "out.csv"));
+  folder.run("predict m.model long.csv -o out.csv --skip-bad-records", 0);
+  const cell_rows rows = cells_of(folder.path / "out.csv");
+  REQUIRE(rows.size() == 17'003);
+  CHECK(std::abs(std::stod(rows[17'000][2]) - 2.6) < 0.01);
+  CHECK((rows[17'001][2].empty() && !rows[17'002][2].empty()));
+  folder.run("suggest m.model long.csv -o out.csv --skip-bad-records", 0);
+  CHECK(cells_of(folder.path / "out.csv").at(1).at(2) == "17001");
+  folder.write("query.smi", "N\n");
+  folder.run("nearest long.csv --query query.smi -k 1 -o out.csv --skip-bad-records", 0);
+  CHECK(cells_of(folder.path / "out.csv").at(1).at(2) == "17001");
+}
