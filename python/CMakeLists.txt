@@ -16,7 +16,8 @@ nanobind_add_module(
   bindings/microkernels.cpp
   bindings/models.cpp
   bindings/module.cpp
-  bindings/molecules.cpp)
+  bindings/molecules.cpp
+  bindings/training.cpp)
 target_link_libraries(sparsewalk_python PRIVATE sparsewalk::sparsewalk OpenMP::OpenMP_CXX)
 # The CUDA runtime inside must not stand in for that of PyTorch or CuPy, and the C++ RDKit, which it
 # never calls, must not be loaded beside Python's.

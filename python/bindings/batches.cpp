@@ -36,17 +36,19 @@ any_batch from_arrays(const any_array& vertex_offsets, const any_array& edge_off
                       const any_array& targets, const any_array& weights,
                       const any_array& start_weights, const std::vector<column>& vertex_features,
                       const std::vector<column>& edge_features,
-                      const std::vector<column>& graph_features) {
-  return {make_batch(batch_arrays{
-      to_vector<std::int32_t>(vertex_offsets), to_vector<std::int64_t>(edge_offsets),
-      to_vector<std::int32_t>(targets), to_vector<double>(weights), to_features(vertex_features),
-      to_features(edge_features), to_features(graph_features), to_vector<double>(start_weights)})};
+                      const std::vector<column>& graph_features, bool directed) {
+  return {make_batch(
+      batch_arrays{to_vector<std::int32_t>(vertex_offsets), to_vector<std::int64_t>(edge_offsets),
+                   to_vector<std::int32_t>(targets), to_vector<double>(weights),
+                   to_features(vertex_features), to_features(edge_features),
+                   to_features(graph_features), to_vector<double>(start_weights), directed})};
 }
 
 any_batch from_edges(const any_array& vertex_offsets, const any_array& sources,
                      const any_array& targets, const any_array& weights,
                      const any_array& start_weights, const std::vector<column>& vertex_features,
-                     const std::vector<column>& edge_features, bool has_both_directions) {
+                     const std::vector<column>& edge_features, bool has_both_directions,
+                     bool directed) {
   const auto offsets = to_vector<std::int64_t>(vertex_offsets);
   const std::int64_t vertices = offsets.at(offsets.size() - 1);
   const coo_view<std::int64_t, std::int64_t, double> edges{
@@ -57,7 +59,8 @@ any_batch from_edges(const any_array& vertex_offsets, const any_array& sources,
                       to_features(edge_features),
                       {},
                       to_vector<double>(start_weights),
-                      has_both_directions})};
+                      has_both_directions,
+                      directed})};
 }
 
 nb::tuple to_arrays(const any_batch& batch) {
@@ -65,7 +68,8 @@ nb::tuple to_arrays(const any_batch& batch) {
   return nb::make_tuple(numpy_copy(arrays.vertex_offsets), numpy_copy(arrays.edge_offsets),
                         numpy_copy(arrays.targets), numpy_copy(arrays.weights),
                         numpy_copy(arrays.start_weights), from_features(arrays.vertex_features),
-                        from_features(arrays.edge_features), from_features(arrays.graph_features));
+                        from_features(arrays.edge_features), from_features(arrays.graph_features),
+                        arrays.directed);
 }
 
 any_batch select(const any_batch& batch, const any_array& indices) {

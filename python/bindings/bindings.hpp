@@ -44,6 +44,7 @@ void bind_algorithms(nb::module_& module);
 void bind_analysis(nb::module_& module);
 void bind_matrices(nb::module_& module);
 void bind_features(nb::module_& module);
+void bind_training(nb::module_& module);
 void bind_processes(nb::module_& module);
 
 }  // namespace sparsewalk::python

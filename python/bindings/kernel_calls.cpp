@@ -1,9 +1,11 @@
-// Calls of the marginalized kernel. Their results are in host memory, whatever the backend.
+// Calls of the marginalized kernel. Their results are in host memory, whatever the backend,
+// except for `evaluate_in_place`.
 
 #include "any_array.hpp"
 #include "any_batch.hpp"
 #include "sparsewalk/kernel/distance.hpp"
 #include "sparsewalk/kernel/gradient.hpp"
+#include "sparsewalk/model/nearest.hpp"
 
 namespace sparsewalk::python {
 namespace {
@@ -67,6 +69,22 @@ any_array evaluate(const kernel_call& call, kernel_level level) {
   });
 }
 
+any_array evaluate_in_place(const kernel_call& call) {
+  return call.run([&](const auto& exec, const auto& pairing, const solver_options& options) {
+    return any_array(
+        evaluate_kernel(exec, pairing, call.kernel, kernel_level::graph, options).values);
+  });
+}
+
+/// The matches and their similarities, query after query.
+auto nearest(const kernel_call& call, std::size_t k) {
+  const nearest_graphs found =
+      call.run([&](const auto& exec, const auto& pairing, const solver_options& options) {
+        return sparsewalk::nearest(exec, pairing.first, pairing.second, k, call.kernel, options);
+      });
+  return std::pair(numpy_copy(found.matches), numpy_copy(found.similarities));
+}
+
 std::pair<any_array, any_array> differentiate(const kernel_call& call, kernel_level level) {
   return call.run([&](const auto& exec, const auto& pairing, const solver_options& options) {
     matrix<double> values = output_for(pairing, level);
@@ -128,10 +146,13 @@ void bind_kernel_calls(nb::module_& module) {
            nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
            nb::arg(), nb::arg(), nb::arg().none())
       .def("evaluate", &evaluate)
+      .def("evaluate_in_place", &evaluate_in_place)
+      .def("nearest", &nearest)
       .def("differentiate", &differentiate)
       .def("contract", &contract)
       .def("distance", &distance)
       .def("maximin", &maximin);
+  module.def("search_kernel", [](const any_batch& library) { return search_kernel(library.in()); });
 }
 
 }  // namespace sparsewalk::python

@@ -63,11 +63,13 @@ void bind_microkernels(nb::module_& module) {
   bind_operations(type);
 
   nb::class_<marginalized_kernel>(module, "Definition")
-      .def(nb::init<microkernel, microkernel, double, int, bool, microkernel, parameter_bounds>())
+      .def(nb::init<microkernel, microkernel, double, int, bool, microkernel, parameter_bounds,
+                    double>())
       .def_ro("vertex", &marginalized_kernel::vertex, nb::rv_policy::copy)
       .def_ro("edge", &marginalized_kernel::edge, nb::rv_policy::copy)
       .def_ro("start", &marginalized_kernel::start, nb::rv_policy::copy)
       .def_ro("q", &marginalized_kernel::q)
+      .def_ro("lmin", &marginalized_kernel::lmin)
       .def_ro("normalize", &marginalized_kernel::normalize)
       .def_ro("q_bounds", &marginalized_kernel::q_bounds, nb::rv_policy::copy)
       .def_static("molecules_2d", &presets::molecules_2d)

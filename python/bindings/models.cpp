@@ -1,26 +1,10 @@
 // Gaussian processes. Python's RDKit gives their descriptors.
 
-#include <nanobind/stl/map.h>
-
-#include "any_array.hpp"
-#include "any_batch.hpp"
+#include "model_arguments.hpp"
 #include "sparsewalk/model/likelihood.hpp"
 
 namespace sparsewalk::python {
 namespace {
-
-/// A name, and graphs or else numbers with their width.
-using input_fields =
-    std::tuple<std::string, std::optional<any_batch>, std::optional<any_array>, std::size_t>;
-using target_fields = std::tuple<std::string, any_array, std::vector<std::string>>;
-
-/// A Python object that threads without the GIL may copy and drop.
-std::shared_ptr<nb::object> shared_object(const nb::object& object) {
-  return {new nb::object(object), [](nb::object* held) {
-            const nb::gil_scoped_acquire lock;
-            delete held;
-          }};
-}
 
 descriptor_toolkit toolkit_of(const std::string& version, const nb::object& describe) {
   if (describe.is_none()) return {};
@@ -30,37 +14,6 @@ descriptor_toolkit toolkit_of(const std::string& version, const nb::object& desc
             return nb::cast<std::vector<std::vector<double>>>((*function)(smiles));
           }};
 }
-
-/// This is also where Ctrl-C becomes an exception, which stops the work.
-model_progress progress_of(const nb::object& report) {
-  return [function = shared_object(report)](std::string_view /*unit*/, std::uint64_t done,
-                                            std::uint64_t total) {
-    const nb::gil_scoped_acquire lock;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (!function->is_none()) (*function)(done, total);
-  };
-}
-
-std::vector<model_input> to_inputs(const std::vector<input_fields>& given) {
-  std::vector<model_input> inputs;
-  inputs.reserve(given.size());
-  for (const auto& [name, graphs, numbers, width] : given)
-    inputs.push_back({name, graphs ? std::optional(graphs->in()) : std::nullopt,
-                      numbers ? to_vector<double>(*numbers) : std::vector<double>{}, width});
-  return inputs;
-}
-
-model_target to_target(const target_fields& given) {
-  return {std::get<0>(given), to_vector<double>(std::get<1>(given)), std::get<2>(given)};
-}
-
-/// All that a fit or a cross-validation takes.
-struct training_call {
-  sparsewalk::any_executor exec;
-  std::vector<model_input> inputs;
-  std::vector<model_target> targets;
-  gaussian_process_options options;
-};
 
 matrix<double> to_matrix(const any_array& values) {
   return copy_to(host_executor{}, values.rows<double, host_space>());
@@ -85,42 +38,6 @@ void bind_results(nb::module_& module) {
       .def_ro("rest", &explanation::rest)
       .def_ro("rows", &explanation::rows)
       .def_ro("weights", &explanation::weights);
-}
-
-void bind_training(nb::module_& module) {
-  using namespace nb::literals;
-  nb::class_<training_call>(module, "Training")
-      .def(
-          "__init__",
-          [](training_call* self, const any_executor& exec, const std::vector<input_fields>& inputs,
-             const std::vector<target_fields>& targets, const std::string& covariance,
-             const std::map<std::string, marginalized_kernel>& kernels, bool fit_kernels,
-             const graph_read_options& reading, const descriptor_toolkit& toolkit,
-             const nb::object& report) {
-            std::vector<model_target> converted(targets.size());
-            std::ranges::transform(targets, converted.begin(), to_target);
-            new (self) training_call{
-                exec.chosen,
-                to_inputs(inputs),
-                converted,
-                {covariance, kernels, fit_kernels, reading, toolkit, progress_of(report)}};
-          },
-          "exec"_a, "inputs"_a, "targets"_a, "covariance"_a, "kernels"_a, "fit_kernels"_a,
-          "reading"_a, "toolkit"_a, "report"_a.none())
-      .def(
-          "fit",
-          [](const training_call& call) {
-            return gaussian_process(call.exec, call.inputs, call.targets, call.options);
-          },
-          without_gil{})
-      .def(
-          "cross_validate",
-          [](const training_call& call, std::size_t folds, bool by_scaffold) {
-            return cross_validate(call.exec, call.inputs, call.targets, folds,
-                                  by_scaffold ? fold_split::scaffolds : fold_split::rows,
-                                  call.options);
-          },
-          without_gil{});
 }
 
 void bind_process(nb::module_& module) {
@@ -153,11 +70,37 @@ void bind_process(nb::module_& module) {
           "predict",
           [](const gaussian_process& model, const std::vector<input_fields>& inputs,
              const nb::object& report) {
-            const model_progress progress = progress_of(report);
-            const nb::gil_scoped_release released;
-            return model.predict(to_inputs(inputs), progress);
+            return reporting_to(report, [&](const model_progress& progress) {
+              return model.predict(to_inputs(inputs), progress);
+            });
           },
           "inputs"_a, "report"_a.none())
+      .def(
+          "rate",
+          [](const gaussian_process& model, const std::vector<input_fields>& inputs,
+             const suggestion_options& options, const nb::object& report) {
+            return as_bytes(reporting_to(report, [&](const model_progress& progress) {
+              return model.rate(to_inputs(inputs), options, progress);
+            }));
+          },
+          "inputs"_a, "options"_a, "report"_a.none())
+      .def("suggest",
+           [](const gaussian_process& model, const std::vector<input_fields>& inputs,
+              std::size_t count, const suggestion_options& options) {
+             return reporting_to(nb::none(), [&](const model_progress& progress) {
+               return model.suggest(to_inputs(inputs), count, options, progress);
+             });
+           })
+      .def(
+          "updated",
+          [](const gaussian_process& model, const std::vector<input_fields>& inputs,
+             const std::vector<target_fields>& targets, const nb::object& report) {
+            return reporting_to(report, [&](const model_progress& progress) {
+              return model.updated(to_inputs(inputs), to_targets(targets), progress);
+            });
+          },
+          "inputs"_a, "targets"_a, "report"_a.none())
+      .def("landmarks", &gaussian_process::landmarks)
       .def(
           "explain",
           [](const gaussian_process& model, const std::vector<input_fields>& inputs,
@@ -222,6 +165,19 @@ void bind_processes(nb::module_& module) {
   module.def("rdkit_properties", [] {
     return std::vector<std::string>(rdkit_properties.begin(), rdkit_properties.end());
   });
+  nb::class_<suggestion_options>(module, "Choosing")
+      .def(
+          "__init__",
+          [](suggestion_options* self, std::optional<bool> maximize,
+             const std::optional<std::string>& by, double exploration, std::size_t target) {
+            new (self)
+                suggestion_options{maximize, by ? std::optional(parse_strategy(*by)) : std::nullopt,
+                                   exploration, target};
+          },
+          "maximize"_a.none(), "strategy"_a.none(), "exploration"_a, "target"_a);
+  module.def("shortlist", [](const nb::bytes& ratings, std::size_t count) {
+    return shortlist(from_bytes<rating>(ratings), count);
+  });
   module.def("to_smiles", [](const any_batch& molecules) { return to_smiles(molecules.in()); });
   module.def(
       "likelihood_of",
@@ -233,7 +189,6 @@ void bind_processes(nb::module_& module) {
       },
       without_gil{});
   bind_results(module);
-  bind_training(module);
   bind_process(module);
 }
 

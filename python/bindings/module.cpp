@@ -92,6 +92,7 @@ NB_MODULE(_core, module) {
   bind_algorithms(module);
   bind_features(module);
   bind_processes(module);
+  bind_training(module);
 }
 
 }  // namespace sparsewalk::python

@@ -86,7 +86,7 @@ void bind_molecules(nb::module_& module) {
           [](graph_read_options* self, const std::string& format, bool skip_bad_records,
              bool explicit_hydrogens, bool geometry, std::optional<double> cutoff,
              const std::string& weight, const std::string& smiles, std::optional<bool> header,
-             maybe_text separator, maybe_text decimal) {
+             maybe_text separator, maybe_text decimal, bool directed) {
             new (self) graph_read_options{
                 parse_file_format(format),
                 skip_bad_records,
@@ -94,11 +94,14 @@ void bind_molecules(nb::module_& module) {
                 geometry,
                 {cutoff, parse_edge_weight(weight)},
                 smiles,
-                {header, one_character(separator, "separator"), one_character(decimal, "decimal")}};
+                {header, one_character(separator, "separator"), one_character(decimal, "decimal")},
+                0,
+                directed};
           },
           "format"_a = "auto", "skip_bad_records"_a = false, "explicit_hydrogens"_a = false,
           "geometry"_a = false, "cutoff"_a = nb::none(), "weight"_a = "tent", "smiles"_a = "smiles",
-          "header"_a = nb::none(), "separator"_a = nb::none(), "decimal"_a = nb::none());
+          "header"_a = nb::none(), "separator"_a = nb::none(), "decimal"_a = nb::none(),
+          "directed"_a = false);
   module.def("read_graphs", [](const nb::bytes& path, const graph_read_options& options,
                                const nb::callable& parse) {
     const std::string name(path.c_str(), path.size());

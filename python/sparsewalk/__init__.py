@@ -4,7 +4,7 @@
     kernel = sparsewalk.MarginalizedKernel("kronecker_delta(element, 0.5)", q=0.05, normalize=True)
     K = kernel(graphs)
 
-`sparsewalk.distributed` needs Dask, and is imported on its own.
+`sparsewalk.distributed` needs Dask and `sparsewalk.torch` needs GPyTorch, so import them by name.
 """
 
 from sparsewalk import _core, gallery, microkernels, presets
@@ -63,6 +63,7 @@ from sparsewalk.errors import (
 from sparsewalk.fitting import FitResult, fit_hyperparameters
 from sparsewalk.graphs import Graph, GraphArrays, Graphs, as_graphs
 from sparsewalk.kernel import MarginalizedKernel
+from sparsewalk.mgktools import from_mgktools
 from sparsewalk.microkernels import Microkernel
 from sparsewalk.models import GraphClassifier, GraphRegressor, load_model
 from sparsewalk.molecules import from_ase, from_atoms, from_conformers, from_rdkit, from_smiles
@@ -75,6 +76,7 @@ from sparsewalk.naive_bayes import (
 )
 from sparsewalk.pipeline import GramTransformer
 from sparsewalk.results import Explanation, Validation
+from sparsewalk.search import Nearest, nearest, search_kernel
 from sparsewalk.sparse import Coo, Csr, Padded
 from sparsewalk.statistics import ClassStatistics, class_statistics
 
@@ -111,6 +113,7 @@ __all__ = [
     "MarginalizedKernel",
     "Microkernel",
     "MultinomialNB",
+    "Nearest",
     "OutOfMemoryError",
     "Padded",
     "PageRanks",
@@ -135,6 +138,7 @@ __all__ = [
     "from_ase",
     "from_atoms",
     "from_conformers",
+    "from_mgktools",
     "from_networkx",
     "from_pyg",
     "from_rdkit",
@@ -149,6 +153,7 @@ __all__ = [
     "merge_duplicates",
     "microkernels",
     "multiply",
+    "nearest",
     "page_rank",
     "permute",
     "presets",
@@ -156,6 +161,7 @@ __all__ = [
     "release_gpu_memory",
     "reverse",
     "reverse_cuthill_mckee",
+    "search_kernel",
     "shortest_paths",
     "transform_edges",
     "with_neighbourhoods",

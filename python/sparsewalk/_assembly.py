@@ -52,6 +52,7 @@ def assemble(
     graphs: Sequence[GraphArrays], lists: Collection[str] = (), has_both_directions: bool = False
 ) -> Graphs:
     lists = [lists] if isinstance(lists, str) else lists
+    kinds = [bool(each.directed) for each in graphs]
     counts = [
         whole_number(f"graph {at}: num_vertices", each.num_vertices)
         for at, each in enumerate(graphs)
@@ -70,14 +71,22 @@ def assemble(
     if len(ends) and (unknown := [name for name in lists if name not in names]):
         raise InvalidInputError(f"`lists` has {unknown[0]!r}, but the features are {names}")
     starts = _weights("vertex", "start_weights", [each.start_weights for each in graphs], sizes)
+    weights = weights if len(weights) else np.ones(len(ends))
+    if any(kinds) and not all(kinds):
+        # Among directed graphs, an undirected one holds both directions of its edges.
+        is_two_way = ~np.repeat(kinds, edge_counts) & (ends[:, 0] != ends[:, 1])
+        items = np.concatenate([np.arange(len(ends)), np.flatnonzero(is_two_way)])
+        ends = np.concatenate([ends, ends[is_two_way, ::-1]])
+        weights, edge_table = weights[items], [column.gather(items) for column in edge_table]
     batch = _core.Batch.from_edges(
         _core.Array(offsets_of(sizes)),
         _core.Array(ends[:, 0].copy()),
         _core.Array(ends[:, 1].copy()),
-        _core.Array(weights if len(weights) else np.ones(len(ends))),
+        _core.Array(weights),
         _core.Array(starts),
         [column.native() for column in vertex_table],
         [column.native() for column in edge_table],
         has_both_directions,
+        any(kinds),
     )
     return Graphs(Storage(batch))

@@ -8,19 +8,25 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparsewalk._libraries import Array, library_of, to_numpy, type_name
-from sparsewalk.errors import InvalidInputError
+from sparsewalk.errors import InvalidInputError, InvalidRowError
 
 Choice = TypeVar("Choice")
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]
 
-PICKLE_VERSION = 2
+PICKLE_VERSION = 3
 
 
 def choose(argument: str, name: object, choices: Mapping[str, Choice]) -> Choice:
     if isinstance(name, str) and name in choices:
         return choices[name]
     raise InvalidInputError(f"{argument} must be one of {', '.join(choices)}, not {name!r}")
+
+
+def row_error(text: str, row: int) -> InvalidRowError:
+    error = InvalidRowError(text)
+    error.row = row
+    return error
 
 
 def whole_number(argument: str, value: Any, low: int = 0, high: int = 2**31 - 1) -> int:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
@@ -15,10 +16,12 @@ from sparsewalk.errors import Error, FileError, InvalidInputError
 from sparsewalk.graphs import Graphs
 from sparsewalk.kernel import MarginalizedKernel
 
+crc32c = require("google_crc32c", "dask")
 fsspec = require("fsspec", "dask")
 zarr = require("zarr", "dask")
 
 FORMAT_VERSION = 1
+_WRITING_THREADS = 8
 _KEY = "sparsewalk_gram"
 # What Zarr and its codecs raise for a file that is cut short or garbled.
 _DAMAGE = (ValueError, RuntimeError, KeyError, TypeError)
@@ -55,6 +58,7 @@ def identify(kernel: MarginalizedKernel, graphs: Graphs) -> dict[str, Any]:
         "q": float(kernel.q),
         "lmin": int(kernel.lmin),
         "normalize": bool(kernel.normalize),
+        "size_scale": kernel.size_scale and float(kernel.size_scale),
         "precision": kernel.precision,
         "tolerance": float(kernel.tolerance),
     }
@@ -78,11 +82,11 @@ class GramStore:
                     f"{location} has format {about['version']}, which needs a later sparsewalk"
                 )
             for name, value in job.items():
-                if about["job"][name] != value:
+                if (stored := about["job"].get(name)) != value:
                     what = "graphs" if name == "graphs" else "settings"
                     raise InvalidInputError(
                         f"{location} was started with other {what}: "
-                        f"it has {name} = {about['job'][name]}, and not {value}"
+                        f"it has {name} = {stored}, and not {value}"
                     )
             self.tiling = Tiling(about["chunk"], about["bounds"])
 
@@ -153,9 +157,29 @@ class GramStore:
     def write(self, tile: Tile, values: Reals) -> None:
         """The mark comes last, so a tile that was cut short is done again."""
         rows, columns = map(self.tiling.band, tile)
-        with _file_errors(self.location):
-            matrix = self._group["values"]
-            matrix[rows, columns] = values
-            if rows != columns:
-                matrix[columns, rows] = values.T
+        parts = [(rows, columns, values)] + [(columns, rows, values.T)] * (rows != columns)
+        with _file_errors(self.location), ThreadPoolExecutor(_WRITING_THREADS) as pool:
+            strips = [
+                pool.submit(self._write_strip, down.start + top, across.start, block[top:])
+                for down, across, block in parts
+                for top in range(0, len(block), self.tiling.chunk)
+            ]
+            for strip in strips:
+                strip.result()
             self._group["done"][tile] = True
+
+    def _write_strip(self, top: int, left: int, values: Reals) -> None:
+        """Writes one row of chunks. Zarr would copy each three times, all on one thread."""
+        size = self.tiling.chunk
+        files, path = fsspec.url_to_fs(f"{self.location}/values/c/{top // size}")
+        files.makedirs(path, exist_ok=True)
+        chunk = np.empty((size, size), "<f8")
+        content = chunk.reshape(-1).view(np.uint8)
+        for first in range(0, values.shape[1], size):
+            part = values[:size, first : first + size]
+            if part.shape != chunk.shape:
+                chunk[:] = np.nan
+            chunk[: part.shape[0], : part.shape[1]] = part
+            with files.open(f"{path}/{(left + first) // size}", "wb") as file:
+                file.write(content.data)
+                file.write(crc32c.value(content).to_bytes(4, "little"))

@@ -2,9 +2,10 @@
 
 import importlib.util
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+import joblib
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import issparse
@@ -21,6 +22,8 @@ from sparsewalk.molecules import from_ase, from_conformers, from_rdkit, from_smi
 # Beyond this many, a table's columns of numbers are one input, whose name joins theirs.
 _MOST_SINGLE_COLUMNS = 4
 _JOINER = "|"
+# Starting processes takes about as long as RDKit does for this many molecules.
+_LEAST_SHARED_MOLECULES = 2048
 
 Inputs = dict[str, Graphs | Reals]
 
@@ -32,6 +35,13 @@ class Reading(NamedTuple):
     geometry: bool = False
     cutoff: float | None = None
     weight: str = "tent"
+    threads: int | None = None
+
+    def native(self) -> _core.Reading:
+        hydrogens, geometry, cutoff, weight, _ = self
+        return _core.Reading(
+            explicit_hydrogens=hydrogens, geometry=geometry, cutoff=cutoff, weight=weight
+        )
 
 
 class Target(NamedTuple):
@@ -62,14 +72,26 @@ def _describe(smiles: Sequence[str]) -> list[list[float]]:
         ]
 
 
+def _processes(molecules: int, threads: int | None) -> int:
+    """Python's RDKit has one thread, so many molecules are shared among processes."""
+    return 1 if molecules < _LEAST_SHARED_MOLECULES else threads or joblib.cpu_count()
+
+
+def _describe_all(threads: int | None, smiles: Sequence[str]) -> list[list[float]]:
+    parts = (joblib.delayed(_describe)(smiles[at : at + 128]) for at in range(0, len(smiles), 128))
+    return [
+        row for part in joblib.Parallel(_processes(len(smiles), threads))(parts) for row in part
+    ]
+
+
 @cache
-def toolkit() -> _core.Toolkit:
+def toolkit(threads: int | None) -> _core.Toolkit:
     if importlib.util.find_spec("rdkit") is None:
         return _core.Toolkit("", None)
-    return _core.Toolkit(require("rdkit", "rdkit").__version__, _describe)
+    return _core.Toolkit(require("rdkit", "rdkit").__version__, partial(_describe_all, threads))
 
 
-def _graphs_of(items: Any, reading: Reading) -> Graphs | None:
+def graphs_of(items: Any, reading: Reading) -> Graphs | None:
     """None if they are numbers. The first item that is not missing decides."""
     if isinstance(items, Graphs | Graph):
         return as_graphs(items)
@@ -84,13 +106,14 @@ def _graphs_of(items: Any, reading: Reading) -> Graphs | None:
         return from_ase(items, cutoff=reading.cutoff, weight=reading.weight)
     if hasattr(first, "GetAtoms") and reading.geometry:
         return from_conformers(items, cutoff=reading.cutoff, weight=reading.weight)
+    n_jobs = _processes(len(items), reading.threads)
     if hasattr(first, "GetAtoms"):
-        return from_rdkit(items, explicit_hydrogens=reading.explicit_hydrogens)
+        return from_rdkit(items, explicit_hydrogens=reading.explicit_hydrogens, n_jobs=n_jobs)
     if not isinstance(first, str):
         return None
     if reading.geometry:
         raise InvalidInputError("the model takes molecules in 3D, and a SMILES has no coordinates")
-    return from_smiles(items, explicit_hydrogens=reading.explicit_hydrogens)
+    return from_smiles(items, explicit_hydrogens=reading.explicit_hydrogens, n_jobs=n_jobs)
 
 
 def _is_gap(value: Any) -> bool:
@@ -98,7 +121,7 @@ def _is_gap(value: Any) -> bool:
     return value is None or is_nan or type(value).__name__ in ("NAType", "MaskedConstant")
 
 
-def _columns_of(X: Any) -> dict[str, Any] | None:
+def columns_of(X: Any) -> dict[str, Any] | None:
     """None unless it is a table."""
     if (isinstance(X, Mapping) and not issparse(X)) or hasattr(X, "columns"):
         return {str(name): X[name] for name in getattr(X, "columns", X)}
@@ -107,9 +130,10 @@ def _columns_of(X: Any) -> dict[str, Any] | None:
 
 def _converted(name: str, values: Any, reading: Reading) -> Graphs | Reals:
     try:
-        graphs = _graphs_of(values, reading)
+        graphs = graphs_of(values, reading)
     except InvalidInputError as cause:
-        raise InvalidInputError(f"the input {name!r}: {cause}") from None
+        cause.args = (f"the input {name!r}: {cause}",)
+        raise
     if graphs is not None:
         return graphs
     numbers = reals(f"the input {name!r}", values)
@@ -120,14 +144,14 @@ def _only_input(X: Any, reading: Reading) -> Inputs:
     if not hasattr(X, "shape") and hasattr(X, "__array__") and not isinstance(X, Graphs):
         X = np.asarray(X)
     is_column = getattr(X, "shape", ())[1:] == (1,) and isinstance(X, np.ndarray)
-    graphs = _graphs_of(X[:, 0] if is_column else X, reading) if X is not None else None
+    graphs = graphs_of(X[:, 0] if is_column else X, reading) if X is not None else None
     if graphs is not None:
         return {"graphs": graphs}
     return {"numbers": check_array(X, dtype=np.float64, order="C", input_name="X")}
 
 
 def training_inputs(X: Any, reading: Reading) -> Inputs:
-    columns = _columns_of(X)
+    columns = columns_of(X)
     if columns is None:
         return _only_input(X, reading)
     inputs = {name: _converted(name, values, reading) for name, values in columns.items()}
@@ -139,7 +163,7 @@ def training_inputs(X: Any, reading: Reading) -> Inputs:
 
 def query_inputs(X: Any, names: Sequence[str], reading: Reading) -> Inputs:
     """Only the columns that the model needs are read."""
-    columns = _columns_of(X)
+    columns = columns_of(X)
     if columns is None:
         return _only_input(X, reading)
     if names == ["numbers"] and "numbers" not in columns:
@@ -185,7 +209,7 @@ def targets_of(y: Any, has_classes: bool) -> tuple[list[Target], bool]:
     """And whether `y` is one vector."""
     if y is None:
         raise InvalidInputError("a model requires y to be passed, but the target y is None")
-    columns = _columns_of(y)
+    columns = columns_of(y)
     if columns is not None:
         return [_target(name, each, has_classes) for name, each in columns.items()], False
     # A list keeps its objects, or a gap among words would become the word "nan".

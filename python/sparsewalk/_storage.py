@@ -35,15 +35,17 @@ class FlatGraphs(NamedTuple):
     vertex_features: list[Column]
     edge_features: list[Column]
     graph_features: list[Column]
+    directed: bool = False
 
     @classmethod
     def of(cls, fields: Sequence[Any]) -> "FlatGraphs":
-        tables = ([Column(*column) for column in table] for table in fields[5:])
-        return cls._make([*fields[:5], *tables])
+        tables = ([Column(*column) for column in table] for table in fields[5:8])
+        return cls(*fields[:5], *tables, *fields[8:])
 
     def batch(self) -> _core.Batch:
         arguments: list[Any] = [_core.Array(values) for values in self[:5]]
-        arguments += ([column.native() for column in table] for table in self[5:])
+        arguments += ([column.native() for column in table] for table in self[5:8])
+        arguments.append(self.directed)
         return _core.Batch.from_arrays(*arguments)
 
 

@@ -13,8 +13,10 @@ Tile = tuple[int, int]
 
 _LARGEST_DEFAULT_TILE = 4096
 _TASKS_PER_THREAD = 4
-# A band is a whole number of the store's chunks, so that no two tasks write to one chunk.
-_CHUNKS_PER_BAND = 8
+# A band is a whole number of the store's chunks, so that no two tasks write to one chunk. Each
+# chunk is a file, so it takes the fewest with which no band is much above its share.
+_CHUNKS_PER_BAND = (2, 4, 8)
+_MOST_EXCESS = 1.15
 _SMALLEST_CHUNK = 32
 
 
@@ -37,10 +39,13 @@ class Tiling:
         # The floor keeps a band of tiny graphs within three times `tile_size`.
         totals = offsets_of(np.maximum(sizes, sizes.sum() // (2 * len(sizes))))
         tile_size = min(tile_size, len(graphs))
-        chunk = max(tile_size // _CHUNKS_PER_BAND, min(tile_size, _SMALLEST_CHUNK))
-        cuts = np.append(np.arange(0, len(graphs), chunk), len(graphs))
         shares = np.linspace(0, totals[-1], math.ceil(len(graphs) / tile_size) + 1)
-        nearest = np.rint(np.interp(shares, totals[cuts], np.arange(len(cuts)))).astype(int)
+        for parts in _CHUNKS_PER_BAND:
+            chunk = max(math.ceil(tile_size / parts), min(tile_size, _SMALLEST_CHUNK))
+            cuts = np.append(np.arange(0, len(graphs), chunk), len(graphs))
+            nearest = np.rint(np.interp(shares, totals[cuts], np.arange(len(cuts)))).astype(int)
+            if np.diff(totals[cuts[nearest]]).max() <= _MOST_EXCESS * shares[1]:
+                break
         return cls(chunk, np.unique(cuts[nearest]).tolist())
 
     @property

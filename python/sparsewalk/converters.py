@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ def read_graphs(
     atom_features: FeatureFunctions | None = None,
     bond_features: FeatureFunctions | None = None,
     n_jobs: int | None = None,
+    directed: bool = False,
 ) -> Graphs:
     """Reads a table of SMILES, .smi, SDF, MOL2, XYZ or GraphML, or a folder of XYZ or TU.
 
@@ -44,7 +46,8 @@ def read_graphs(
 
     `smiles` is a table's column, by its title or its number from 0. `header`, `separator` and
     `decimal` settle what a table leaves open. `geometry` joins the atoms of SDF and MOL2 by their
-    distances, as `from_atoms` does with `cutoff` and `weight`. The rest are those of `from_rdkit`.
+    distances, as `from_atoms` does with `cutoff` and `weight`. `directed` is for a TU data set.
+    The rest are those of `from_rdkit`.
     """
     options = _core.Reading(
         format,
@@ -57,6 +60,7 @@ def read_graphs(
         header,
         separator,
         decimal,
+        bool(directed),
     )
     reader = MoleculeReader(explicit_hydrogens, geometry, atom_features, bond_features, n_jobs)
     found = _core.read_graphs(os.fsencode(path), options, reader.parse)
@@ -75,21 +79,28 @@ def with_neighbourhoods(graphs: GraphsLike, feature: str = "label", radius: int 
 
 
 def from_arrays(
-    graphs: Iterable[GraphArrays | Mapping[str, Any]], *, lists: Collection[str] = ()
+    graphs: Iterable[GraphArrays | Mapping[str, Any]],
+    *,
+    lists: Collection[str] = (),
+    directed: bool = False,
 ) -> Graphs:
     """Makes a graph of each `GraphArrays`, or of each dictionary of its fields.
 
     Integers, booleans and texts become integer features, and all other numbers reals. `lists` names
-    the features that have a list of any length for each item, for a `convolution`.
+    the features that have a list of any length for each item, for a `convolution`. With
+    `directed` all graphs are, whatever their own field says.
     """
     given = [each if isinstance(each, GraphArrays) else GraphArrays(**each) for each in graphs]
-    return assemble(given, lists)
+    return assemble([replace(each, directed=True) for each in given] if directed else given, lists)
 
 
-def from_adjacency(matrices: Iterable[Any], labels: Iterable[Any] | None = None) -> Graphs:
-    """Makes a graph of each symmetric NumPy or SciPy matrix, whose nonzeros are the edges' weights.
+def from_adjacency(
+    matrices: Iterable[Any], labels: Iterable[Any] | None = None, *, directed: bool = False
+) -> Graphs:
+    """Makes a graph of each NumPy or SciPy matrix, whose nonzeros are the edges' weights.
 
-    `labels` has each graph's vertex feature `label`.
+    `labels` has each graph's vertex feature `label`. A matrix must be symmetric, unless it is
+    `directed`: then edges lead from rows to columns.
     """
     matrices = list(matrices)
     features: list[dict[str, Any]] = [{} for _ in matrices]
@@ -113,7 +124,14 @@ def from_adjacency(matrices: Iterable[Any], labels: Iterable[Any] | None = None)
         entries.sum_duplicates()
         entries.eliminate_zeros()
         graphs.append(
-            GraphArrays(shape[0], np.column_stack(entries.coords), table, {}, entries.data)
+            GraphArrays(
+                shape[0],
+                np.column_stack(entries.coords),
+                table,
+                {},
+                entries.data,
+                directed=directed,
+            )
         )
     return assemble(graphs, has_both_directions=True)
 
@@ -146,7 +164,7 @@ def from_networkx(
     weight: str | None = "weight",
     lists: Collection[str] = (),
 ) -> Graphs:
-    """Converts undirected NetworkX graphs or multigraphs. Vertices keep the order of `nodes`.
+    """Converts NetworkX graphs or multigraphs, directed or not. Vertices keep the order of `nodes`.
 
     The attributes named, or else all, become features as in `from_arrays`, and every vertex or edge
     must have them. The attribute `weight`, which is 1 where it is missing, gives the weights.
@@ -154,9 +172,7 @@ def from_networkx(
     """
     given: list[Any] = [graphs] if hasattr(graphs, "is_directed") else list(graphs)
     vertices, edges = [], []
-    for place, graph in enumerate(given):
-        if graph.is_directed():
-            raise InvalidInputError(f"graph {place} is directed; call its to_undirected() first")
+    for graph in given:
         vertices.append(list(graph.nodes(data=True)))
         edges.append([((u, v), attributes) for u, v, attributes in graph.edges(data=True)])
     on_edges = _names(None, (name for items in edges for _, held in items for name in held))
@@ -177,6 +193,7 @@ def from_networkx(
                 _attributes(f"graph {place}: vertex", nodes, vertex_names),
                 _attributes(f"graph {place}: edge", links, edge_names),
                 [held.get(weight, 1) for _, held in links],
+                directed=given[place].is_directed(),
             )
         )
     return assemble(converted, lists)
@@ -243,12 +260,14 @@ def from_pyg(
     vertex_features: Iterable[str] | None = None,
     edge_features: Iterable[str] | None = None,
     weight: str | None = "edge_weight",
+    directed: bool = False,
 ) -> Graphs:
     """Converts PyTorch Geometric's `Data` objects, a data set, a `Batch` or a `DataLoader`.
 
-    `edge_index` must have both directions of each edge. The attributes named become features. By
-    default they are those of `x`, `z`, `pos` and `edge_attr` that are there. Without an
-    `edge_weight`, a `weight` for each edge gives the weights; any other name must be there.
+    `edge_index` must have both directions of each edge, unless the graphs are `directed`. The
+    attributes named become features. By default they are those of `x`, `z`, `pos` and `edge_attr`
+    that are there. Without an `edge_weight`, a `weight` for each edge gives the weights; any other
+    name must be there.
     A loader with `shuffle=True` gives its data set, in order.
     """
     given = list(_single_graphs(graphs))
@@ -263,6 +282,7 @@ def from_pyg(
                 _tensors(data, place, vertex_names, ["x", "z", "pos"]),
                 _tensors(data, place, edge_names, ["edge_attr"]),
                 weights,
+                directed=directed,
             )
         )
     return assemble(converted, has_both_directions=True)

@@ -1,9 +1,9 @@
-"""Gram matrices and class statistics across GPUs and machines, with Dask."""
+"""Gram matrices, models, searches and class statistics across GPUs and machines, with Dask."""
 
 import os
-import pickle
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+import threading
+from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import reduce
 from itertools import pairwise
 from typing import Any
@@ -12,79 +12,58 @@ import numpy as np
 from sklearn.base import clone
 
 from sparsewalk import statistics as local
-from sparsewalk._backends import automatic_gpu
 from sparsewalk._checks import whole_number
+from sparsewalk._cluster import Job, running
+from sparsewalk._cluster_models import fit, nearest, predict, predict_proba, suggest
 from sparsewalk._columns import offsets_of
 from sparsewalk._extras import require
 from sparsewalk._features import distinct_classes
 from sparsewalk._gram_store import GramStore, identify, locate, zarr
 from sparsewalk._libraries import Array, to_numpy
-from sparsewalk._progress import Progress, reporter
+from sparsewalk._progress import Progress
 from sparsewalk._tiles import Tile, Tiling, default_tile_size
 from sparsewalk.errors import Error, FileError, InvalidInputError, InvalidRowError
 from sparsewalk.graphs import GraphsLike, as_graphs
 from sparsewalk.kernel import MarginalizedKernel
 from sparsewalk.statistics import ClassStatistics, Statistic
 
-__all__ = ["class_statistics", "gram_matrix"]
+__all__ = [
+    "class_statistics",
+    "fit",
+    "gram_matrix",
+    "nearest",
+    "predict",
+    "predict_proba",
+    "suggest",
+]
 
 dask = require("dask", "dask")
 dask_array = require("dask.array", "dask")
-distributed = require("distributed", "dask")
 
 _MERGED_AT_ONCE = 8
 
 
-def _view_of_gpus(dask_worker: Any) -> tuple[Hashable, Hashable]:
-    return dask_worker.name, (dask_worker.ip, os.environ.get("CUDA_VISIBLE_DEVICES"))
+def _gram_tool(parts: Any, backend: str, threads: int) -> tuple[Any, ...]:
+    kernel, graphs, location, job = parts
+    # Threads that shared a GPU would finish together, and then leave it idle while they write.
+    turn = threading.Lock() if backend.startswith("cuda") else nullcontext()
+    return kernel.set_params(backend=backend, threads=threads), graphs, turn, location, job
 
 
-def _take_turns(views: Mapping[Hashable, Hashable]) -> dict[Hashable, int]:
-    """Numbers the workers that see the same GPUs. Under Dask-CUDA each sees its own one first."""
-    seen: Counter[Hashable] = Counter()
-    turns = {}
-    for name in sorted(views, key=str):
-        turns[name] = seen[views[name]]
-        seen[views[name]] += 1
-    return turns
-
-
-class _GramJob(distributed.WorkerPlugin):  # type: ignore[name-defined]
-    """The scheduler sends a plugin once to each worker, also to one that joins or restarts."""
-
-    def __init__(
-        self, payload: bytes, location: str, job: dict[str, Any], turns: dict[Hashable, int]
-    ) -> None:
-        self.payload = payload
-        self.location = location
-        self.job = job
-        self.turns = turns
-
-    def setup(self, worker: Any) -> None:
-        self.kernel, self.graphs = pickle.loads(self.payload)
-        del self.payload
-        if self.kernel.backend in ("auto", "cuda"):
-            gpu = automatic_gpu(self.turns.get(worker.name, 0))
-            self.kernel.backend = self.kernel.backend if gpu is None else f"cuda:{gpu}"
-        # Dask runs a task on each of a worker's threads.
-        self.kernel.threads = self.kernel.threads or 1
-
-    def solve(self, tiles: list[Tile]) -> None:
-        store = GramStore(self.location, self.job)
-        for tile in tiles:
-            rows, columns = (self.graphs[store.tiling.band(band)] for band in tile)
-            try:
-                values = self.kernel(rows, None if tile[0] == tile[1] else columns)
-            except Error as cause:
-                first = [store.tiling.bounds[band] for band in tile]
-                raise type(cause)(
-                    f"in the tile from row {first[0]} and column {first[1]}: {cause}"
-                ) from cause
-            store.write(tile, values)
-
-
-def _solve_tiles(tiles: list[Tile], plugin: str) -> None:
-    distributed.get_worker().plugins[plugin].solve(tiles)
+def _solve_tiles(tool: tuple[Any, ...], tiles: list[Tile]) -> None:
+    kernel, graphs, turn, location, job = tool
+    store = GramStore(location, job)
+    for tile in tiles:
+        rows, columns = (graphs[store.tiling.band(band)] for band in tile)
+        try:
+            with turn:
+                values = kernel(rows, None if tile[0] == tile[1] else columns)
+        except Error as cause:
+            first = [store.tiling.bounds[band] for band in tile]
+            raise type(cause)(
+                f"in the tile from row {first[0]} and column {first[1]}: {cause}"
+            ) from cause
+        store.write(tile, values)
 
 
 def _unfinished(tiles: list[Tile], location: str, job: dict[str, Any]) -> list[Tile]:
@@ -131,32 +110,13 @@ def gram_matrix(
         checks = client.map(_unfinished, tasks, location=location, job=job, pure=False)
         tasks = [task for task in client.gather(checks) if task]
     if tasks:
-        turns = _take_turns(dict(client.run(_view_of_gpus).values()))
-        plugin = _GramJob(pickle.dumps((sent, graphs)), location, job, turns)
-        _run(client, plugin, tasks, len(opened.tiling.tasks()), progress)
+        tool = Job(_gram_tool, (sent, graphs, location, job), sent.backend, sent.threads)
+        done = len(opened.tiling.tasks()) - len(tasks)
+        with running(client, tool, _solve_tiles, tasks, progress, done) as results:
+            list(results)
     if not opened.is_marked_done():
         raise FileError(f"the workers' tiles are not in {location}: all must share that folder")
     return zarr.open_array(location, path="values", mode="r")
-
-
-def _run(
-    client: Any, plugin: _GramJob, tasks: list[list[Tile]], total: int, progress: Progress
-) -> None:
-    name = f"sparsewalk-gram-{plugin.location}"
-    futures = []
-    try:
-        client.register_plugin(plugin, name=name)
-        futures = client.map(_solve_tiles, tasks, plugin=name, pure=False)
-        with reporter(progress, " tasks") as report:
-            finished = distributed.as_completed(futures, loop=client.loop)
-            for done, future in enumerate(finished, total - len(tasks) + 1):
-                future.result()
-                if report:
-                    report(done, total)
-    finally:
-        if client.status == "running":
-            client.cancel(futures)
-            client.unregister_worker_plugin(name)
 
 
 def _reduce_block(

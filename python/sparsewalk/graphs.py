@@ -16,20 +16,22 @@ from sparsewalk.errors import InvalidInputError
 
 @dataclass(frozen=True, eq=False)
 class GraphArrays:
-    """One undirected graph as plain arrays, for `from_arrays` and from `Graph.arrays`.
+    """One graph as plain arrays, for `from_arrays` and from `Graph.arrays`.
 
     A feature has a number, a text or a vector for each vertex or edge.
     """
 
     num_vertices: int
     edges: ArrayLike = ()
-    """Of shape (m, 2): each edge once, in either direction. Loops and repeats are allowed."""
+    """Of shape (m, 2): each edge once. Loops and repeats are allowed."""
     vertex_features: Mapping[str, Any] = field(default_factory=dict)
     edge_features: Mapping[str, Any] = field(default_factory=dict)
     weights: ArrayLike | None = None
     """For each edge; 1 by default."""
     start_weights: ArrayLike | None = None
     """How much the walks from each vertex count; 1 by default."""
+    directed: bool = False
+    """Whether an edge leads only from its first vertex to its second."""
 
 
 class Graph:
@@ -48,14 +50,14 @@ class Graph:
 
     @property
     def num_edges(self) -> int:
-        """Stored edges: one that is no loop counts twice."""
+        """Stored edges: an undirected one that is no loop counts twice."""
         return int(self._storage.sizes[self._index, 1])
 
     def arrays(self) -> GraphArrays:
         """A copy of the graph. Features that were text are their integer codes."""
         flat = as_graphs(self)._flat()
         sources = np.repeat(np.arange(self.num_vertices), np.diff(flat.edge_offsets))
-        once = np.flatnonzero(sources <= flat.targets)
+        once = np.flatnonzero((sources <= flat.targets) | flat.directed)
         return GraphArrays(
             self.num_vertices,
             np.column_stack([sources[once], flat.targets[once]]),
@@ -63,6 +65,7 @@ class Graph:
             {column.name: column.gather(once).items() for column in flat.edge_features},
             flat.weights[once],
             flat.start_weights if len(flat.start_weights) else None,
+            flat.directed,
         )
 
     def __eq__(self, other: object) -> bool:
@@ -111,8 +114,13 @@ class Graphs(Sequence[Graph]):
 
     @property
     def num_edges(self) -> Integers:
-        """Each graph's stored edges: one that is no loop counts twice."""
+        """Each graph's stored edges: an undirected one that is no loop counts twice."""
         return self._storage.sizes[:, 1].take(self._indices)
+
+    @property
+    def directed(self) -> bool:
+        """Whether any graph of the collection is. The others then hold each edge both ways."""
+        return self[:0]._flat().directed
 
     @property
     def graph_features(self) -> dict[str, Any]:
@@ -170,7 +178,8 @@ class Graphs(Sequence[Graph]):
     def __repr__(self) -> str:
         flat = self[:0]._flat()
         vertex, edge = ([each.name for each in table] for table in flat[5:7])
-        return f"<{len(self)} graphs with vertex features {vertex} and edge features {edge}>"
+        kind = "directed graphs" if flat.directed else "graphs"
+        return f"<{len(self)} {kind} with vertex features {vertex} and edge features {edge}>"
 
     def _on(self, gpu: int | None) -> _core.Batch:
         return self._storage.on(gpu).select(_core.Array(self._indices))

@@ -43,6 +43,9 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
         The probability that a walk stops at each step.
     normalize : bool
         Whether to divide each value by the root of the two self-similarities.
+    size_scale : float or None
+        With `normalize`, each value is also multiplied by `exp(-((K(x, x) - K(y, y)) / s)^2)`, for
+        this `s`. It is not fitted.
     start : text, number or Microkernel
         How much the walks from a vertex `x` count, in a graph of `n` vertices.
     lmin : 0 or 1
@@ -69,6 +72,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
         q: float = 0.01,
         *,
         normalize: bool = False,
+        size_scale: float | None = None,
         start: MicrokernelLike = 1,
         lmin: int = 0,
         q_bounds: Bounds = (1e-4, 1 - 1e-4),
@@ -83,6 +87,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
         self.edge = edge
         self.q = q
         self.normalize = normalize
+        self.size_scale = size_scale
         self.start = start
         self.lmin = lmin
         self.q_bounds = q_bounds
@@ -254,6 +259,7 @@ class MarginalizedKernel(GenericKernelMixin, Kernel):
             bool(self.normalize),
             parts["start"],
             _bounds(self.q_bounds),
+            np.inf if self.size_scale is None else float(self.size_scale),
         )
 
     def _adopt(self, definition: _core.Definition) -> None:

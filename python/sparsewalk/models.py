@@ -1,8 +1,10 @@
 """Gaussian processes on molecules, graphs and numbers, as scikit-learn estimators."""
 
 import os
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -10,23 +12,29 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from sparsewalk import _backends, _core
-from sparsewalk._checks import PICKLE_VERSION, check_version, choose, whole_number
+from sparsewalk._checks import PICKLE_VERSION, Integers, Reals, check_version, choose, whole_number
 from sparsewalk._model_data import (
     Inputs,
     Reading,
     Target,
+    columns_of,
     native_inputs,
     query_inputs,
     targets_of,
     toolkit,
     training_inputs,
 )
-from sparsewalk._progress import Progress, reporter
+from sparsewalk._progress import Progress, Reporter, reporter
+from sparsewalk._rows import Rows, listed, map_blocks
 from sparsewalk._storage import Storage
 from sparsewalk.errors import InvalidInputError
 from sparsewalk.graphs import Graphs
 from sparsewalk.kernel import MarginalizedKernel
 from sparsewalk.results import Explanation, Validation
+
+Strategy = Literal["variance", "value", "upper_bound", "expected_improvement"]
+# One target's values, deviations and probabilities.
+_Predicted = tuple[Reals, Reals, Reals]
 
 
 def _validation(target: Target, found: _core.Prediction) -> Validation:
@@ -48,6 +56,7 @@ class _GraphModel(BaseEstimator):
         covariance: str | None = None,
         *,
         fit_kernel: bool = False,
+        landmarks: int | None = None,
         explicit_hydrogens: bool = False,
         geometry: bool = False,
         cutoff: float | None = None,
@@ -59,6 +68,7 @@ class _GraphModel(BaseEstimator):
         self.kernel = kernel
         self.covariance = covariance
         self.fit_kernel = fit_kernel
+        self.landmarks = landmarks
         self.explicit_hydrogens = explicit_hydrogens
         self.geometry = geometry
         self.cutoff = cutoff
@@ -71,12 +81,49 @@ class _GraphModel(BaseEstimator):
         """`y` is a vector, or has a column for each target. NaN and None are gaps."""
         targets, is_vector = targets_of(y, self._has_classes)
         with self._training(X, targets) as training:
-            self._adopt(training.fit(), is_vector)
-        self._take_labels([each.classes for each in targets])
+            return self._fitted(training.fit(), targets, is_vector)
+
+    def update(self, X: Any, y: Any) -> Self:
+        """Adds measurements, and solves only the pairs that they are in.
+
+        An exact model becomes what `fit` would give on all its rows. One with landmarks keeps its
+        covariance, and takes the new rows as landmarks too.
+        """
+        inputs = native_inputs(self._query(listed(X)))
+        targets, _ = targets_of(y, self._has_classes)
+        names = [each.name for each in self._targets()]
+        if len(targets) == len(names) and (len(names) == 1 or columns_of(y) is None):
+            targets = [each._replace(name=name) for each, name in zip(targets, names, strict=True)]
+        with reporter(self.progress, "") as report:
+            process = self._process.updated(inputs, [each.native() for each in targets], report)
+        self._adopt(process, self._is_vector)
         return self
 
+    def suggest(
+        self,
+        pool: Any,
+        n: int = 20,
+        *,
+        maximize: bool | None = None,
+        strategy: Strategy | None = None,
+        exploration: float = 1.0,
+        target: int = 0,
+    ) -> Integers:
+        """The positions of up to `n` rows of `pool` to measure next, the best first.
+
+        By default they have the best upper bounds, of `exploration` deviations, if `maximize` is
+        True or False, and otherwise the largest variances. Each is chosen as if those before it had
+        been measured. None equals another, or a row that the model was fitted on.
+        """
+        options, pool = (maximize, strategy, exploration, target), listed(pool)
+        count = whole_number("n", n)
+        return self._choose(pool, self._rate(pool, options), count, options)
+
     def leave_one_out(self) -> Any:
-        """A `Validation` of the training rows, or one for each target. It costs nothing."""
+        """A `Validation` of the training rows, or one for each target. It costs nothing.
+
+        With landmarks, only a sample of the rows is predicted.
+        """
         check_is_fitted(self)
         found = self._own(self._process.leave_one_out())
         return self._shaped(list(map(_validation, self._targets(), found)))
@@ -98,7 +145,7 @@ class _GraphModel(BaseEstimator):
     def explain(self, X: Any, target: int = 0, neighbours: int = 5) -> list[Explanation]:
         """For each row, its atoms' parts, and the training rows that weighed most."""
         inputs = self._query(X)
-        number = self._numbers[whole_number("target", target, 0, len(self._numbers) - 1)]
+        number = self._number_of(target)
         count = whole_number("neighbours", neighbours)
         names = [name for name, _ in self._process.inputs()]
         graphs = {
@@ -145,9 +192,12 @@ class _GraphModel(BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version(state)
+        _GraphModel.__init__(self)
         self.__dict__.update(state["attributes"])
         if state["model"]:
-            self._process = _core.Process.from_bytes(self._executor(), state["model"], toolkit())
+            self._process = _core.Process.from_bytes(
+                self._executor(), state["model"], toolkit(self.threads)
+            )
 
     def _executor(self) -> _core.Executor:
         automatic = _backends.automatic_gpu() if self.backend == "auto" else None
@@ -155,23 +205,38 @@ class _GraphModel(BaseEstimator):
 
     @contextmanager
     def _training(self, X: Any, targets: list[Target]) -> Iterator[_core.Training]:
-        reading = Reading(self.explicit_hydrogens, self.geometry, self.cutoff, self.weight)
-        inputs = training_inputs(X, reading)
+        reading = Reading(
+            self.explicit_hydrogens, self.geometry, self.cutoff, self.weight, self.threads
+        )
+        rows = Rows(X, partial(training_inputs, reading=reading))
         kernels = self.kernel or {}
         if isinstance(kernels, MarginalizedKernel):
+            inputs = rows.inputs(np.arange(min(rows.count, 1)))
             kernels = {name: kernels for name in inputs if isinstance(inputs[name], Graphs)}
         with reporter(self.progress, "") as report:
             yield _core.Training(
                 self._executor(),
-                native_inputs(inputs),
+                rows.count,
+                rows.read,
                 [each.native() for each in targets],
                 self.covariance or "",
                 {name: each._definition() for name, each in kernels.items()},
                 bool(self.fit_kernel),
-                _core.Reading(**reading._asdict()),
-                toolkit(),
+                reading.native(),
+                toolkit(self.threads),
                 report,
+                None if self.landmarks is None else whole_number("landmarks", self.landmarks, 2),
             )
+
+    def _fitted(self, process: _core.Process, targets: list[Target], is_vector: bool) -> Self:
+        self._adopt(process, is_vector)
+        self._take_labels([each.classes for each in targets])
+        if self.landmarks_ and self.landmarks is None:
+            text = (
+                f"the rows are too many for an exact model, so it has {self.landmarks_} landmarks"
+            )
+            warnings.warn(f"{text}; `landmarks` sets their number", RuntimeWarning, stacklevel=3)
+        return self
 
     def _adopt(self, process: _core.Process, is_vector: bool) -> None:
         """Takes the process's targets that are of this estimator's kind."""
@@ -181,6 +246,7 @@ class _GraphModel(BaseEstimator):
         ]
         self._is_vector = is_vector and len(self._numbers) == 1
         self.n_features_in_ = sum(max(width, 1) for _, width in process.inputs())
+        self.landmarks_ = process.landmarks()
         self.description_ = "\n".join(process.description())
         self.hyperparameters_ = self._shaped(
             [
@@ -198,6 +264,9 @@ class _GraphModel(BaseEstimator):
         pairs = zip(self._own(self._process.targets()), self._labels, strict=True)
         return [Target(name, values, labels) for (name, values, _), labels in pairs]
 
+    def _number_of(self, target: int) -> int:
+        return self._numbers[whole_number("target", target, 0, len(self._numbers) - 1)]
+
     def _own(self, of_all: list[Any]) -> list[Any]:
         return [of_all[number] for number in self._numbers]
 
@@ -214,7 +283,7 @@ class _GraphModel(BaseEstimator):
     def _query(self, X: Any) -> Inputs:
         check_is_fitted(self)
         names = [name for name, _ in self._process.inputs()]
-        inputs = query_inputs(X, names, Reading(*self._process.reading()))
+        inputs = query_inputs(X, names, Reading(*self._process.reading(), self.threads))
         shape = getattr(inputs.get("numbers"), "shape", None)
         if names == ["numbers"] and shape and shape[1] != self.n_features_in_:
             raise InvalidInputError(
@@ -223,10 +292,48 @@ class _GraphModel(BaseEstimator):
             )
         return inputs
 
-    def _predictions(self, X: Any) -> list[_core.Prediction]:
-        inputs = native_inputs(self._query(X))
-        with reporter(self.progress, " rows") as report:
-            return self._own(self._process.predict(inputs, report))
+    def _predictions(self, X: Any, first: int = 0) -> list[_Predicted]:
+        def work(inputs: Inputs, report: Reporter | None) -> list[_Predicted]:
+            found = self._own(self._process.predict(native_inputs(inputs), report))
+            return [(each.values(), each.deviations(), each.probabilities()) for each in found]
+
+        check_is_fitted(self)
+        return self._joined(
+            part for _, part in map_blocks(work, X, self._query, self.progress, first)
+        )
+
+    def _joined(self, parts: Iterable[list[_Predicted]]) -> list[Any]:
+        none = [(np.zeros(0),) * 3] * len(self._numbers)
+        return [
+            tuple(map(np.concatenate, zip(*own, strict=True)))
+            for own in zip(none, *parts, strict=True)
+        ]
+
+    def _choosing(
+        self, maximize: Any, strategy: str | None, exploration: float, target: int
+    ) -> _core.Choosing:
+        check_is_fitted(self)
+        direction = None if maximize is None else bool(maximize)
+        return _core.Choosing(direction, strategy, float(exploration), self._number_of(target))
+
+    def _rate(self, pool: Any, options: tuple[Any, ...], first: int = 0) -> bytes:
+        choosing = self._choosing(*options)
+
+        def work(inputs: Inputs, report: Reporter | None) -> bytes:
+            return self._process.rate(native_inputs(inputs), choosing, report)
+
+        return b"".join(
+            part for _, part in map_blocks(work, pool, self._query, self.progress, first)
+        )
+
+    def _choose(self, pool: Any, ratings: bytes, count: int, options: tuple[Any, ...]) -> Integers:
+        rows = np.array(_core.shortlist(ratings, count), np.int64)
+        if not len(rows):
+            return rows
+        candidates = Rows(pool, self._query).read(rows)
+        return rows.take(
+            np.array(self._process.suggest(candidates, count, self._choosing(*options)), int)
+        )
 
 
 class GraphRegressor(RegressorMixin, _GraphModel):
@@ -243,6 +350,9 @@ class GraphRegressor(RegressorMixin, _GraphModel):
         Such as "similarity(solute) * matern(temperature) + graph(solvent)".
     fit_kernel : bool
         Whether to fit the kernels' own hyperparameters too, which is slow.
+    landmarks : int or None
+        Learn through this many rows; as many as there are make the model exact. None takes
+        landmarks, with a warning, only if the rows are too many for the backend.
     explicit_hydrogens, geometry, cutoff, weight
         How molecules become graphs, as in `read_graphs`.
     backend, threads, progress
@@ -253,16 +363,22 @@ class GraphRegressor(RegressorMixin, _GraphModel):
     description_ : str
         The covariance and the kernels that it chose.
     hyperparameters_ : dict, or one for each target
+    landmarks_ : int
+        0 if the model is exact.
     """
 
     _has_classes = False
 
     def predict(self, X: Any, return_std: bool = False) -> Any:
         """With `return_std`, also the standard deviation of a new measurement."""
-        found = self._predictions(X)
-        means = self._stacked([each.values() for each in found])
+        return self._answer(self._predictions(X), return_std)
+
+    def _answer(self, found: list[_Predicted], return_std: bool) -> Any:
+        means, deviations, _ = map(list, zip(*found, strict=True))
         return (
-            (means, self._stacked([each.deviations() for each in found])) if return_std else means
+            (self._stacked(means), self._stacked(deviations))
+            if return_std
+            else self._stacked(means)
         )
 
 
@@ -273,13 +389,17 @@ class GraphClassifier(ClassifierMixin, _GraphModel):
 
     def predict(self, X: Any) -> Any:
         """The likeliest label."""
-        pairs = zip(self._predictions(X), self._labels, strict=True)
-        return self._stacked([labels[found.values().astype(int)] for found, labels in pairs])
+        return self._answer(self._predictions(X), False)
 
     def predict_proba(self, X: Any) -> Any:
         """A column for each of `classes_`. Several targets give a list of such matrices."""
-        pairs = zip(self._predictions(X), self._labels, strict=True)
-        return self._shaped([found.probabilities().reshape(-1, len(own)) for found, own in pairs])
+        return self._answer(self._predictions(X), True)
+
+    def _answer(self, found: list[_Predicted], as_probabilities: bool) -> Any:
+        pairs = zip(found, self._labels, strict=True)
+        if as_probabilities:
+            return self._shaped([chances.reshape(-1, len(own)) for (_, _, chances), own in pairs])
+        return self._stacked([own[positions.astype(int)] for (positions, _, _), own in pairs])
 
 
 def _stored_labels(texts: list[str]) -> Any:
@@ -303,12 +423,14 @@ def load_model(
 ) -> GraphRegressor | GraphClassifier:
     """Reads a model's file, and runs no code of it. `task` picks among targets of both kinds."""
     settings: dict[str, Any] = {"backend": backend, "threads": threads}
-    process = _core.Process.load(_GraphModel(**settings)._executor(), os.fsencode(path), toolkit())
+    process = _core.Process.load(
+        _GraphModel(**settings)._executor(), os.fsencode(path), toolkit(threads)
+    )
     tasks: dict[str, type[GraphRegressor | GraphClassifier]] = {}
     for _, _, classes in process.targets():
         tasks |= {"classification": GraphClassifier} if classes else {"regression": GraphRegressor}
     only = next(iter(tasks)) if len(tasks) == 1 else None
-    model = choose("task", task or only, tasks)(**Reading(*process.reading())._asdict(), **settings)
+    model = choose("task", task or only, tasks)(**Reading(*process.reading())._asdict() | settings)
     model._adopt(process, is_vector=True)
     model._take_labels([_stored_labels(each[2]) for each in model._own(process.targets())])
     return model

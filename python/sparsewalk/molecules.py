@@ -1,14 +1,15 @@
 """Graphs of molecules: by their bonds from RDKit or SMILES, and in 3D from positions or ASE."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sparsewalk import _core
-from sparsewalk._checks import integers, reals
+from sparsewalk._checks import choose, integers, reals, row_error
 from sparsewalk._extras import require
+from sparsewalk._mgktools_graphs import with_mgktools_features
 from sparsewalk._rdkit import FeatureFunctions
 from sparsewalk._reading import MoleculeReader
 from sparsewalk._storage import Storage
@@ -21,7 +22,7 @@ def _checked(molecules: Iterable[Any]) -> Iterator[Any]:
     for place, molecule in enumerate([molecules] if isinstance(molecules, mol_type) else molecules):
         if not isinstance(molecule, mol_type):
             cause = "None: RDKit could not read it" if molecule is None else "no RDKit molecule"
-            raise InvalidInputError(f"molecule {place} is {cause}")
+            raise row_error(f"molecule {place} is {cause}", place)
         yield molecule
 
 
@@ -47,13 +48,14 @@ def from_rdkit(
     taken = reader.parse(list(_checked(molecules)), "mol")
     for place, each in enumerate(taken):
         if each.fault:
-            raise InvalidInputError(f"molecule {place}: {each.fault}")
+            raise row_error(f"molecule {place}: {each.fault}", place)
     return Graphs(Storage(reader.with_own_features(_core.from_molecules(taken))))
 
 
 def from_smiles(
     smiles: Iterable[str],
     *,
+    features: Literal["default", "mgktools"] = "default",
     skip_bad_records: bool = False,
     explicit_hydrogens: bool = False,
     atom_features: FeatureFunctions | None = None,
@@ -64,17 +66,23 @@ def from_smiles(
 
     With `skip_bad_records` each is left out with a `FileNotice` warning, and the `record` of each
     graph's description is its position.
+
+    `features="mgktools"` gives the graphs that a kernel of `from_mgktools` reads, in place of ours.
     """
+    is_mgktools = choose("features", features, {"default": False, "mgktools": True})
+    if is_mgktools and (explicit_hydrogens or atom_features or bond_features):
+        raise InvalidInputError("mgktools' features take no explicit hydrogens and no others")
     texts = []
     for place, text in enumerate([smiles] if isinstance(smiles, str) else smiles):
         if not isinstance(text, str) and not skip_bad_records:
-            raise InvalidInputError(f"SMILES {place} is missing: it is {text!r}")
+            raise row_error(f"SMILES {place} is missing: it is {text!r}", place)
         texts.append(str(text).strip() if isinstance(text, str) else "")
     reader = MoleculeReader(explicit_hydrogens, False, atom_features, bond_features, n_jobs)
     options = _core.Reading(
         skip_bad_records=bool(skip_bad_records), explicit_hydrogens=bool(explicit_hydrogens)
     )
-    return reader.graphs_of(_core.from_smiles(texts, options, reader.parse), "from_smiles")
+    graphs = reader.graphs_of(_core.from_smiles(texts, options, reader.parse), "from_smiles")
+    return with_mgktools_features(graphs, n_jobs) if is_mgktools else graphs
 
 
 def from_atoms(
@@ -115,7 +123,7 @@ def from_conformers(
     atoms = []
     for place, molecule in enumerate(_checked(molecules)):
         if molecule.GetNumConformers() == 0 or not molecule.GetConformer().Is3D():
-            raise InvalidInputError(f"molecule {place} has no 3D conformer")
+            raise row_error(f"molecule {place} has no 3D conformer", place)
         numbers = [atom.GetAtomicNum() for atom in molecule.GetAtoms()]
         atoms.append((numbers, molecule.GetConformer().GetPositions()))
     return from_atoms(atoms, cutoff=cutoff, weight=weight)

@@ -9,12 +9,13 @@ from sparsewalk.microkernels import Microkernel
 __all__ = ["molecules_2d", "molecules_3d"]
 
 
-def _kernel(preset: _core.Definition) -> MarginalizedKernel:
+def kernel_of(preset: _core.Definition) -> MarginalizedKernel:
     return MarginalizedKernel(
         Microkernel(preset.vertex),
         Microkernel(preset.edge),
         preset.q,
         normalize=preset.normalize,
+        lmin=preset.lmin,
         q_bounds=(preset.q_bounds.low, preset.q_bounds.high),
     )
 
@@ -24,7 +25,7 @@ def molecules_2d(**changes: Any) -> MarginalizedKernel:
 
     Its 23 hyperparameters are meant to be fitted, with `fit_hyperparameters`.
     """
-    return _kernel(_core.Definition.molecules_2d()).set_params(**changes)
+    return kernel_of(_core.Definition.molecules_2d()).set_params(**changes)
 
 
 def molecules_3d(**changes: Any) -> MarginalizedKernel:
@@ -32,4 +33,4 @@ def molecules_3d(**changes: Any) -> MarginalizedKernel:
 
     It is not normalised, which suits properties that grow with the molecule, such as its energy.
     """
-    return _kernel(_core.Definition.molecules_3d()).set_params(**changes)
+    return kernel_of(_core.Definition.molecules_3d()).set_params(**changes)

@@ -68,6 +68,13 @@ namespace page_primitives {
 extern int start;
 }  // namespace page_primitives
 
+namespace page_screening {
+extern sw::gaussian_process model;
+extern std::vector<sw::model_input> pool, tested;
+extern sw::model_target measurements;
+extern sw::graph_batch<sw::host_space> queries, library;
+}  // namespace page_screening
+
 namespace page_reversal {
 extern std::vector<int> offsets, targets;
 extern std::vector<float> new_weights;

@@ -43,7 +43,7 @@ def random_graph(rng, size):
 def dense(graph, values):
     matrix = np.zeros((graph.num_vertices, graph.num_vertices))
     for (u, v), value in zip(graph.edges, values, strict=True):
-        matrix[u, v] = matrix[v, u] = value
+        matrix[u, v] = matrix[(u, v) if graph.directed else (v, u)] = value
     return matrix
 
 

@@ -235,7 +235,9 @@ def test_tasks_cost_alike_also_for_sorted_graphs(many):
 
 def test_workers_that_see_the_same_gpus_take_turns():
     views = {0: ("a", None), 1: ("a", None), 2: ("b", "0,1"), 3: ("b", "1,0")}
-    assert scaled._take_turns(views) == {0: 0, 1: 1, 2: 0, 3: 0}
+    from sparsewalk._cluster import _take_turns
+
+    assert _take_turns(views) == {0: 0, 1: 1, 2: 0, 3: 0}
 
 
 def test_what_cannot_work_is_refused(client, many, tmp_path):
@@ -331,6 +333,7 @@ def test_the_blocks_of_the_docs_run(client, graphs, tmp_path):
     kernel = sw.MarginalizedKernel("kronecker_delta(label, 0.5)")
     names = {"client": client, "kernel": kernel, "graphs": graphs}
     names |= {"X": dask_array.ones((4, 2)), "y": np.array([0, 0, 1, 1])}
+    names |= {"model": sw.GraphRegressor(landmarks=9), "measured": graphs.num_edges, "pool": graphs}
     exec(code, names)
     np.testing.assert_allclose(names["row"], kernel(graphs)[17], rtol=1e-5)
     np.testing.assert_array_equal(names["variances"], np.zeros((2, 2)))

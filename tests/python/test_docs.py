@@ -55,7 +55,9 @@ def test_the_cpp_blocks_compile(compiler, tmp_path):
     subprocess.run([program, *flags, only_check, source], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/models.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/python.md", "docs/models.md", "docs/screening.md"]
+)
 def test_the_python_blocks_run(name, tmp_path, monkeypatch):
     pytest.importorskip("rdkit")
     (tmp_path / "examples").symlink_to(SOURCE / "examples")
@@ -64,6 +66,8 @@ def test_the_python_blocks_run(name, tmp_path, monkeypatch):
     exec("\n".join(blocks(SOURCE / name, "python")), names)
     if "why" in names:
         np.testing.assert_allclose(names["why"].value, names["mean"][0], 1e-5)
+    elif "chosen" in names:
+        assert names["pool"][names["chosen"][0]] == "CCCCCCCCCO"
     else:
         np.testing.assert_allclose(np.diag(names["K"]), 1)
 
@@ -71,7 +75,7 @@ def test_the_python_blocks_run(name, tmp_path, monkeypatch):
 def test_every_python_block_is_run():
     """test_distributed.py has the last page."""
     pages = {page.name for page in PAGES if blocks(page, "python")}
-    assert pages == {"README.md", "models.md", "python.md", "scaling-out.md"}
+    assert pages == {"README.md", "models.md", "python.md", "screening.md", "scaling-out.md"}
 
 
 @pytest.mark.skipif(not COMMAND.exists(), reason="the command is not built")

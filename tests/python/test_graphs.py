@@ -136,8 +136,6 @@ def test_networkx(plain_graphs, tmp_path):
     networks[2].add_node("bare")
     with pytest.raises(ValueError, match="graph 2: vertex 'bare' has no attribute 'label'"):
         sw.from_networkx(networks)
-    with pytest.raises(ValueError, match="graph 0 is directed"):
-        sw.from_networkx([nx.DiGraph()])
 
 
 def test_mistyped_names_are_refused():

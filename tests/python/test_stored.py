@@ -48,6 +48,7 @@ def make_objects(scratch):
     graphs = sw.from_arrays(PLAIN)
     return {
         "graphs": graphs,
+        "directed": sw.from_arrays(PLAIN, directed=True),
         "handle": graphs[1],
         "rich": sw.from_arrays([RICH], lists=["near"]),
         "described": sw.read_graphs(scratch / "two.xyz"),
@@ -66,9 +67,11 @@ def run_gram_job(store):
         return gram_matrix(client, kernel(), sw.from_arrays(PLAIN), store, tile_size=2)[:]
 
 
-def fit_model():
+def fit_model(landmarks=None):
     rows = {"g": sw.from_arrays(PLAIN * 2), "t": np.arange(6.0)}
-    return rows, sw.GraphRegressor(backend="cpu").fit(rows, [[1, 0], [2, np.nan], [4, 1]] * 2)
+    return rows, sw.GraphRegressor(backend="cpu", landmarks=landmarks).fit(
+        rows, [[1, 0], [2, np.nan], [4, 1]] * 2
+    )
 
 
 def versions(name):
@@ -87,6 +90,9 @@ def test_old_pickles_open_whole(version, tmp_path):
     new = make_objects(tmp_path)
     for name in ("graphs", "rich", "described"):
         assert old[name].fingerprint() == new[name].fingerprint()
+    if version >= "format-3":
+        assert old["directed"].directed
+        assert old["directed"].fingerprint() == new["directed"].fingerprint()
     by_name = sw.MarginalizedKernel("kronecker_delta(name, 0.5)", backend="cpu")
     assert_allclose(by_name(old["rich"], new["rich"]), by_name(new["rich"]), 1e-6)
     assert old["handle"] == old["graphs"][1]
@@ -121,15 +127,18 @@ def test_an_old_store_is_resumed(version, tmp_path):
 @pytest.mark.parametrize("version", versions("predictions.npy"))
 def test_old_models_predict_what_they_did(version):
     rows, _ = fit_model()
-    found = sw.load_model(STORED / version / "graphs.model").predict(rows, return_std=True)
+    model = sw.load_model(STORED / version / "graphs.model")
+    found = model.predict(rows, return_std=True)
     assert_allclose(found, np.load(STORED / version / "predictions.npy"), atol=1e-4)
+    model.update(rows, np.ones((6, 2)))
+    assert len(model.leave_one_out()[0].measured) == 12
 
 
 def write_samples(folder):
     from tempfile import TemporaryDirectory
 
     folder.mkdir(parents=True)
-    rows, model = fit_model()
+    rows, model = fit_model(landmarks=5)
     model.save(folder / "graphs.model")
     np.save(folder / "predictions.npy", model.predict(rows, return_std=True))
     with TemporaryDirectory() as name:
