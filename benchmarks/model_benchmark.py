@@ -44,9 +44,13 @@ class ModelBenchmark:
     data: Path
     scratch: Path
 
+    def hardware(self, backend: str) -> str:
+        build = subprocess.check_output([self.binaries / "sparsewalk", "info"], text=True)
+        gpu = re.search(r"backend: cuda.*?(NVIDIA[^,)\n]*)", build)
+        return gpu[1] if gpu and backend == "cuda" else processor_name()
+
     def rows(self, backends: list[str], pattern: str) -> Iterator[Row]:
         program = self.binaries / "sparsewalk"
-        build = subprocess.check_output([program, "info"], text=True)
         if not has_rdkit(self.binaries):
             return
         held_out = self.scratch / "held_out.csv"
@@ -63,6 +67,6 @@ class ModelBenchmark:
             ms = median_ms(partial(subprocess.check_output, command), runs=3)
             error = held_out_error(held_out, target) if operation == "folds" else None
             require((error or 0) <= most, f"{name} has an error of {error}")
-            gpu = re.search(r"backend: cuda.*?(NVIDIA[^,)\n]*)", build)
-            hardware = gpu[1] if gpu and backend == "cuda" else processor_name()
-            yield Row(name, operation, backend, ms, max_error=error, hardware=hardware)
+            yield Row(
+                name, operation, backend, ms, max_error=error, hardware=self.hardware(backend)
+            )

@@ -13,6 +13,7 @@ from graph_benchmark import GraphBenchmark
 from model_benchmark import ModelBenchmark
 from reading_benchmark import ReadingBenchmark
 from results import Row, require, write_results
+from screening_benchmark import ScreeningBenchmark
 
 
 def find_backends(binaries: Path) -> list[str]:
@@ -37,6 +38,9 @@ def main() -> None:
         for row in chain(
             GramBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
             ModelBenchmark(binaries, options.data, Path(scratch)).rows(backends, options.select),
+            ScreeningBenchmark(binaries, options.data, Path(scratch)).rows(
+                backends, options.select
+            ),
             GraphBenchmark(binaries, Path(scratch)).rows([*backends, "cpu-4"], options.select),
             FeatureBenchmark(binaries, Path(scratch)).rows(backends, options.select),
             ReadingBenchmark(binaries, options.data).rows(options.select),
