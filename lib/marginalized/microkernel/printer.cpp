@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "marginalized/microkernel/syntax.hpp"
+#include "sparsewalk/core/text.hpp"
 
 namespace sparsewalk {
 namespace {
