@@ -16,6 +16,11 @@ dask = require("dask", "dask")
 distributed = require("distributed", "dask")
 
 
+def threads_of(client: Any) -> int:
+    """At least 1, since a cluster may have no worker yet."""
+    return max(sum(client.nthreads().values()), 1)
+
+
 def _view_of_gpus(dask_worker: Any) -> tuple[Hashable, Hashable]:
     return dask_worker.name, (dask_worker.ip, os.environ.get("CUDA_VISIBLE_DEVICES"))
 

@@ -9,8 +9,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from sparsewalk import _backends, _core
 from sparsewalk._checks import Integers, whole_number
-from sparsewalk._cluster import Job, running
-from sparsewalk._model_data import Reading, targets_of, toolkit, training_inputs
+from sparsewalk._cluster import Job, running, threads_of
+from sparsewalk._model_data import targets_of, toolkit, training_inputs
 from sparsewalk._progress import Progress
 from sparsewalk._rows import BLOCK_ROWS, Rows, blocks_of, count_rows, listed
 from sparsewalk.kernel import MarginalizedKernel
@@ -20,10 +20,6 @@ from sparsewalk.search import Nearest, as_searched, best_of, search_blocks, sear
 Model = TypeVar("Model", GraphRegressor, GraphClassifier)
 
 _TASKS_PER_THREAD = 4
-
-
-def _threads_of(client: Any) -> int:
-    return max(sum(client.nthreads().values()), 1)
 
 
 def _parts(X: Any, count: int, most_rows: float = BLOCK_ROWS) -> Iterator[tuple[int, Any]]:
@@ -47,7 +43,7 @@ def _map_rows(
     state = model.__getstate__()
     state["attributes"]["progress"] = False
     job = Job(_model_tool, (type(model), state), model.backend, model.threads)
-    tasks = _parts(X, _TASKS_PER_THREAD * _threads_of(client))
+    tasks = _parts(X, _TASKS_PER_THREAD * threads_of(client))
     with running(client, job, work, tasks, progress) as results:
         return [result for _, result in sorted(results)]
 
@@ -126,7 +122,7 @@ def nearest(
     asked, library, count = as_searched(queries, None), listed(library), whole_number("k", k, 1)
     kernel = kernel or search_kernel(library)
     job = Job(_search_tool, (kernel, asked, count), kernel.backend, kernel.threads)
-    tasks = _parts(library, _TASKS_PER_THREAD * _threads_of(client))
+    tasks = _parts(library, _TASKS_PER_THREAD * threads_of(client))
     with running(client, job, _search_part, tasks, progress) as results:
         return best_of((part for _, part in results), len(asked), count)
 
@@ -155,10 +151,11 @@ def fit(client: Any, model: Model, X: Any, y: Any, *, progress: Progress = False
         if not training.landmarks():
             return model._fitted(training.fit(), targets, is_vector)
         started, sums = training.start(), _core.LandmarkSums()
-        reading = Reading(model.explicit_hydrogens, model.geometry, model.cutoff, model.weight)
-        job = Job(_landmark_tool, (started.to_bytes(), reading), model.backend, model.threads)
+        job = Job(
+            _landmark_tool, (started.to_bytes(), model._reading()), model.backend, model.threads
+        )
         # Each task's result is a matrix over the landmarks, so there are few.
-        tasks = _parts(X, _threads_of(client), math.inf)
+        tasks = _parts(X, threads_of(client), math.inf)
         with running(client, job, _sum_part, tasks, progress) as results:
             for _, part in results:
                 sums.add(part)

@@ -13,7 +13,7 @@ from sklearn.base import clone
 
 from sparsewalk import statistics as local
 from sparsewalk._checks import whole_number
-from sparsewalk._cluster import Job, running
+from sparsewalk._cluster import Job, running, threads_of
 from sparsewalk._cluster_models import fit, nearest, predict, predict_proba, suggest
 from sparsewalk._columns import offsets_of
 from sparsewalk._extras import require
@@ -100,7 +100,7 @@ def gram_matrix(
     edges = graphs.num_edges
     clone(sent).set_params(backend="cpu")(graphs[np.where(edges > 0, edges, np.inf).argmin()])
     if tile_size is None:
-        tile_size = default_tile_size(len(graphs), sum(client.nthreads().values()))
+        tile_size = default_tile_size(len(graphs), threads_of(client))
     tiling = Tiling.balanced(graphs, whole_number("tile_size", tile_size, 1))
     location, job = locate(store), identify(kernel, graphs)
     opened, is_new = GramStore.start_or_resume(location, job, tiling)

@@ -203,11 +203,14 @@ class _GraphModel(BaseEstimator):
         automatic = _backends.automatic_gpu() if self.backend == "auto" else None
         return _backends.executor(_backends.gpu_number(self.backend, automatic), self.threads)
 
-    @contextmanager
-    def _training(self, X: Any, targets: list[Target]) -> Iterator[_core.Training]:
-        reading = Reading(
+    def _reading(self) -> Reading:
+        return Reading(
             self.explicit_hydrogens, self.geometry, self.cutoff, self.weight, self.threads
         )
+
+    @contextmanager
+    def _training(self, X: Any, targets: list[Target]) -> Iterator[_core.Training]:
+        reading = self._reading()
         rows = Rows(X, partial(training_inputs, reading=reading))
         kernels = self.kernel or {}
         if isinstance(kernels, MarginalizedKernel):
