@@ -27,6 +27,12 @@ struct affine {
   bool operator==(const affine&) const = default;
 };
 
+struct is_multiple_of {
+  std::uint32_t step;
+
+  SPARSEWALK_HOST_DEVICE bool operator()(std::uint32_t at) const { return at % step == 0; }
+};
+
 struct compose {
   SPARSEWALK_HOST_DEVICE affine operator()(affine first, affine then) const {
     return {first.scale * then.scale, first.shift * then.scale + then.shift};
@@ -67,6 +73,14 @@ FUNCTOR_TEST("loops, reductions and selection agree with serial ones", "[primiti
   const auto nothing = [] SPARSEWALK_LAMBDA(int /*at*/) {};
   CHECK_REFUSED(invalid_input, "a count cannot be -1", sw::for_each(exec, -1, nothing));
 }
+
+#ifdef __CUDACC__
+TEST_CASE("a selection passes 2^31 elements", "[primitives][gpu][heavy]") {
+  constexpr std::uint32_t step = 1 << 29;
+  const auto kept = sw::copy_if(sw::cuda_executor{}, 5 * step, is_multiple_of{step});
+  CHECK(sw::to_vector(kept) == std::vector{0U, step, 2 * step, 3 * step, 4 * step});
+}
+#endif
 
 FUNCTOR_TEST("a sum of reals has the same bits on every executor of a backend", "[primitives]") {
   const auto term = [] SPARSEWALK_LAMBDA(int at) { return 1 / static_cast<float>(at + 1); };

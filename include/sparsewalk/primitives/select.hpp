@@ -22,7 +22,12 @@ array_on<Executor, element_of<Values>> copy_if(const Executor& exec, const Value
     std::size_t kept = 0;
 #ifdef __CUDACC__
     detail::with_thrust(exec, [&](auto policy) {
-      kept = thrust::copy_if(policy, from, from + count, all.data(), test) - all.data();
+      // Older versions of Thrust count in `int` here.
+      constexpr std::size_t part = 1 << 30;
+      for (std::size_t first = 0; first < count; first += part) {
+        const auto end = from + std::min(first + part, count);
+        kept = thrust::copy_if(policy, from + first, end, all.data() + kept, test) - all.data();
+      }
     });
 #endif
     // A result holds on to at most twice its own memory.

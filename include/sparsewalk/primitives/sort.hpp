@@ -30,6 +30,10 @@ void sort_by_key(const Executor& exec, Keys&& keys, Values&& values, Before befo
   const std::size_t count = detail::size_of(keys);
   detail::check_length("the values", detail::size_of(values, count), count);
   if constexpr (detail::runs_on_gpu<Executor>) {
+#if defined(THRUST_VERSION) && THRUST_VERSION < 200800
+    // Its radix sort counts in `int`, and would leave the keys unsorted.
+    if (count > INT32_MAX) throw invalid_input("sorting 2^31 keys or more needs CUDA 12.9");
+#endif
 #ifdef __CUDACC__
     detail::with_thrust(exec, [&](auto policy) {
       thrust::stable_sort_by_key(policy, key, key + count, value, precedes);
