@@ -13,7 +13,7 @@ set(SPARSEWALK_CUDA AUTO CACHE STRING "Build the GPU backend: ON, OFF, or AUTO t
 set_property(CACHE SPARSEWALK_CUDA PROPERTY STRINGS AUTO ON OFF)
 set(SPARSEWALK_RDKIT AUTO CACHE STRING "Read molecules: ON, OFF, or AUTO to do so if RDKit is found")
 set_property(CACHE SPARSEWALK_RDKIT PROPERTY STRINGS AUTO ON OFF)
-set(SPARSEWALK_MODELS AUTO CACHE STRING "Fit models: ON, OFF, or AUTO to do so if libLBFGS is found")
+set(SPARSEWALK_MODELS AUTO CACHE STRING "Fit and load models: ON, OFF, or AUTO to do so if libLBFGS and cereal are found")
 set_property(CACHE SPARSEWALK_MODELS PROPERTY STRINGS AUTO ON OFF)
 option(SPARSEWALK_CLI "Build the sparsewalk command" ${PROJECT_IS_TOP_LEVEL})
 option(SPARSEWALK_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

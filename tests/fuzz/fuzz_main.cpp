@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "fuzz/model_check.hpp"
 #include "fuzz/reader_checks.hpp"
 
 namespace {
@@ -19,7 +20,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** arguments) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const sparsewalk::test::reader_checks checks;
-  checks.check(target, {reinterpret_cast<const char*>(data), size});
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  target == "model" ? sparsewalk::test::check_model(bytes) : checks.check(target, bytes);
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)

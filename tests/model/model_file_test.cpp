@@ -1,21 +1,8 @@
-#include <zlib.h>
-
+#include "fuzz/model_check.hpp"
 #include "model/examples.hpp"
 #include "support/files.hpp"
 
 using namespace sw::test;
-
-namespace {
-
-/// With the checksum that its other bytes call for.
-std::string resealed(std::string bytes) {
-  const std::size_t end = bytes.size() - 4;
-  const uLong sum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), end);
-  for (std::size_t at = 0; at < 4; ++at) bytes[end + at] = static_cast<char>(sum >> (8 * at));
-  return bytes;
-}
-
-}  // namespace
 
 BACKEND_TEST("a saved model gives the same on either backend", "[model]") {
   const measured_graphs known(30);
@@ -59,6 +46,20 @@ TEST_CASE("a damaged model is refused", "[model]") {
     std::string changed = bytes;
     changed[at] ^= 0x10;
     CHECK_REFUSED(io_error, "damaged", sw::gaussian_process(cpu, changed));
+  }
+}
+
+TEST_CASE("a model with a changed byte and a right checksum works, or is refused", "[model]") {
+  for (const auto& seed :
+       fs::directory_iterator(fs::path(__FILE__).parent_path() / "../fuzz/seeds/model")) {
+    CAPTURE(seed.path());
+    const std::string bytes = read_file(seed.path());
+    CHECK(check_model(bytes));
+    for (std::size_t at = 0; at < bytes.size(); at += 3) {
+      std::string changed = bytes;
+      changed[at] ^= 0x12;
+      CHECK_NOTHROW(check_model(changed));
+    }
   }
 }
 

@@ -22,8 +22,11 @@ else()
   run(${git} init --quiet --initial-branch main)
   run(${git} add .)
   run(${git} commit --quiet --message Sources)
-  # This also proves that the library builds without CUDA.
   set(options -D SPARSEWALK_CUDA=OFF -D CMAKE_BUILD_TYPE=None -D repository=file://${work}/repository)
+  # This also proves that the library builds without CUDA, and without what models and molecules need.
+  foreach(package cereal LibLBFGS RDKitLibraries)
+    list(APPEND options -D CMAKE_DISABLE_FIND_PACKAGE_${package}=ON)
+  endforeach()
 endif()
 
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
