@@ -60,9 +60,9 @@ struct fit_request : table_request {
   std::vector<std::string> targets;
   std::string task;
   std::string covariance;
-  bool fit_kernels = false;
+  bool fit_kernel = false;
   std::size_t folds = 0;
-  fold_split split = fold_split::rows;
+  fold_split split = fold_split::random;
   std::string predictions;
   std::optional<std::size_t> landmarks;
 };

@@ -127,7 +127,7 @@ void run_fit(const fit_request& request, const backend_flags& backend) {
   });
   const any_executor exec = choose_backend(backend, gpu.get());
   gaussian_process_options options{.covariance = request.covariance,
-                                   .fit_kernels = request.fit_kernels,
+                                   .fit_kernel = request.fit_kernel,
                                    .reading = request.reading,
                                    .landmarks = request.landmarks};
 
@@ -148,7 +148,7 @@ void run_fit(const fit_request& request, const backend_flags& backend) {
       return cross_validate(exec, rows.source, targets, request.folds, request.split, options);
     });
     report(text::message(request.folds,
-                         request.split == fold_split::rows ? " folds" : " folds by scaffold"),
+                         request.split == fold_split::random ? " folds" : " folds by scaffold"),
            table, targets, found);
   }
   if (!request.predictions.empty()) {

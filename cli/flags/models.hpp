@@ -36,7 +36,7 @@ inline CLI::App& add_fit(CLI::App& app, fit_request& request) {
   fit.add_option_function<std::string>(
          "--split",
          [&](const std::string& name) {
-           request.split = name == "scaffold" ? fold_split::scaffolds : fold_split::rows;
+           request.split = name == "scaffold" ? fold_split::scaffold : fold_split::random;
          },
          "scaffold keeps the molecules of one scaffold in one fold")
       ->check(CLI::IsMember({"random", "scaffold"}))
@@ -47,7 +47,7 @@ inline CLI::App& add_fit(CLI::App& app, fit_request& request) {
   fit.add_option("--covariance", request.covariance,
                  "Such as 'similarity(smiles) * matern(pH)' (default: by the inputs)")
       ->type_name("EXPRESSION");
-  fit.add_flag("--fit-kernel", request.fit_kernels,
+  fit.add_flag("--fit-kernel", request.fit_kernel,
                "Fit the graph kernel's own hyperparameters too, which is slow");
   fit.add_option_function<std::size_t>(
          "--landmarks", [&](std::size_t count) { request.landmarks = count; },
@@ -99,7 +99,7 @@ inline CLI::App& add_suggest(CLI::App& app, suggest_request& request) {
       ->excludes(high);
   suggest
       .add_option_function<std::string>(
-          "--strategy", [&](const std::string& name) { options.by = parse_strategy(name); },
+          "--strategy", [&](const std::string& name) { options.strategy = parse_strategy(name); },
           "By default upper-bound with one of those two flags, and otherwise variance")
       ->check(CLI::IsMember({"variance", "value", "upper-bound", "expected-improvement"}));
   suggest

@@ -1,7 +1,8 @@
 #pragma once
 
 // Throughout the library, the executor comes first. A function that allocates its result may be
-// called without one, and then uses that of its first owner, or a new one for a view. Besides what
+// called without one, and then uses that of its first owner, or a new one for a view. Only a model
+// always needs one, since its data is in host memory on either backend. Besides what
 // each function names, any may throw `invalid_input` for sizes that do not agree or a broken graph,
 // `out_of_memory`, and on a GPU `device_error`. It then leaks nothing, and the executor stays
 // usable unless CUDA itself has failed. Device memory must be on the executor's GPU, and aligned to

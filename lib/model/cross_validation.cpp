@@ -15,11 +15,12 @@ std::vector<std::uint64_t> groups_of(const host_executor& exec, const row_source
     std::optional<graph_batch<host_space>> graphs;
     for (const model_input& input : read_inputs(source, block))
       graphs = graphs ? graphs : input.graphs;
-    if (split == fold_split::scaffolds && (!graphs || graphs->is_directed()))
+    if (split == fold_split::scaffold && (!graphs || graphs->is_directed()))
       throw invalid_input("a split by scaffolds needs an input of undirected graphs");
     std::vector<std::uint64_t> own(block.begin(), block.end());
     if (graphs)
-      own = (split == fold_split::rows ? content_hashes : scaffold_hashes)(exec, graphs->arrays());
+      own =
+          (split == fold_split::random ? content_hashes : scaffold_hashes)(exec, graphs->arrays());
     groups.insert(groups.end(), own.begin(), own.end());
   });
   return groups;
@@ -37,13 +38,13 @@ std::vector<row_list> cut_into_folds(const std::vector<std::uint64_t>& of_rows, 
   }
   if (count < 2 || count > groups.size())
     throw invalid_input("there can be from 2 folds to as many as the ", groups.size(),
-                        split == fold_split::rows ? " distinct rows" : " scaffolds", ", not ",
+                        split == fold_split::random ? " distinct rows" : " scaffolds", ", not ",
                         count);
-  if (split == fold_split::scaffolds)
+  if (split == fold_split::scaffold)
     std::ranges::stable_sort(groups, std::greater{}, &row_list::size);
   std::vector<row_list> folds(count);
   for (const row_list& group : groups) {
-    row_list& fold = split == fold_split::rows
+    row_list& fold = split == fold_split::random
                          ? folds[group[0] % count]
                          : *std::ranges::min_element(folds, {}, &row_list::size);
     fold.insert(fold.end(), group.begin(), group.end());
@@ -67,7 +68,7 @@ std::vector<prediction> validate_exactly(training_set data, const std::vector<ro
   for (const row_list& held_out : folds) {
     row_list training;
     std::ranges::set_difference(all_rows(data.rows.size()), held_out, std::back_inserter(training));
-    if (options.fit_kernels) {
+    if (options.fit_kernel) {
       tables.reset();
       data.recipe = unfitted;
       fit_kernels(data, training, options.progress);

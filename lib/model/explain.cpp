@@ -46,7 +46,7 @@ void list_weightiest(const model_state& model, const target_model& target,
 }
 
 explanation explain_row(const model_state& model, const target_model& target,
-                        const query_rows& query, std::size_t most_rows) {
+                        const query_rows& query, std::size_t neighbours) {
   const covariance_form& form = model.recipe.form;
   const std::size_t size = target.rows.size();
   arena scratch(model.backend);
@@ -91,7 +91,7 @@ explanation explain_row(const model_state& model, const target_model& target,
 
   SPARSEWALK_ON(scratch, fill_covariance, {view, 0, view.terms, between});
   solve_factored(scratch, target.factor, size, between, 1);
-  list_weightiest(model, target, scratch.read(between, size), most_rows, found);
+  list_weightiest(model, target, scratch.read(between, size), neighbours, found);
   return found;
 }
 
@@ -100,13 +100,13 @@ explanation explain_row(const model_state& model, const target_model& target,
 
 std::vector<explanation> gaussian_process::explain(const std::vector<model_input>& inputs,
                                                    std::size_t target,
-                                                   std::size_t most_rows) const {
+                                                   std::size_t neighbours) const {
   const detail::target_model& chosen = state_->target_at(target);
   const std::vector<model_input> matched = detail::matched_inputs(*state_, inputs);
   std::vector<explanation> found(detail::count_rows(matched));
   for (std::size_t row = 0; row < found.size(); ++row)
     found[row] = detail::explain_row(*state_, chosen, detail::query_rows(*state_, matched, {row}),
-                                     most_rows);
+                                     neighbours);
   return found;
 }
 

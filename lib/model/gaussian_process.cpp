@@ -3,6 +3,16 @@
 #include "sparsewalk/model/landmark_fit.hpp"
 
 namespace sparsewalk {
+namespace {
+
+std::vector<model_input> only_input(const detail::model_state& model,
+                                    const graph_batch<host_space>& graphs) {
+  if (model.fitted.size() > 1)
+    throw invalid_input("the model has several targets, so it takes a list of inputs");
+  return {{"graphs", graphs}};
+}
+
+}  // namespace
 
 gaussian_process::gaussian_process(const any_executor& exec, const std::vector<model_input>& inputs,
                                    const std::vector<model_target>& targets,
@@ -41,11 +51,23 @@ std::vector<prediction> gaussian_process::predict(const std::vector<model_input>
 }
 
 prediction gaussian_process::predict(const graph_batch<host_space>& graphs) const {
-  if (state_->fitted.size() > 1)
-    throw invalid_input(
-        "the model has several targets, so it takes a list of inputs, and gives a prediction for "
-        "each");
-  return predict(std::vector<model_input>{{"graphs", graphs}})[0];
+  return predict(only_input(*state_, graphs))[0];
+}
+
+std::vector<explanation> gaussian_process::explain(const graph_batch<host_space>& graphs) const {
+  return explain(only_input(*state_, graphs));
+}
+
+std::vector<std::size_t> gaussian_process::suggest(const graph_batch<host_space>& pool,
+                                                   std::size_t count,
+                                                   const suggestion_options& options) const {
+  return suggest(only_input(*state_, pool), count, options);
+}
+
+gaussian_process gaussian_process::updated(const graph_batch<host_space>& graphs,
+                                           std::vector<double> values) const {
+  const model_target& own = state_->targets[0];
+  return updated(only_input(*state_, graphs), {{own.name, std::move(values), own.classes}});
 }
 
 std::vector<prediction> gaussian_process::leave_one_out() const {

@@ -17,7 +17,7 @@ model_state::model_state(training_set data, const gaussian_process_options& opti
     if (recipe.inputs[at].has_graphs())
       reading = reading_as_shown(reading, recipe.inputs[at].kind, items[at].graphs_on(backend.cpu));
   }
-  if (options.fit_kernels) fit_kernels(*this, all_rows(rows.size()), options.progress);
+  if (options.fit_kernel) fit_kernels(*this, all_rows(rows.size()), options.progress);
 }
 
 void model_state::fit_exactly(const model_progress& progress) {

@@ -32,12 +32,13 @@ class acquisition {
  public:
   acquisition(const model_state& model, const suggestion_options& options)
       : target(model.target_at(options.target)),
-        by(options.by.value_or(options.maximize ? strategy::upper_bound : strategy::variance)),
+        by(options.strategy.value_or(options.maximize ? suggestion_strategy::upper_bound
+                                                      : suggestion_strategy::variance)),
         sign_(options.maximize.value_or(true) ? 1 : -1),
         exploration_(options.exploration) {
-    if (by != strategy::variance && !options.maximize)
+    if (by != suggestion_strategy::variance && !options.maximize)
       throw invalid_input("this strategy must know whether to maximize or to minimize");
-    if (by != strategy::variance && target.outputs() > 1)
+    if (by != suggestion_strategy::variance && target.outputs() > 1)
       throw invalid_input(
           "more than two classes have no order, so they are chosen only by variance");
     if (exploration_ < 0 || !std::isfinite(exploration_))
@@ -57,14 +58,14 @@ class acquisition {
     const double mean = sign_ * found.means[row * target.outputs()];
     const double deviation =
         std::sqrt(std::max(target.variance_scale * found.variances[row], 1e-300));
-    if (by == strategy::variance) return deviation;
-    if (by == strategy::value) return mean;
-    if (by == strategy::upper_bound) return mean + exploration_ * deviation;
+    if (by == suggestion_strategy::variance) return deviation;
+    if (by == suggestion_strategy::value) return mean;
+    if (by == suggestion_strategy::upper_bound) return mean + exploration_ * deviation;
     return std::log(deviation) + log_improvement((mean - best_) / deviation);
   }
 
   const target_model& target;
-  strategy by;
+  suggestion_strategy by;
   std::unordered_set<std::uint64_t> measured;
 
  private:
@@ -155,7 +156,8 @@ class greedy_batch {
   /// One step of a pivoted Cholesky factorisation.
   void condition_on(std::size_t chosen) {
     std::vector<double> change = std::move(covariances_.extract(chosen).mapped());
-    for (std::size_t other = 0; score_.by != strategy::variance && other < change.size(); ++other) {
+    for (std::size_t other = 0; score_.by != suggestion_strategy::variance && other < change.size();
+         ++other) {
       if (change[other] >
           most_correlation * std::sqrt(first_variances_[chosen] * first_variances_[other]))
         repeats_[other] = 1;
@@ -191,7 +193,7 @@ class greedy_batch {
 }  // namespace
 }  // namespace detail
 
-strategy parse_strategy(std::string_view name) {
+suggestion_strategy parse_strategy(std::string_view name) {
   const std::vector<std::string> known{"variance", "value", "upper_bound", "expected_improvement"};
   std::string plain(name);
   std::ranges::replace(plain, '-', '_');
@@ -199,7 +201,7 @@ strategy parse_strategy(std::string_view name) {
   if (found == known.end())
     throw invalid_input("there is no strategy ", text::excerpt(name), "; there are ",
                         text::joined(known));
-  return static_cast<strategy>(found - known.begin());
+  return static_cast<suggestion_strategy>(found - known.begin());
 }
 
 std::vector<std::size_t> shortlist(const std::vector<rating>& ratings, std::size_t count) {
@@ -219,7 +221,7 @@ std::vector<rating> gaussian_process::rate(const std::vector<model_input>& pool,
       all_rows(count_rows(matched)), state_->block_rows(), progress, [&](const row_list& block) {
         const query_rows query(*state_, matched, block);
         const posterior found(score.target, query.tables, query.places,
-                              score.by != strategy::value);
+                              score.by != suggestion_strategy::value);
         for (std::size_t at = 0;
              const std::uint64_t key : row_keys(state_->backend.cpu, state_->recipe, query.items)) {
           ratings.push_back({score.measured.contains(key) ? NAN : score(found, at), key});

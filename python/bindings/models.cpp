@@ -104,8 +104,9 @@ void bind_process(nb::module_& module) {
       .def(
           "explain",
           [](const gaussian_process& model, const std::vector<input_fields>& inputs,
-             std::size_t target,
-             std::size_t most_rows) { return model.explain(to_inputs(inputs), target, most_rows); },
+             std::size_t target, std::size_t neighbours) {
+            return model.explain(to_inputs(inputs), target, neighbours);
+          },
           without_gil{})
       .def("leave_one_out", &gaussian_process::leave_one_out)
       .def("inputs",

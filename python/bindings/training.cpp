@@ -65,16 +65,16 @@ void bind_training(nb::module_& module) {
           [](training_call* self, const any_executor& exec, std::size_t count,
              const nb::object& read, const std::vector<target_fields>& targets,
              const std::string& covariance,
-             const std::map<std::string, marginalized_kernel>& kernels, bool fit_kernels,
+             const std::map<std::string, marginalized_kernel>& kernels, bool fit_kernel,
              const graph_read_options& reading, const descriptor_toolkit& toolkit,
              const nb::object& report, std::optional<std::size_t> landmarks) {
             new (self) training_call{exec.chosen,
                                      source_of(count, read),
                                      to_targets(targets),
-                                     {covariance, kernels, fit_kernels, reading, toolkit,
+                                     {covariance, kernels, fit_kernel, reading, toolkit,
                                       progress_of(report), landmarks}};
           },
-          "exec"_a, "count"_a, "read"_a, "targets"_a, "covariance"_a, "kernels"_a, "fit_kernels"_a,
+          "exec"_a, "count"_a, "read"_a, "targets"_a, "covariance"_a, "kernels"_a, "fit_kernel"_a,
           "reading"_a, "toolkit"_a, "report"_a.none(), "landmarks"_a.none())
       .def(
           "fit",
@@ -86,7 +86,7 @@ void bind_training(nb::module_& module) {
           "cross_validate",
           [](const training_call& call, std::size_t folds, bool by_scaffold) {
             return cross_validate(call.exec, call.rows, call.targets, folds,
-                                  by_scaffold ? fold_split::scaffolds : fold_split::rows,
+                                  by_scaffold ? fold_split::scaffold : fold_split::random,
                                   call.options);
           },
           without_gil{})

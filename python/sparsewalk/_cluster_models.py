@@ -86,7 +86,7 @@ def suggest(
     maximize: bool | None = None,
     strategy: Strategy | None = None,
     exploration: float = 1.0,
-    target: int = 0,
+    target: int | str = 0,
     progress: Progress = False,
 ) -> Integers:
     """`model.suggest(pool, n)`. The workers rate the rows, and this process picks the batch."""

@@ -459,7 +459,7 @@ class Training:
         targets: Sequence[_Target],
         covariance: str,
         kernels: dict[str, Definition],
-        fit_kernels: bool,
+        fit_kernel: bool,
         reading: Reading,
         toolkit: Toolkit,
         report: _Report,
@@ -486,7 +486,7 @@ class Process:
     ) -> Process: ...
     def landmarks(self) -> int: ...
     def explain(
-        self, inputs: Sequence[_Input], target: int, most_rows: int, /
+        self, inputs: Sequence[_Input], target: int, neighbours: int, /
     ) -> list[Explanation]: ...
     def leave_one_out(self) -> list[Prediction]: ...
     def inputs(self) -> list[tuple[str, int]]: ...

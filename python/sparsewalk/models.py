@@ -107,13 +107,14 @@ class _GraphModel(BaseEstimator):
         maximize: bool | None = None,
         strategy: Strategy | None = None,
         exploration: float = 1.0,
-        target: int = 0,
+        target: int | str = 0,
     ) -> Integers:
         """The positions of up to `n` rows of `pool` to measure next, the best first.
 
         By default they have the best upper bounds, of `exploration` deviations, if `maximize` is
         True or False, and otherwise the largest variances. Each is chosen as if those before it had
-        been measured. None equals another, or a row that the model was fitted on.
+        been measured. None equals another, or a row that the model was fitted on. `target` is a
+        name or a position.
         """
         options, pool = (maximize, strategy, exploration, target), listed(pool)
         count = whole_number("n", n)
@@ -142,7 +143,7 @@ class _GraphModel(BaseEstimator):
         validations = list(map(_validation, targets, found))
         return validations[0] if is_vector else validations
 
-    def explain(self, X: Any, target: int = 0, neighbours: int = 5) -> list[Explanation]:
+    def explain(self, X: Any, target: int | str = 0, neighbours: int = 5) -> list[Explanation]:
         """For each row, its atoms' parts, and the training rows that weighed most."""
         inputs = self._query(X)
         number = self._number_of(target)
@@ -267,7 +268,10 @@ class _GraphModel(BaseEstimator):
         pairs = zip(self._own(self._process.targets()), self._labels, strict=True)
         return [Target(name, values, labels) for (name, values, _), labels in pairs]
 
-    def _number_of(self, target: int) -> int:
+    def _number_of(self, target: int | str) -> int:
+        if isinstance(target, str):
+            names = [each.name for each in self._targets()]
+            return choose("target", target, dict(zip(names, self._numbers, strict=True)))
         return self._numbers[whole_number("target", target, 0, len(self._numbers) - 1)]
 
     def _own(self, of_all: list[Any]) -> list[Any]:
@@ -313,7 +317,7 @@ class _GraphModel(BaseEstimator):
         ]
 
     def _choosing(
-        self, maximize: Any, strategy: str | None, exploration: float, target: int
+        self, maximize: Any, strategy: str | None, exploration: float, target: int | str
     ) -> _core.Choosing:
         check_is_fitted(self)
         direction = None if maximize is None else bool(maximize)

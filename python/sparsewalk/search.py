@@ -1,8 +1,7 @@
 """Finds the graphs of a library that are most like each query."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -20,16 +19,12 @@ from sparsewalk.presets import kernel_of
 _SAMPLED_GRAPHS = 1000
 
 
-@dataclass(frozen=True)
-class Nearest:
+class Nearest(NamedTuple):
     """A row for each query. Its most similar graph is first, and of equals the earliest."""
 
     matches: Integers
     """Positions in the library."""
     similarities: Reals
-
-    def __iter__(self) -> Any:
-        return iter((self.matches, self.similarities))
 
 
 def as_searched(items: Any, threads: int | None) -> Graphs:
@@ -51,7 +46,8 @@ def search_kernel(library: Any, **changes: Any) -> MarginalizedKernel:
 def best_of(parts: Iterable[Nearest], queries: int, k: int) -> Nearest:
     best = Nearest(np.zeros((queries, 0), np.int64), np.zeros((queries, 0)))
     for part in parts:
-        matches, similarities = map(np.hstack, zip(best, part, strict=True))
+        matches = np.hstack([best.matches, part.matches])
+        similarities = np.hstack([best.similarities, part.similarities])
         order = np.lexsort((matches, -similarities))[:, :k]
         best = Nearest(
             np.take_along_axis(matches, order, 1), np.take_along_axis(similarities, order, 1)

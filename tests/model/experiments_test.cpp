@@ -98,8 +98,8 @@ BACKEND_TEST("a batch is good, and not copies of one idea", "[model]") {
     pool.graphs.push_back(pool.graphs[best]);
     pool.temperatures.push_back(pool.temperatures[best] + (copy % 2) * copy * 1e-3);
   }
-  using enum sw::strategy;
-  for (const sw::strategy by : {value, upper_bound, expected_improvement}) {
+  using enum sw::suggestion_strategy;
+  for (const sw::suggestion_strategy by : {value, upper_bound, expected_improvement}) {
     for (const bool maximize : {true, false}) {
       CAPTURE(by, maximize);
       const auto chosen = model.suggest(pool.inputs(), 8, {maximize, by});
@@ -116,5 +116,19 @@ BACKEND_TEST("a batch is good, and not copies of one idea", "[model]") {
   CHECK(model.suggest(known.inputs(), 5).empty());
   CHECK(model.suggest(rows_of(pool.inputs()).read({}), 5).empty());
   CHECK_REFUSED(invalid_input, "maximize or to minimize",
-                model.suggest(pool.inputs(), 5, {.by = value}));
+                model.suggest(pool.inputs(), 5, {.strategy = value}));
+}
+
+TEST_CASE("a model of graphs alone takes a batch in every call", "[model]") {
+  const measured_graphs known(30);
+  const measured_graphs pool(12, 2);
+  const auto model =
+      fit_gaussian_process(sw::host_executor{}, make_batch(known.graphs), known.values);
+  const auto graphs = make_batch(pool.graphs);
+  const std::vector<double> before = model.predict(graphs).values;
+  const auto best = std::ranges::max_element(before);
+  CHECK(std::cmp_equal(model.suggest(graphs, 1, {true, sw::suggestion_strategy::value}).at(0),
+                       best - before.begin()));
+  CHECK(std::abs(model.explain(graphs)[3].value - before[3]) < 1e-4);
+  CHECK(model.updated(graphs, pool.values).targets()[0].values.back() == pool.values.back());
 }

@@ -60,7 +60,7 @@ BACKEND_TEST("a fold gets what a model of the other folds predicts", "[model]") 
     solves += unit == "pairs" && done == total ? 1 : 0;
   };
   const auto found =
-      cross_validate(exec, all.inputs(), {all.target()}, 3, sw::fold_split::rows, options)[0];
+      cross_validate(exec, all.inputs(), {all.target()}, 3, sw::fold_split::random, options)[0];
   CHECK(solves == 1);
   for (const int row : {0, 3, 7, 42})
     check_close({found.values[row], found.deviations[row]},
@@ -87,9 +87,9 @@ BACKEND_TEST("a split by scaffolds never shows a row its own ring", "[model]") {
                   cross_validate(exec, {{"g", make_batch(graphs)}}, {target}, folds, split)[0])
         .rmse;
   };
-  CHECK(error_by(sw::fold_split::rows, 4) < 0.2);
-  CHECK(error_by(sw::fold_split::scaffolds, 4) > 0.5);
-  CHECK_REFUSED(invalid_input, "the 4 scaffolds", error_by(sw::fold_split::scaffolds, 5));
+  CHECK(error_by(sw::fold_split::random, 4) < 0.2);
+  CHECK(error_by(sw::fold_split::scaffold, 4) > 0.5);
+  CHECK_REFUSED(invalid_input, "the 4 scaffolds", error_by(sw::fold_split::scaffold, 5));
 }
 
 BACKEND_TEST("equal graphs are solved once, and may disagree", "[model]") {
@@ -134,7 +134,7 @@ BACKEND_TEST("an explanation adds up to its prediction", "[model]") {
 
 BACKEND_TEST("fitting the kernel finds the feature that matters", "[model]") {
   const measured_graphs data(40);
-  const sw::gaussian_process model(exec, data.inputs(), {data.target()}, {.fit_kernels = true});
+  const sw::gaussian_process model(exec, data.inputs(), {data.target()}, {.fit_kernel = true});
   const sw::gaussian_process plain(exec, data.inputs(), {data.target()});
   const auto ratio = [&](const char* name) {
     const auto after = model.hyperparameters();

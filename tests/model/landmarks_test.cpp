@@ -54,7 +54,7 @@ BACKEND_TEST("a landmark fit in parts equals the whole", "[model]") {
 BACKEND_TEST("folds with landmarks never see their own rows", "[model]") {
   measured_graphs data(120);
   const auto folds = [&] {
-    return cross_validate(exec, data.inputs(), {data.target()}, 3, sw::fold_split::rows,
+    return cross_validate(exec, data.inputs(), {data.target()}, 3, sw::fold_split::random,
                           {.landmarks = 30})[0];
   };
   const sw::prediction found = folds();

@@ -70,9 +70,8 @@ extern int start;
 
 namespace page_screening {
 extern sw::gaussian_process model;
-extern std::vector<sw::model_input> pool, tested;
-extern sw::model_target measurements;
-extern sw::graph_batch<sw::host_space> queries, library;
+extern std::vector<double> measurements;
+extern sw::graph_batch<sw::host_space> pool, tested, queries, library;
 }  // namespace page_screening
 
 namespace page_reversal {

@@ -85,6 +85,16 @@ def test_a_late_bad_molecule_is_named_and_an_iterator_is_read_once():
     assert_array_equal(model.suggest(iter(["OC", "N", "N"]), 5), [1])
 
 
+def test_a_target_goes_by_its_name_or_its_position(graphs, targets):
+    both = {"up": targets[:12], "down": -targets[:12]}
+    model = sw.GraphRegressor(small_kernel(), backend="cpu").fit(graphs[:12], both)
+    up, down = model.predict(graphs[12:]).argmax(axis=0)
+    for target, best in (("up", up), (1, down), ("down", down)):
+        assert model.suggest(graphs[12:], 1, maximize=True, strategy="value", target=target) == best
+    with pytest.raises(ValueError, match="one of up, down"):
+        model.explain(graphs[:1], "side")
+
+
 def test_an_update_equals_a_new_fit(backend, graphs, targets):
     model = sw.GraphRegressor(small_kernel(), backend=backend)
     expected = model.fit(graphs, targets).predict(graphs, return_std=True)

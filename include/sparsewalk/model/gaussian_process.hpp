@@ -33,7 +33,7 @@ struct gaussian_process_options {
   /// The kernels of inputs, by their names. The others are chosen from their graphs' features.
   std::map<std::string, marginalized_kernel> kernels{};
   /// Whether to fit the kernels' own hyperparameters too, on up to 1,000 rows.
-  bool fit_kernels = false;
+  bool fit_kernel = false;
   /// How the graphs were read. The model only keeps it, for whoever reads new ones.
   graph_read_options reading{};
   descriptor_toolkit descriptors = rdkit_descriptors();
@@ -70,17 +70,14 @@ class gaussian_process {
   [[nodiscard]] std::vector<prediction> predict(const std::vector<model_input>& inputs,
                                                 const model_progress& progress = {}) const;
 
-  /// The same for a model of one input and one target.
-  [[nodiscard]] prediction predict(const graph_batch<host_space>& graphs) const;
-
   /// For each target, what each training row would get if it were left out. It costs nothing.
   /// With landmarks, only a sample of the rows is predicted.
   [[nodiscard]] std::vector<prediction> leave_one_out() const;
 
-  /// For each row, with its `most_rows` weightiest training rows.
+  /// For each row, with as many of its weightiest training rows as `neighbours` says.
   [[nodiscard]] std::vector<explanation> explain(const std::vector<model_input>& inputs,
                                                  std::size_t target = 0,
-                                                 std::size_t most_rows = 5) const;
+                                                 std::size_t neighbours = 5) const;
 
   /// Up to `count` rows to measure next, the best first. Each is chosen as if those before it had
   /// been measured. None equals another, or a row that the model was fitted on.
@@ -99,6 +96,15 @@ class gaussian_process {
   [[nodiscard]] gaussian_process updated(const std::vector<model_input>& inputs,
                                          const std::vector<model_target>& targets,
                                          const model_progress& progress = {}) const;
+
+  /// The same four for a model of one input of graphs, and one target.
+  [[nodiscard]] prediction predict(const graph_batch<host_space>& graphs) const;
+  [[nodiscard]] std::vector<explanation> explain(const graph_batch<host_space>& graphs) const;
+  [[nodiscard]] std::vector<std::size_t> suggest(const graph_batch<host_space>& pool,
+                                                 std::size_t count,
+                                                 const suggestion_options& options = {}) const;
+  [[nodiscard]] gaussian_process updated(const graph_batch<host_space>& graphs,
+                                         std::vector<double> values) const;
 
   /// How many it has, or 0 if it is exact.
   [[nodiscard]] std::size_t landmarks() const;
@@ -154,10 +160,10 @@ void check_model_output(const std::filesystem::path& path);
 enum class fold_split {
   /// Row `i` of those with a target is in fold `i` modulo their number. Rows whose first graphs are
   /// equal go with the first of them.
-  rows,
+  random,
   /// Rows whose first graphs have one scaffold stay together. That is their rings, and the paths
   /// between those.
-  scaffolds
+  scaffold
 };
 
 /// For each target, what each row gets from a model that was fitted on the other folds. The kernel
@@ -166,13 +172,13 @@ enum class fold_split {
 std::vector<prediction> cross_validate(
     const any_executor& exec, const std::vector<model_input>& inputs,
     const std::vector<model_target>& targets, std::size_t folds,
-    fold_split split = fold_split::rows,
+    fold_split split = fold_split::random,
     const gaussian_process_options& options = gaussian_process_options());
 
 /// The same for rows that are read when they are needed.
 std::vector<prediction> cross_validate(
     const any_executor& exec, const row_source& rows, const std::vector<model_target>& targets,
-    std::size_t folds, fold_split split = fold_split::rows,
+    std::size_t folds, fold_split split = fold_split::random,
     const gaussian_process_options& options = gaussian_process_options());
 
 }  // namespace sparsewalk

@@ -9,7 +9,7 @@
 
 namespace sparsewalk {
 
-enum class strategy {
+enum class suggestion_strategy {
   /// The rows of which the model knows least.
   variance,
   /// The best predictions.
@@ -21,13 +21,13 @@ enum class strategy {
 };
 
 /// From the names above, with hyphens or underscores. Throws `invalid_input`.
-strategy parse_strategy(std::string_view name);
+suggestion_strategy parse_strategy(std::string_view name);
 
 struct suggestion_options {
   /// Whether high values are good, or low ones. Of two classes, the last is the high one.
   std::optional<bool> maximize{};
   /// By default `upper_bound` if `maximize` is set, and otherwise `variance`.
-  std::optional<strategy> by{};
+  std::optional<suggestion_strategy> strategy{};
   double exploration = 1;
   std::size_t target = 0;
 };
