@@ -5,6 +5,7 @@
 #include <functional>
 #include <iostream>
 #include <map>
+#include <thread>
 
 #include "flags/analysis.hpp"
 #include "flags/features.hpp"
@@ -56,14 +57,31 @@ void end_by_signal(int number) {
   static_cast<void>(std::raise(number));
 }
 
+/// Newer versions of RDKit catch Ctrl-C themselves, and go on with a partial result. No handler
+/// gets a signal that all threads block, so one thread waits for it.
+void await_interrupt() {
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);
+  if (std::signal(SIGINT, SIG_DFL) == SIG_IGN) return;
+  std::thread([interrupt] {
+    int number = 0;
+    sigwait(&interrupt, &number);
+    pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
+    for (;;) end_by_signal(number);  // RDKit may put its handler back in between.
+  }).detach();
+}
+
 void handle_signals() {
   // A file size limit should fail the write, which cleans up, and not kill the process.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+  for (const int number : {SIGTERM, SIGHUP, SIGPIPE}) {
     // Under nohup, or in the background, some are ignored and must stay so.
     if (std::signal(number, end_by_signal) == SIG_IGN)
       static_cast<void>(std::signal(number, SIG_IGN));
   }
+  await_interrupt();
 }
 
 /// A closed standard stream would lend its number to the next file that is opened. Its stand-in
@@ -75,7 +93,8 @@ void hold_standard_streams() {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Sparse-graph algorithms for GPUs and CPUs", "sparsewalk");
+  CLI::App app("Graph kernels, models on them, and sparse-graph algorithms, for GPUs and CPUs",
+               "sparsewalk");
   app.set_version_flag("--version", version());
   app.require_subcommand(0, 1);
 
@@ -142,8 +161,8 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   sparsewalk::cli::hold_standard_streams();
-  sparsewalk::cli::handle_signals();
   try {
+    sparsewalk::cli::handle_signals();
     return sparsewalk::cli::run(argc, argv);
   } catch (const std::bad_alloc&) {
     sparsewalk::cli::say("error: out of memory");

@@ -24,6 +24,10 @@
 #include <GraphMol/SmilesParse/SmilesParse.h>
 #include <RDGeneral/versions.h>
 
+#include <cmath>
+#include <csignal>
+#include <mutex>
+
 #include "sparsewalk/chem/descriptors.hpp"
 #include "sparsewalk/chem/molecule.hpp"
 #include "sparsewalk/core/build_info.hpp"
@@ -38,6 +42,31 @@ static_assert(aromatic_bond == RDKit::Bond::AROMATIC && dative_bond == RDKit::Bo
 
 namespace ops = RDKit::MolOps;
 using owned_molecule = std::unique_ptr<RDKit::RWMol>;
+
+#if __has_include(<RDGeneral/ControlCHandler.h>)
+/// From 2025.09 on, RDKit catches Ctrl-C, notes it in one flag for all threads, and may leave its
+/// handler behind. So such calls take turns, and then put back the program's handler.
+class interrupt_keeper {
+ public:
+  interrupt_keeper() { sigaction(SIGINT, nullptr, &own_); }
+  interrupt_keeper(const interrupt_keeper&) = delete;
+  interrupt_keeper& operator=(const interrupt_keeper&) = delete;
+  ~interrupt_keeper() { sigaction(SIGINT, &own_, nullptr); }
+
+ private:
+  static inline std::mutex turns_;
+  std::lock_guard<std::mutex> turn_{turns_};
+  struct sigaction own_{};
+};
+
+/// Whether Ctrl-C kept RDKit from finishing a molecule's CIP labels.
+bool was_interrupted(const RDKit::ROMol& whole) {
+  return !whole.hasProp(RDKit::common_properties::_CIPComputed);
+}
+#else
+struct [[maybe_unused]] interrupt_keeper {};
+[[maybe_unused]] bool was_interrupted(const RDKit::ROMol& /*whole*/) { return false; }
+#endif
 
 /// Parses a molecule as it is drawn, without perceiving rings or aromaticity.
 owned_molecule parse(const std::string& text, molecule_notation written_in) {
@@ -88,7 +117,14 @@ template <class Molecule>
 void assign_cip_labels(Molecule& whole) {
   constexpr unsigned about_a_second = 1'250'000;
   if constexpr (requires { RDKit::CIPLabeler::assignCIPLabels(whole, about_a_second); }) {
-    RDKit::CIPLabeler::assignCIPLabels(whole, about_a_second);
+    for (;;) {
+      {
+        const interrupt_keeper keeper;
+        RDKit::CIPLabeler::assignCIPLabels(whole, about_a_second);
+      }
+      if (!was_interrupted(whole)) return;
+      static_cast<void>(std::raise(SIGINT));
+    }
   } else {
     int corners = 0;
     for (const RDKit::Atom* atom : whole.atoms()) {
@@ -186,14 +222,29 @@ std::vector<double> descriptors_of(const std::string& smiles,
   return {};
 }
 
+/// From 2026 on, RDKit may catch Ctrl-C and give wrong descriptors, which only a second run shows.
+/// A program that blocks the signal, as the command does, needs none.
+bool needs_second_run() {
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  return std::string_view(RDKit::rdkitVersion) >= "2026" && sigismember(&blocked, SIGINT) == 0;
+}
+
 std::vector<std::vector<double>> describe(const std::vector<std::string>& smiles, int threads) {
+  const interrupt_keeper keeper;
   static const RDKit::Descriptors::Properties properties(
       {rdkit_properties.begin(), rdkit_properties.end()});
   // RDKit makes its tables and patterns at first use, which threads must not race to do.
   static const auto first_use = descriptors_of("OC(=O)c1ccccn1", properties);
   std::vector<std::vector<double>> rows(smiles.size());
-  run_tasks(host_executor({.threads = threads}), smiles.size(),
-            [&](std::size_t at) { rows[at] = descriptors_of(smiles[at], properties); });
+  const bool runs_twice = needs_second_run();
+  const auto agree = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  run_tasks(host_executor({.threads = threads}), smiles.size(), [&](std::size_t at) {
+    std::vector<double> before;
+    do {
+      before = std::exchange(rows[at], descriptors_of(smiles[at], properties));
+    } while (runs_twice && !std::ranges::equal(before, rows[at], agree));
+  });
   return rows;
 }
 

@@ -15,6 +15,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sparsewalk import _core
 from sparsewalk._checks import Reals, reals
 from sparsewalk._extras import require
+from sparsewalk._rdkit import keeping_interrupts
 from sparsewalk.errors import InvalidInputError
 from sparsewalk.graphs import Graph, Graphs, as_graphs
 from sparsewalk.molecules import from_ase, from_conformers, from_rdkit, from_smiles
@@ -65,7 +66,8 @@ def _describe(smiles: Sequence[str]) -> list[list[float]]:
         tools.MQNs_,
     ]
     with require("rdkit.rdBase", "rdkit").BlockLogs():
-        molecules = map(chem.MolFromSmiles, smiles)
+        molecules = list(map(chem.MolFromSmiles, smiles))
+    with keeping_interrupts():
         return [
             [] if each is None else [value for part in parts for value in part(each)]
             for each in molecules
@@ -77,11 +79,20 @@ def _processes(molecules: int, threads: int | None) -> int:
     return 1 if molecules < _LEAST_SHARED_MOLECULES else threads or joblib.cpu_count()
 
 
+def _describe_twice(smiles: Sequence[str]) -> list[list[float]]:
+    """From 2026 on, RDKit may catch Ctrl-C and give wrong values, which only a second run shows."""
+    found = _describe(smiles)
+    while repr(again := _describe(smiles)) != repr(found):  # As text, NaN equals itself.
+        found = again
+    return found
+
+
 def _describe_all(threads: int | None, smiles: Sequence[str]) -> list[list[float]]:
-    parts = (joblib.delayed(_describe)(smiles[at : at + 128]) for at in range(0, len(smiles), 128))
-    return [
-        row for part in joblib.Parallel(_processes(len(smiles), threads))(parts) for row in part
-    ]
+    processes = _processes(len(smiles), threads)
+    # If others do the work, Ctrl-C reaches this process and ends the call.
+    describe = joblib.delayed(_describe if processes > 1 else _describe_twice)
+    parts = (describe(smiles[at : at + 128]) for at in range(0, len(smiles), 128))
+    return [row for part in joblib.Parallel(processes)(parts) for row in part]
 
 
 @cache
@@ -117,7 +128,7 @@ def graphs_of(items: Any, reading: Reading) -> Graphs | None:
 
 
 def _is_gap(value: Any) -> bool:
-    is_nan = isinstance(value, float | np.floating) and np.isnan(value)
+    is_nan = isinstance(value, float | np.floating) and bool(np.isnan(value))
     return value is None or is_nan or type(value).__name__ in ("NAType", "MaskedConstant")
 
 

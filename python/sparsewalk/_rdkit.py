@@ -1,7 +1,10 @@
 """Takes atoms and bonds from RDKit, in the steps of lib/chem/rdkit.cpp. C++ does the rest."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
@@ -21,7 +24,7 @@ _BOND_SIGNS = re.compile(r"[/\\|]")
 
 
 class Molecule(NamedTuple):
-    """The members of `detail::molecule`, which says what they hold."""
+    """The members of `parsed_molecule`, which says what they hold."""
 
     fault: str = ""
     is_odd: bool = False
@@ -43,6 +46,17 @@ class Taken(NamedTuple):
     molecule: Molecule
     atom_values: Mapping[str, list[Any]] = {}
     bond_values: Mapping[str, list[Any]] = {}
+
+
+@contextmanager
+def keeping_interrupts() -> Iterator[None]:
+    """From 2025.09 on, RDKit may leave its own handler of Ctrl-C in place of Python's."""
+    try:
+        yield
+    finally:
+        own = signal.getsignal(signal.SIGINT)
+        if own is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, own)
 
 
 def _labels(items: list[Any]) -> str:
@@ -169,7 +183,12 @@ def _label_stereo(chem: Any, whole: Any, notation: str) -> None:
     if notation != "mol":
         chem.AssignStereochemistry(whole, cleanIt=True, force=True)
     labeller = require("rdkit.Chem.rdCIPLabeler", "rdkit")
-    labeller.AssignCIPLabels(whole, maxRecursiveIterations=_CIP_ITERATIONS)
+    while True:
+        with keeping_interrupts():
+            labeller.AssignCIPLabels(whole, maxRecursiveIterations=_CIP_ITERATIONS)
+        if whole.HasProp("_CIPComputed"):
+            return
+        signal.raise_signal(signal.SIGINT)  # RDKit caught Ctrl-C, and left some labels out.
 
 
 def _symbols(atoms: list[Any]) -> list[str]:

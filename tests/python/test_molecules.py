@@ -1,8 +1,13 @@
+import os
+import signal
+import subprocess
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import sparsewalk as sw
+from sparsewalk._model_data import _describe_all
 
 
 @pytest.fixture
@@ -37,6 +42,34 @@ def test_features(chem):
     assert indane["aromatic"] == [1, 1, 1, 1, 0, 0, 0, 1, 1]
     assert sorted(indane["order"]) == [1] * 4 + [4] * 6
     assert [features(each)["stereo"][1] for each in ("C/C=C/C", "C/C=C\\C", "CC=CC")] == [1, 2, 0]
+
+
+def interruptions_during(call):
+    """Repeats the call under 30 signals, checks each result, and counts the signals that arrive."""
+    expected, caught = call(), []
+    before = signal.signal(signal.SIGINT, lambda *_: caught.append(1))
+    script = f"for turn in $(seq 30); do sleep 0.02; kill -INT {os.getpid()}; done"
+    try:
+        with subprocess.Popen(["sh", "-c", script]) as sender:
+            while sender.poll() is None:
+                try:
+                    assert call() == expected
+                except KeyboardInterrupt:  # RDKit 2025.09 raises it by itself.
+                    caught.append(1)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    return len(caught)
+
+
+def test_ctrl_c_reaches_python_and_spoils_no_stereo_labels(chem):
+    # Labelling its stereocentres takes much of the time, and RDKit catches the signal there.
+    inositols = ["O[C@H]1[C@H](O)[C@@H](O)[C@H](O)[C@@H](O)[C@@H]1O"] * 20
+    assert interruptions_during(lambda: sw.from_smiles(inositols).fingerprint()) >= 20
+
+
+def test_ctrl_c_spoils_no_descriptors(chem):
+    peptide = ["CC(C)CC(NC(=O)C(N)Cc1ccccc1)C(=O)NC(C)C(=O)O"]
+    assert sum(interruptions_during(lambda: _describe_all(1, peptide)) for _ in range(3)) > 0
 
 
 def test_neighbourhoods_equal_rdkits_distances(chem):
