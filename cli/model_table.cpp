@@ -130,7 +130,8 @@ bool model_table::has_condition(std::size_t record, std::size_t column) const {
   const std::string cause =
       message(record_text(record), ": its ", excerpt(file().columns()[column]), " is ",
               is_gap(cell) ? "missing" : excerpt(cell) + ", which is no number");
-  if (!may_skip_) throw invalid_input(path_, ": ", cause);
+  if (!may_skip_)
+    throw invalid_input(path_, ": ", cause, "; correct it, or give --skip-bad-records");
   say(path_ + ": skipped " + cause);
   return false;
 }

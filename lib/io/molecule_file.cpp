@@ -204,7 +204,9 @@ graph_file molecule_file::graphs(const molecule_toolkit& toolkit,
   const auto report = [&](const molecule_record& bad) {
     const std::string title = bad.title.empty() ? "" : ", " + excerpt(bad.title);
     const std::string cause = message("record ", bad.number + 1, title, ": ", bad.fault);
-    if (!options_.skip_bad_records) text_reader::refuse_line(file_.content().name, bad.line, cause);
+    if (!options_.skip_bad_records)
+      text_reader::refuse_line(file_.content().name, bad.line,
+                               cause + "; correct it, or give --skip-bad-records");
     return message("skipped the record at line ", bad.line, ": ", cause);
   };
   return to_graphs(toolkit, std::move(records), written_in_, format_, options_, report);
