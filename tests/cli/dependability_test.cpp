@@ -19,9 +19,12 @@ const char* const limited = "ulimit -v 1500000 && timeout 10 ";
 
 TEST_CASE("each command's example works as it is shown", "[cli]") {
   const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
-  for (const std::string command : {"info", "gram", "reverse", "mis", "aggregate", "class-stats",
-                                    "naive-bayes", "fit", "predict"}) {
-    if ((command == "fit" || command == "predict") && *sw::rdkit_version() == '\0') continue;
+  std::vector<std::string> commands{"info",           "gram",        "reverse",     "mis",
+                                    "aggregate",      "class-stats", "naive-bayes", "bfs",
+                                    "shortest-paths", "components",  "page-rank",   "rcm"};
+  if (*sw::rdkit_version() != '\0')
+    commands.insert(commands.end(), {"fit", "predict", "suggest", "update", "nearest"});
+  for (const std::string& command : commands) {
     const command_runner folder;
     const std::string help = folder.run(command + " --help", 0);
     const std::string example = help.substr(help.find("Example:") + 8);
