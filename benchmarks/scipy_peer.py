@@ -71,7 +71,8 @@ def contraction_error(graphs: list[Graph], workload: Workload, gram: Reals, foun
     """time_gram's coefficients are tiny, but for a 1 at each of the first pairs (i, i + 1)."""
     chosen = graphs[: SAMPLED_GRADIENTS + 1]
     expected = np.sum([pair_gradient(a, b, workload) for a, b in pairwise(chosen)], axis=0)
-    return gradient_error(found, expected, gram.diagonal(1)[:SAMPLED_GRADIENTS].sum(), workload)
+    total = np.asarray(gram.diagonal(1)[:SAMPLED_GRADIENTS].sum())
+    return gradient_error(found, expected, total, workload)
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,8 @@ class ScreeningBenchmark(ModelBenchmark):
         pool = self.data / "molecules/Enamine50k_scores.csv.gz"
         rows = [(row["smiles"], float(row["score"])) for row in read_rows(pool)]
         scores = np.array([score for _, score in rows])
-        measured = list(np.random.default_rng(seed).choice(len(rows), BATCH_ROWS, replace=False))
+        random = np.random.default_rng(seed)
+        measured = [int(row) for row in random.choice(len(rows), BATCH_ROWS, replace=False)]
         models = [self.scratch / f"{batch}.model" for batch in range(BATCHES + 1)]
         chosen = self.scratch / "chosen.csv"
         first = self.table("first.csv", (rows[at] for at in measured))

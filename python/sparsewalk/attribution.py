@@ -48,7 +48,7 @@ def _shares(kernel: Kernel, graphs: Graphs, training: Graphs) -> Reals | None:
     """Each vertex's part of its graph's values, or None for a kernel that knows no vertices."""
 
     def by_vertex(part: Kernel) -> Reals:
-        return np.repeat(part(graphs, training), graphs.num_vertices, axis=0)
+        return np.asarray(np.repeat(part(graphs, training), graphs.num_vertices, axis=0))
 
     if isinstance(kernel, MarginalizedKernel):
         return np.asarray(kernel.one_sided(graphs, training))
