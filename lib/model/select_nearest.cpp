@@ -9,8 +9,9 @@
 
 namespace sparsewalk::detail {
 
+/// Its members are equally wide, so that no uninitialised padding is copied to the host.
 struct tile_entry {
-  std::uint32_t place;
+  std::size_t place;
   double value;
 };
 
