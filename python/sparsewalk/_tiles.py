@@ -21,7 +21,7 @@ _SMALLEST_CHUNK = 32
 
 
 def default_tile_size(graphs: int, threads: int) -> int:
-    bands = math.ceil(math.sqrt(2 * _TASKS_PER_THREAD * max(threads, 1)))
+    bands = math.ceil(math.sqrt(2 * _TASKS_PER_THREAD * threads))
     return min(_LARGEST_DEFAULT_TILE, max(math.ceil(graphs / bands), 1))
 
 
