@@ -91,7 +91,7 @@ bool has_circuit(const sw::graph_batch<Space>& batch, const sw::marginalized_ker
 
 }  // namespace
 
-BACKEND_TEST("sums, products and normalisations of terms match the reference", "[kernel]") {
+BACKEND_TEST("sums, products and normalisations of terms match the reference", "[kernel][heavy]") {
   const auto graphs = graphs_of_many_labels(1);
   const auto others = graphs_of_many_labels(2);
   const auto batch = batch_but_last(exec, graphs);

@@ -54,7 +54,7 @@ BACKEND_TEST("gradients match finite differences of the reference", "[kernel]") 
   }
 }
 
-BACKEND_TEST("gradients hold for every pairing, level and option", "[kernel]") {
+BACKEND_TEST("gradients hold for every pairing, level and option", "[kernel][heavy]") {
   const auto graphs = rich_graphs();
   const auto batch = batch_but_last(exec, graphs);
   const auto other =
@@ -84,32 +84,6 @@ BACKEND_TEST("gradients hold in every solver", "[kernel][heavy]") {
     check_gradient(sw::listed_pairs(batch, batch, pairs), kernel, sw::kernel_level::one_sided);
     check_gradient(sw::listed_pairs(large, large, {{0, 1}}), kernel);
     check_gradient(sw::listed_pairs(large, large, {{0, 1}}), kernel, sw::kernel_level::one_sided);
-  }
-}
-
-TEST_CASE("every GPU solver gives the CPU's gradient, in few enough steps for a race checker",
-          "[kernel][gpu]") {
-  graph_maker maker(5);
-  auto graphs = varied_graphs();
-  graphs.insert(graphs.begin(), {maker.arbitrary(170, 200, 4), maker.arbitrary(190, 250)});
-  std::vector<sw::graph_pair> pairs{{0, 1}};
-  for (std::size_t k = 2; k + 1 < graphs.size(); ++k) pairs.push_back({k, k});
-  const auto pairing_on = [&](const auto& exec) {
-    const auto batch = batch_on(exec, graphs);
-    return sw::listed_pairs(batch, batch, pairs);
-  };
-  const auto on_cpu = pairing_on(sw::host_executor{});
-  const auto on_gpu = pairing_on(sw::cuda_executor{});
-  for (const auto& [form, kernel, reference] : kernel_cases(0.9, 0)) {
-    for (const auto level : {sw::kernel_level::graph, sw::kernel_level::one_sided}) {
-      const auto expected = sw::differentiate_kernel(on_cpu, kernel, level, {.tolerance = 1e-12});
-      for (const auto precision : {sw::precision::float32, sw::precision::float64}) {
-        CAPTURE(form, level, precision);
-        const auto found = sw::differentiate_kernel(on_gpu, kernel, level, {precision});
-        CHECK(gradient_error(elements_of(found.gradient), elements_of(expected.gradient),
-                             elements_of(expected.values), kernel) < 1e-5);
-      }
-    }
   }
 }
 

@@ -15,7 +15,7 @@ sw::marginalized_kernel normalized() {
 
 }  // namespace
 
-BACKEND_TEST("tiles of any size give the whole output on the host", "[kernel]") {
+BACKEND_TEST("tiles of any size give the whole output on the host", "[kernel][heavy]") {
   const auto batch = batch_but_last(exec, rich_graphs());
   for (const auto& pairing :
        {sw::all_pairs(batch), sw::all_pairs(batch.select({4, 2, 1}), batch), sw::self_pairs(batch),

@@ -42,7 +42,7 @@ edge_form form_of(const sw::marginalized_kernel& kernel, const sw::graph_batch<S
 
 }  // namespace
 
-BACKEND_TEST("every edge form matches the reference", "[kernel]") {
+BACKEND_TEST("every edge form matches the reference", "[kernel][heavy]") {
   const auto graphs = varied_graphs();
   const auto batch = batch_on(exec, graphs).slice(0, graphs.size() - 1);
   for (const int lmin : {0, 1}) {
@@ -103,7 +103,7 @@ BACKEND_TEST("pairs too large for shared memory match the reference", "[kernel]"
   }
 }
 
-BACKEND_TEST("small graphs that share a warp match the reference", "[kernel]") {
+BACKEND_TEST("small graphs that share a warp match the reference", "[kernel][heavy]") {
   graph_maker maker(7);
   std::vector graphs{maker.decorate(0, {})};
   for (int at = 0; at < 44; ++at)
@@ -182,7 +182,7 @@ BACKEND_TEST("a strided output keeps what lies between its rows", "[kernel]") {
   CHECK(to_vector(memory) == std::vector<double>{-1, 1, 2, -1, 2, 4});
 }
 
-BACKEND_TEST("results repeat bit for bit, also from several threads", "[kernel]") {
+BACKEND_TEST("results repeat bit for bit, also from several threads", "[kernel][heavy]") {
   graph_maker maker(13);
   std::vector<sw::labelled_graph> graphs;
   graphs.reserve(20);

@@ -4,7 +4,7 @@
 
 using namespace sw::test;
 
-BACKEND_TEST("landmarks learn from all rows, with honest deviations", "[model][heavy]") {
+BACKEND_TEST("landmarks learn from all rows, with honest deviations", "[model]") {
   const measured_graphs known(900);
   const measured_graphs fresh(400, 2);
   const sw::gaussian_process model(exec, known.inputs(), {known.target(), known.classes()},

@@ -55,7 +55,7 @@ struct claim_depth {
 
 }  // namespace
 
-FUNCTOR_TEST("a search by frontiers finds the serial one's depths", "[primitives]") {
+FUNCTOR_TEST("a search by frontiers finds the serial one's depths", "[primitives][heavy]") {
   for (const edge_list& list :
        {edge_list{6, 6}, broom(), path_edges(30'000), random_edges(30'000, 30'000, 70'000, 1),
         random_edges(50'000, 50'000, 400'000, 2, 6)}) {

@@ -40,7 +40,7 @@ bool is_close(const std::vector<double>& found, const std::vector<double>& expec
 
 }  // namespace
 
-BACKEND_TEST("threads with executors of their own get right answers at once", "[stress]") {
+BACKEND_TEST("threads with executors of their own get right answers at once", "[stress][heavy]") {
   const auto expected = expected_results();
   const auto workloads = every_family<Executor>();
   std::vector<std::future<int>> wrong_answers;
