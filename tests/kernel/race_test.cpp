@@ -13,16 +13,18 @@ namespace {
 void check_against_cpu(const sw::graph_pairing<sw::device_space>& on_gpu,
                        const sw::graph_pairing<sw::host_space>& on_cpu,
                        const sw::marginalized_kernel& kernel, sw::kernel_level level,
-                       sw::precision precision) {
-  CAPTURE(kernel.edge, level, precision);
+                       std::initializer_list<sw::precision> precisions) {
   const auto expected = sw::differentiate_kernel(on_cpu, kernel, level, {.tolerance = 1e-12});
   const auto values = elements_of(expected.values);
-  const auto found = sw::differentiate_kernel(on_gpu, kernel, level, {precision});
-  CHECK(gradient_error(elements_of(found.gradient), elements_of(expected.gradient), values,
-                       kernel) < 1e-5);
-  if (level != sw::kernel_level::graph) return;
-  const auto alone = sw::evaluate_kernel(on_gpu, kernel, level, {precision});
-  CHECK(worst_error(elements_of(alone.values), values) < 2e-6);
+  for (const auto precision : precisions) {
+    CAPTURE(kernel.edge, level, precision);
+    const auto found = sw::differentiate_kernel(on_gpu, kernel, level, {precision});
+    CHECK(gradient_error(elements_of(found.gradient), elements_of(expected.gradient), values,
+                         kernel) < 1e-5);
+    if (level != sw::kernel_level::graph) continue;
+    const auto alone = sw::evaluate_kernel(on_gpu, kernel, level, {precision});
+    CHECK(worst_error(elements_of(alone.values), values) < 2e-6);
+  }
 }
 
 }  // namespace
@@ -39,12 +41,10 @@ TEST_CASE("every GPU solver gives the CPU's values and gradient", "[kernel][gpu]
   };
   const auto on_cpu = pairing_on(sw::host_executor{});
   const auto on_gpu = pairing_on(sw::cuda_executor{});
-  const auto cases = kernel_cases(0.9, 0);
-  for (const auto precision : {sw::precision::float32, sw::precision::float64}) {
-    for (const kernel_case& each : cases)
-      check_against_cpu(on_gpu, on_cpu, each.ours, sw::kernel_level::graph, precision);
-    // The level changes the stages around the solver, and not the choice of it.
-    check_against_cpu(on_gpu, on_cpu, cases[1].ours, sw::kernel_level::one_sided, precision);
+  for (const kernel_case& each : kernel_cases(0.9, 0)) {
+    for (const auto level : {sw::kernel_level::graph, sw::kernel_level::one_sided})
+      check_against_cpu(on_gpu, on_cpu, each.ours, level,
+                        {sw::precision::float32, sw::precision::float64});
   }
 }
 
@@ -63,6 +63,6 @@ TEST_CASE("graphs that share a warp give the CPU's values and gradient", "[kerne
     }
     check_against_cpu(
         sw::all_pairs(batch_on(gpu, graphs)), sw::all_pairs(batch_on(sw::host_executor{}, graphs)),
-        kernel_cases(0.9, 0)[1].ours, sw::kernel_level::graph, sw::precision::float32);
+        kernel_cases(0.9, 0)[1].ours, sw::kernel_level::graph, {sw::precision::float32});
   }
 }
