@@ -42,9 +42,12 @@ TEST_CASE("every GPU solver gives the CPU's values and gradient", "[kernel][gpu]
   const auto on_cpu = pairing_on(sw::host_executor{});
   const auto on_gpu = pairing_on(sw::cuda_executor{});
   for (const kernel_case& each : kernel_cases(0.9, 0)) {
-    for (const auto level : {sw::kernel_level::graph, sw::kernel_level::one_sided})
-      check_against_cpu(on_gpu, on_cpu, each.ours, level,
-                        {sw::precision::float32, sw::precision::float64});
+    // Sections let a race checker, which is slow, take one kernel at a time.
+    DYNAMIC_SECTION(each.ours.edge) {
+      for (const auto level : {sw::kernel_level::graph, sw::kernel_level::one_sided})
+        check_against_cpu(on_gpu, on_cpu, each.ours, level,
+                          {sw::precision::float32, sw::precision::float64});
+    }
   }
 }
 
