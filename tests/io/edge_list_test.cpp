@@ -1,3 +1,4 @@
+#include "sparsewalk/io/table.hpp"
 #include "support/catch.hpp"
 #include "support/edge_lists.hpp"
 #include "support/files.hpp"
@@ -58,6 +59,34 @@ TEST_CASE("an edge list's ids may be names or very large", "[io]") {
   check_contains(listed("1\t2\t1,25\n").notices.at(0), "decimal marks");
   check_contains(listed("u,v\n1,2\n").notices.at(0), "header");
   check_contains(listed("1 2\n2 x\n").notices.at(0), "'x' on line 2 is not an integer");
+}
+
+TEST_CASE("every short name of signs and quotes reads back as it was written", "[io]") {
+  names written{""};
+  for (std::size_t at = 0; written[at].size() < 4; ++at) {
+    for (const char each : std::string_view("'\"+-=#1a \t")) written.push_back(written[at] + each);
+  }
+  written[0] = "hub";
+  const scratch_folder folder;
+  for (const char* name : {"a.csv", "a.tsv"}) {
+    sw::table_file table(folder.path / name);
+    table.add_row({"source", "target"});
+    for (const std::string& each : written) table.add_row({each, "hub"});
+    table.commit();
+    const sw::matrix_file file = sw::read_matrix(folder.path / name);
+    const auto edges = edges_of(file.graph).edges;
+    REQUIRE(edges.size() == written.size());
+    names changed;
+    for (std::size_t at = 0; at < edges.size(); ++at) {
+      if (file.metadata.name_of(edges[at].source) != written[at]) changed.push_back(written[at]);
+    }
+    CHECK(changed == names{});
+  }
+}
+
+TEST_CASE("a .csv file of 0.1.0 has an apostrophe before a lone sign too", "[io]") {
+  const sw::matrix_file file = sw::read_matrix(scratch_folder().write("a.csv", "'+,''+\n'-,''-\n"));
+  CHECK(file.metadata.names == names{"+", "'+", "-", "'-"});
 }
 
 TEST_CASE("a broken edge list is refused with its line", "[io]") {

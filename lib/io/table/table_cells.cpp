@@ -19,15 +19,14 @@ bool is_grouped(std::string_view cell, char mark) {
 
 bool is_like_formula(std::string_view cell) {
   const std::string_view bare = cell.substr(std::min(cell.find_first_not_of("' \t"), cell.size()));
-  return bare.find_first_of("=+-@") == 0 && bare != "+" && bare != "-" &&
+  return bare.find_first_of("=+-@") == 0 && cell != "+" && cell != "-" &&
          !std::isfinite(parse_real(bare).value_or(NAN));
 }
 
 std::string_view table_reader::name(std::string_view cell) {
   if (std::ranges::any_of(cell, [](char c) { return c == '\n' || c == '\r'; }))
     file_.refuse("the name ", excerpt(cell), " holds a line break; is a quote missing?");
-  // Files of 0.1.0 have one before a lone sign too.
-  if (!cell.starts_with('\'') || !(is_like_formula(cell) || cell == "'+" || cell == "'-") ||
+  if (!cell.starts_with('\'') || !is_like_formula(cell) ||
       !plain_name(file_.path()).ends_with(".csv"))
     return cell;
   file_.note("an apostrophe that keeps a name from being a formula is left out");

@@ -93,6 +93,7 @@ bool is_marked(std::string_view line);
 bool is_grouped(std::string_view cell, char mark);
 
 /// Whether a spreadsheet would run it as a formula, once any leading apostrophes were gone.
+/// A lone sign is none, but counts behind an apostrophe, so that `+` and `'+` stay two names.
 bool is_like_formula(std::string_view cell);
 
 }  // namespace sparsewalk::detail
