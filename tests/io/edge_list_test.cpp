@@ -80,7 +80,8 @@ TEST_CASE("every short name of signs and quotes reads back as it was written", "
     for (std::size_t at = 0; at < edges.size(); ++at) {
       if (file.metadata.name_of(edges[at].source) != written[at]) changed.push_back(written[at]);
     }
-    CHECK(changed == names{});
+    CAPTURE(name, changed);
+    CHECK(changed.empty());
   }
 }
 
@@ -185,6 +186,10 @@ TEST_CASE("NetworkX's and KONECT's edge lists are read", "[io]") {
   CHECK(edges_of(listed(two_sets).graph) == edge_list{2, 2, {{0, 0}, {0, 1}, {1, 0}}});
   CHECK(spelled(two_sets, {.as_one_graph = true}) ==
         "left1>right1 left1>right2 left2>right1 right1>left1 right2>left1 right1>left2");
+  const char* const gaps = "% bip\n7 40000000\n2 7\n";
+  CHECK(listed(gaps, {.as_one_graph = true}).metadata.names.size() == 4);
+  CHECK(spelled(gaps, {.as_one_graph = true}) ==
+        "left7>right40000000 left2>right7 right40000000>left7 right7>left2");
   CHECK(spelled("% sym positive\n% 2 2 2\n1 2 3\n2 2 4\n") == "1>2=3 2>2=4 2>1=3");
   CHECK(spelled("% asym unweighted\n1 2\n") == "1>2");
 }

@@ -137,24 +137,32 @@ matrix_file bipartite_matrix(edge_columns& edges, matrix_metadata metadata, cons
   std::vector<std::int32_t> numbers;
   for (const std::string& id : std::exchange(metadata.names, {}))
     numbers.push_back(file.index(id, "the id", std::max(1, file.declared(id, "vertices"))));
-  for (std::int32_t& vertex : edges.sources) vertex = numbers[vertex];
-  for (std::int32_t& vertex : edges.targets) vertex = numbers[vertex];
-  const std::int32_t rows = std::ranges::max(edges.sources) + 1;
-  const std::int32_t columns = std::ranges::max(edges.targets) + 1;
   if (!as_one_graph) {
+    for (std::int32_t& vertex : edges.sources) vertex = numbers[vertex];
+    for (std::int32_t& vertex : edges.targets) vertex = numbers[vertex];
     return {
-        edges.to_graph(rows, columns), {metadata.values, {}, 1, true}, file_format::edge_list, {}};
+        edges.to_graph(std::ranges::max(edges.sources) + 1, std::ranges::max(edges.targets) + 1),
+        {metadata.values, {}, 1, true},
+        file_format::edge_list,
+        {}};
   }
-  if (rows > INT32_MAX - columns) file.refuse("there are more than 2^31 - 1 vertices");
-  for (std::int32_t& vertex : edges.targets) vertex += rows;
+  // As in any edge list, the vertices are the ids that occur, so a large id takes no memory.
+  const auto name_set = [&](std::vector<std::int32_t>& ends, const std::string& prefix) {
+    std::vector<std::int32_t> vertex_of(numbers.size(), -1);
+    for (const std::int32_t id : ends) vertex_of[id] = 0;
+    for (std::size_t id = 0; id < numbers.size(); ++id) {
+      if (vertex_of[id] < 0) continue;
+      if (metadata.names.size() == INT32_MAX) file.refuse("there are more than 2^31 - 1 vertices");
+      vertex_of[id] = static_cast<std::int32_t>(metadata.names.size());
+      metadata.names.push_back(prefix + std::to_string(numbers[id] + 1));
+    }
+    for (std::int32_t& end : ends) end = vertex_of[end];
+  };
+  name_set(edges.sources, "left");
+  name_set(edges.targets, "right");
   edges.add_reverses();
-  for (std::int32_t vertex = 0; vertex < rows + columns; ++vertex)
-    metadata.names.push_back(vertex < rows ? "left" + std::to_string(vertex + 1)
-                                           : "right" + std::to_string(vertex - rows + 1));
-  return {edges.to_graph(rows + columns, rows + columns),
-          std::move(metadata),
-          file_format::edge_list,
-          {}};
+  const auto vertices = static_cast<std::int32_t>(metadata.names.size());
+  return {edges.to_graph(vertices, vertices), std::move(metadata), file_format::edge_list, {}};
 }
 
 }  // namespace
