@@ -190,6 +190,8 @@ TEST_CASE("NetworkX's and KONECT's edge lists are read", "[io]") {
   CHECK(listed(gaps, {.as_one_graph = true}).metadata.names.size() == 4);
   CHECK(spelled(gaps, {.as_one_graph = true}) ==
         "left7>right40000000 left2>right7 right40000000>left7 right7>left2");
+  CHECK(listed("% bip\n100000 3\n2 1\n1e+05 1\n", {.as_one_graph = true}).metadata.names ==
+        names{"left2", "left100000", "right1", "right3"});
   CHECK(spelled("% sym positive\n% 2 2 2\n1 2 3\n2 2 4\n") == "1>2=3 2>2=4 2>1=3");
   CHECK(spelled("% asym unweighted\n1 2\n") == "1>2");
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "io/edge_list/edge_layout.hpp"
 #include "io/matrix_readers.hpp"
@@ -146,15 +147,20 @@ matrix_file bipartite_matrix(edge_columns& edges, matrix_metadata metadata, cons
         file_format::edge_list,
         {}};
   }
+  std::vector<std::int32_t> ascending(numbers.size());
+  std::iota(ascending.begin(), ascending.end(), 0);
+  std::ranges::sort(ascending, {}, [&](std::int32_t id) { return numbers[id]; });
   // As in any edge list, the vertices are the ids that occur, so a large id takes no memory.
   const auto name_set = [&](std::vector<std::int32_t>& ends, const std::string& prefix) {
     std::vector<std::int32_t> vertex_of(numbers.size(), -1);
     for (const std::int32_t id : ends) vertex_of[id] = 0;
-    for (std::size_t id = 0; id < numbers.size(); ++id) {
+    for (const std::int32_t id : ascending) {
       if (vertex_of[id] < 0) continue;
       if (metadata.names.size() == INT32_MAX) file.refuse("there are more than 2^31 - 1 vertices");
-      vertex_of[id] = static_cast<std::int32_t>(metadata.names.size());
-      metadata.names.push_back(prefix + std::to_string(numbers[id] + 1));
+      const std::string name = prefix + std::to_string(numbers[id] + 1);
+      // 100000 and 1e+05, as R writes it, are one vertex.
+      if (metadata.names.empty() || metadata.names.back() != name) metadata.names.push_back(name);
+      vertex_of[id] = static_cast<std::int32_t>(metadata.names.size() - 1);
     }
     for (std::int32_t& end : ends) end = vertex_of[end];
   };
