@@ -53,6 +53,9 @@ TEST_CASE("an edge list's ids may be names or very large", "[io]") {
   CHECK(listed("\"a, \"\"b\"\"\",#c\n").metadata.names == names{"a, \"b\"", "#c"});
   CHECK(listed("18446744073709551615 -3\n18446744073709551614 2.0\n").metadata.names ==
         names{"-3", "2.0", "18446744073709551614", "18446744073709551615"});
+  CHECK(listed("1e+05 7\n").metadata.names == names{"7", "1e+05"});
+  CHECK(listed("1e5 7\n").metadata.names == names{"1e5", "7"});
+  CHECK_REFUSED(io_error, "may or may not be the same vertex", listed("100000 3\n1 1e+05\n"));
   CHECK(listed("1 2\n").metadata.values == sw::value_kind::none);
   check_contains(listed("source,target\nb,a\n").notices.at(0),
                  "line 1, 'source,target', is taken as a header");
@@ -190,7 +193,7 @@ TEST_CASE("NetworkX's and KONECT's edge lists are read", "[io]") {
   CHECK(listed(gaps, {.as_one_graph = true}).metadata.names.size() == 4);
   CHECK(spelled(gaps, {.as_one_graph = true}) ==
         "left7>right40000000 left2>right7 right40000000>left7 right7>left2");
-  CHECK(listed("% bip\n100000 3\n2 1\n1e+05 1\n", {.as_one_graph = true}).metadata.names ==
+  CHECK(listed("% bip\n100000 3\n2 1\n1e5 1\n", {.as_one_graph = true}).metadata.names ==
         names{"left2", "left100000", "right1", "right3"});
   CHECK(spelled("% sym positive\n% 2 2 2\n1 2 3\n2 2 4\n") == "1>2=3 2>2=4 2>1=3");
   CHECK(spelled("% asym unweighted\n1 2\n") == "1>2");

@@ -158,7 +158,7 @@ matrix_file bipartite_matrix(edge_columns& edges, matrix_metadata metadata, cons
       if (vertex_of[id] < 0) continue;
       if (metadata.names.size() == INT32_MAX) file.refuse("there are more than 2^31 - 1 vertices");
       const std::string name = prefix + std::to_string(numbers[id] + 1);
-      // 100000 and 1e+05, as R writes it, are one vertex.
+      // Ids are numbers here, so 100000 and 1e5 are one vertex.
       if (metadata.names.empty() || metadata.names.back() != name) metadata.names.push_back(name);
       vertex_of[id] = static_cast<std::int32_t>(metadata.names.size() - 1);
     }

@@ -158,8 +158,9 @@ std::optional<whole_number> parse_whole(std::string_view field) {
     for (const char digit : digits) value = 10 * value + (digit - '0');
     return field.starts_with('-') ? -value : value;
   }
-  const std::optional<double> real =
-      field.find('.') != std::string_view::npos ? parse_real(field) : std::nullopt;
+  // R writes 100000 as 1e+05, but 1e5 may be a name.
+  const bool is_real = field.find_first_of(".+") != std::string_view::npos;
+  const std::optional<double> real = is_real ? parse_real(field) : std::nullopt;
   if (real && *real == std::trunc(*real) && std::abs(*real) < 0x1p53)
     return static_cast<std::int64_t>(*real);
   return std::nullopt;
